@@ -1,0 +1,1 @@
+"""graphmem: a memory with a sense of time."""

@@ -1,0 +1,131 @@
+"""spaCy's small English pipeline: found, or fetched once, and then loaded once."""
+
+import importlib.util
+import shutil
+import subprocess
+import tarfile
+import tempfile
+import threading
+import urllib.request
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock
+
+from graphmem.errors import ModelError
+from graphmem.settings import settings
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+NAME = "en_core_web_sm"
+VERSION = "3.8.0"
+RELEASE = (
+    "https://github.com/explosion/spacy-models/releases/download/"
+    f"{NAME}-{VERSION}/{NAME}-{VERSION}.tar.gz"
+)
+CONDA_CLIENTS = ("micromamba", "mamba", "conda")
+_lock = threading.RLock()  # a pipeline's vocabulary is not safe to grow from two threads
+
+
+def parse(text: str) -> "Doc":
+    return parse_all([text])[0]
+
+
+def parse_all(texts: Iterable[str]) -> "list[Doc]":
+    with _lock:
+        return list(pipeline().pipe(texts, batch_size=64))
+
+
+@cache
+def pipeline() -> "Language":
+    import spacy
+
+    location = locate()
+    try:
+        return spacy.load(location)
+    except (OSError, ValueError) as error:
+        cause = str(error).splitlines()[0]
+        raise ModelError(f"cannot load the spaCy model from {location}: {cause}") from None
+
+
+def locate() -> str | Path:
+    """The folder that a setting names, else the installed package, else the user's cache."""
+    config = settings()
+    if config.spacy_model:
+        return _pipeline_in(config.spacy_model) or config.spacy_model
+    if importlib.util.find_spec(NAME):
+        return NAME
+    folder = config.cache_dir / f"{NAME}-{VERSION}"
+    if not folder.exists():
+        try:
+            config.cache_dir.mkdir(parents=True, exist_ok=True)
+            with FileLock(f"{folder}.lock"):
+                if not folder.exists():
+                    _fetch(folder)
+        except OSError as error:
+            raise ModelError(
+                f"cannot keep the spaCy model in {config.cache_dir}: {error.strerror}; "
+                "set GRAPHMEM_CACHE_DIR to a folder that can be written"
+            ) from None
+    return folder
+
+
+def _fetch(folder: Path) -> None:
+    failures = []
+    for source in (_from_release, _from_conda_forge):
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            target = Path(scratch) / "model"
+            try:
+                source(target)
+            except (OSError, tarfile.TarError, subprocess.SubprocessError) as error:
+                failures.append(str(error))
+                continue
+            if found := _pipeline_in(target):
+                found.rename(folder)
+                return
+    raise ModelError(
+        f"cannot fetch spaCy's {NAME} ({'; '.join(failures)}). Install it with "
+        f"`python -m spacy download {NAME}`, or set GRAPHMEM_SPACY_MODEL to a folder that holds it"
+    )
+
+
+def _from_release(target: Path) -> None:
+    from rich.console import Console
+    from rich.progress import wrap_file
+
+    with urllib.request.urlopen(RELEASE, timeout=15) as response:
+        size = int(response.headers.get("Content-Length") or 13_000_000)
+        shown = wrap_file(response, size, description=NAME, console=Console(stderr=True))
+        with shown as stream, tarfile.open(fileobj=stream, mode="r|gz") as archive:
+            for member in archive:
+                path = (target / member.name).resolve()
+                content = archive.extractfile(member) if member.isfile() else None
+                if content and path.is_relative_to(target.resolve()):
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.write_bytes(content.read())
+
+
+def _from_conda_forge(target: Path) -> None:
+    from rich.console import Console
+    from rich.progress import Progress
+
+    client = next(filter(None, map(shutil.which, CONDA_CLIENTS)), None)
+    if client is None:
+        raise FileNotFoundError("no conda client is on the PATH")
+    command = [client, "create", "-y", "-q", "-p", str(target), "-c", "conda-forge", "--no-deps"]
+    with Progress(console=Console(stderr=True)) as progress:
+        task = progress.add_task(f"{NAME} from conda-forge", total=None)
+        done = subprocess.run(
+            [*command, f"spacy-model-{NAME}={VERSION}"], capture_output=True, timeout=600
+        )
+        if done.returncode:
+            raise OSError(f"{Path(client).name} could not get it from conda-forge")
+        progress.update(task, total=1, completed=1)
+
+
+def _pipeline_in(folder: Path) -> Path | None:
+    return next((config.parent for config in sorted(folder.rglob("config.cfg"))), None)

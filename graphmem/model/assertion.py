@@ -1,0 +1,122 @@
+"""What a message says, before anyone knows which entities it is about."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Annotated, ClassVar, Literal
+
+from pydantic import Field
+
+from graphmem.model.record import Frozen, Record, content_id, from_message
+from graphmem.model.time import Period
+
+Modality = Literal["asserted", "negated", "planned", "hypothetical", "wished"]
+Phase = Literal["holds", "begins", "ends", "held"]
+MentionForm = Literal["speaker", "name", "role", "thing", "value"]
+USER = "me"  # the name of a speaker mention for a user turn that has none
+ASSISTANT = "assistant"
+
+
+class Mention(Frozen):
+    """A way of referring to something.
+
+    speaker  "I" or "you": the speaker's name, else USER or ASSISTANT
+    name     "Noor", "Pixel 6"; in "my sister Noor", `noun` is "sister" and `owner` is the speaker
+    role     someone known only through `owner`: "my sister", "Celeste's boss", "our dog"
+    thing    a common noun phrase with no determiner: "piano", "flu shot", "pottery"
+    value    a literal: "$500" (with `number` and `unit`), "3 March" (with `period`), "QX7-442"
+    """
+
+    name: str
+    form: MentionForm
+    type: str = "thing"  # person, animal, place, organization, product, thing, date, quantity, ...
+    noun: str = ""  # the lemma of the common noun that says what it is: "sister", "beagle", "shot"
+    owner: "Mention | None" = None
+    number: float | None = None
+    unit: str = ""
+    period: Period | None = None
+
+
+class Argument(Frozen):
+    role: str  # "object", "recipient", or the preposition: "with", "at", "to", "for"
+    mention: Mention
+
+
+class _Statement(Frozen):
+    start: int  # the sentence that says so, as offsets into the message
+    end: int
+    subject: Mention
+    modality: Modality = "asserted"
+    period: Period | None = None  # only a time that the words give
+    # "I was wrong, I graduated in 2015": the last claim about the same thing was never true.
+    corrects: bool = False
+    # The `assertion_id` that was never true, where the conversation shows which.
+    replaces: str = ""
+    never: bool = False  # a negation of all the past: "I have never lived there"
+    reason: str = ""  # the reason given, in the speaker's words
+
+
+class FactAssertion(_Statement):
+    """A state, or its change. `period` is read by `phase`:
+
+    holds   true during `period`, else when said; no start is known ("I live in Leeds")
+    begins  began in `period`, else by the time it was said ("I moved", "I've worked here since")
+    ends    stopped in `period`, else by then ("I quit"; negated: "I don't play any more")
+    held    true once and over now: from `period` to `until` where given ("I used to live there")
+    """
+
+    kind: Literal["fact"] = "fact"
+    predicate: str  # the ontology's name, else the verb and its preposition, or the attribute
+    object: Mention | None  # None only when it ends whatever holds: "I quit my job"
+    phase: Phase = "holds"
+    until: Period | None = None
+    previous: Mention | None = None  # what it took over from: "from X to Y", "Y instead of X"
+    # An attribute has one value at a time, and is named by a noun phrase: "wedding_budget".
+    attribute: bool = False
+
+
+class EventAssertion(_Statement):
+    """A happening, in free text. Negated, it did not happen, and cancels a plan for it."""
+
+    kind: Literal["event"] = "event"
+    text: str  # without subject or date: "donated blood", "went to a Corvin Hale concert"
+    verb: str  # the lemma, with its particle: "donate", "pick up"
+    head: str  # the lemma of the noun that names it ("concert", "blood"), else the verb
+    arguments: tuple[Argument, ...] = ()
+    until: Period | None = None  # the end of one that lasts: "from 3 to 9 May"
+    times: int = 1  # "twice"
+    again: bool = False  # "another", "again": not one that was told before
+    reschedules: bool = False  # "moved the inspection to Thursday": a new date for the same plan
+
+
+class AliasAssertion(_Statement):
+    """`subject` is also called `alias`: "Margaret (everyone calls her Peggy)"."""
+
+    kind: Literal["alias"] = "alias"
+    alias: Mention
+
+
+Assertion = Annotated[FactAssertion | EventAssertion | AliasAssertion, Field(discriminator="kind")]
+
+
+def assertion_id(message_id: str, assertion: Assertion) -> str:
+    return content_id(message_id, assertion.model_dump_json(exclude_defaults=True))
+
+
+class Extraction(Record):
+    """All that was drawn from the message with the same id."""
+
+    table: ClassVar[str] = "extraction"
+    logged: ClassVar[bool] = True
+
+    assertions: tuple[Assertion, ...] = ()
+    # What later turns may point back at, most salient first.
+    antecedents: tuple[Mention, ...] = ()
+    # The language model that made the assertions. They are then kept, never drawn again.
+    model: str = ""
+
+    @cached_property
+    def by_id(self) -> dict[str, Assertion]:
+        return {assertion_id(self.id, assertion): assertion for assertion in self.assertions}
+
+    def tags(self) -> Iterable[str]:
+        return [from_message(self.id)]

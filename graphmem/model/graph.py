@@ -1,0 +1,237 @@
+"""The derived graph: entities, the facts and transitions between them, and events."""
+
+from collections.abc import Iterable
+from datetime import date, datetime
+from typing import ClassVar, Literal
+
+from pydantic import AwareDatetime
+
+from graphmem.model.assertion import Modality
+from graphmem.model.message import EVERY, offset_minutes
+from graphmem.model.record import Edge, Frozen, Node, Record, content_id, from_message, tag
+from graphmem.model.time import Period, iso, latest_moment
+
+OWNER_ID = "me"
+FactStatus = Literal["valid", "disputed", "corrected"]
+EventStatus = Literal["happened", "planned", "cancelled", "denied", "imagined", "corrected"]
+
+
+def in_group(group: str) -> str:
+    return f"group:{group}"
+
+
+def called(name: str) -> str:
+    """The tag that finds entities by a name, an alias or a noun, in any letter case."""
+    return tag("called", " ".join(name.casefold().split()))
+
+
+class Evidence(Frozen):
+    """The words behind a fact, an event or an answer."""
+
+    message_id: str
+    speaker: str
+    said_at: AwareDatetime
+    quote: str
+
+
+class Entity(Record):
+    """A person, place, thing or literal value. The tenant's owner has the id "me"."""
+
+    table: ClassVar[str] = "entity"
+
+    name: str
+    type: str
+    aliases: tuple[str, ...] = ()
+    nouns: tuple[str, ...] = ()  # what it was said to be: "sister", "beagle"
+    named: bool = True  # False for "my dog" and "a piano"
+    number: float | None = None
+    unit: str = ""
+    period: Period | None = None
+
+    def tags(self) -> Iterable[str]:
+        return {called(word) for word in (self.name, *self.aliases, *self.nouns)}
+
+    def node(self) -> Node:
+        return Node(
+            "Entity",
+            self.id,
+            {
+                "name": self.name,
+                "type": self.type,
+                "aliases": list(self.aliases),
+                "nouns": list(self.nouns),
+                "number": self.number,
+            },
+        )
+
+
+class Fact(Record):
+    """One interval in which `subject` stood in `predicate` to `object`.
+
+    `valid_from` is the start of `began`, or else the first moment it is known to have been true.
+    `valid_to` is the start of `ended`, or else the moment by which it is known to have been over.
+    A claim that is not a state (a plan, a wish, a denial, a corrected claim) has an empty
+    interval, so no question about a time finds it by accident.
+    """
+
+    table: ClassVar[str] = "fact"
+
+    group: str  # the assertions that were folded together to make it
+    subject_id: str
+    subject: str
+    predicate: str
+    object_id: str
+    object: str
+    valid_from: AwareDatetime
+    valid_to: AwareDatetime | None = None
+    began: Period | None = None  # None where no start was told: "true at" is not "began at"
+    ended: Period | None = None
+    modality: Modality = "asserted"
+    status: FactStatus = "valid"
+    reason: str = ""
+    said_at: AwareDatetime  # when it was first said
+    evidence: tuple[Evidence, ...] = ()
+
+    @property
+    def is_state(self) -> bool:
+        """Whether it was ever true, as far as the memory knows."""
+        return self.modality == "asserted" and self.status != "corrected"
+
+    def holds_at(self, when: datetime | date) -> bool:
+        """A day stands for its last moment, in the speaker's offset."""
+        moment = latest_moment(when, self.valid_from.tzinfo)
+        return self.valid_from <= moment and (self.valid_to is None or moment < self.valid_to)
+
+    def tags(self) -> Iterable[str]:
+        sources = {from_message(evidence.message_id) for evidence in self.evidence}
+        ends = {f"subject:{self.subject_id}", f"object:{self.object_id}"}
+        return {in_group(self.group), tag("predicate", self.predicate), *ends, *sources}
+
+    def order(self) -> str:
+        return iso(self.valid_from)
+
+    def edges(self) -> Iterable[Edge]:
+        return [
+            Edge(
+                "FACT",
+                self.id,
+                self.subject_id,
+                self.object_id,
+                {
+                    "predicate": self.predicate,
+                    "valid_from": iso(self.valid_from),
+                    "valid_to": iso(self.valid_to) if self.valid_to else None,
+                    "from_precision": self.began.precision if self.began else None,
+                    "to_precision": self.ended.precision if self.ended else None,
+                    "modality": self.modality,
+                    "status": self.status,
+                    "said_at": iso(self.said_at),
+                    "utc_offset": offset_minutes(self.valid_from),
+                    "message_ids": [evidence.message_id for evidence in self.evidence],
+                },
+            )
+        ]
+
+
+class Transition(Record):
+    """The change of one subject's predicate from one value to the next."""
+
+    table: ClassVar[str] = "transition"
+
+    group: str
+    subject_id: str
+    subject: str
+    predicate: str
+    from_id: str
+    from_value: str
+    to_id: str
+    to_value: str
+    at: AwareDatetime  # the `valid_from` of the new fact
+    period: Period | None = None  # when it happened, where that was told
+    fact_id: str  # the new fact
+
+    def tags(self) -> Iterable[str]:
+        return in_group(self.group), f"subject:{self.subject_id}"
+
+    def order(self) -> str:
+        return iso(self.at)
+
+    def edges(self) -> Iterable[Edge]:
+        return [
+            Edge(
+                "TRANSITION",
+                self.id,
+                self.from_id,
+                self.to_id,
+                {
+                    "subject": self.subject,
+                    "subject_id": self.subject_id,
+                    "predicate": self.predicate,
+                    "at": iso(self.at),
+                    "precision": self.period.precision if self.period else None,
+                    "fact_id": self.fact_id,
+                },
+            )
+        ]
+
+
+class Participant(Frozen):
+    role: str  # "subject", "object", "recipient", or a preposition
+    entity_id: str
+    name: str
+
+
+class Event(Record):
+    """One happening, however many times it was told."""
+
+    table: ClassVar[str] = "event"
+
+    group: str
+    text: str
+    verb: str
+    head: str
+    subject_id: str
+    subject: str
+    participants: tuple[Participant, ...] = ()  # besides the subject
+    period: Period  # the day it was first told, where `dated` is False
+    until: Period | None = None
+    dated: bool
+    status: EventStatus = "happened"
+    times: int = 1
+    reason: str = ""
+    said_at: AwareDatetime  # when it was first told
+    evidence: tuple[Evidence, ...] = ()
+
+    def tags(self) -> Iterable[str]:
+        sources = {from_message(evidence.message_id) for evidence in self.evidence}
+        entities = {f"entity:{p.entity_id}" for p in self.participants}
+        return {EVERY, in_group(self.group), f"entity:{self.subject_id}", *entities, *sources}
+
+    def order(self) -> str:
+        return iso(self.period.start)
+
+    def node(self) -> Node:
+        return Node(
+            "Event",
+            self.id,
+            {
+                "text": self.text,
+                "verb": self.verb,
+                "head": self.head,
+                "status": self.status,
+                "valid_from": iso(self.period.start),
+                "valid_to": iso((self.until or self.period).end),
+                "precision": self.period.precision if self.dated else None,
+                "said_at": iso(self.said_at),
+                "utc_offset": offset_minutes(self.period.start),
+            },
+        )
+
+    def edges(self) -> Iterable[Edge]:
+        involved = {("subject", self.subject_id)}
+        involved |= {(p.role, p.entity_id) for p in self.participants}
+        for role, entity_id in sorted(involved):
+            edge_id = content_id(self.id, role, entity_id)
+            yield Edge("INVOLVES", edge_id, self.id, entity_id, {"role": role})
+        for message_id in sorted({evidence.message_id for evidence in self.evidence}):
+            yield Edge("STATED_IN", content_id(self.id, message_id), self.id, message_id, {})

@@ -1,0 +1,102 @@
+"""Canonical predicates, kinds of thing and well-known aliases."""
+
+import tomllib
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from graphmem.errors import InputError
+from graphmem.resources import data
+
+
+class Predicate(BaseModel):
+    """Triggers are lemmas: a verb with its particle, object or preposition, as "move to"."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    cardinality: Literal["one", "many"] = "many"
+    inverse: str = ""
+    phrase: str = ""  # how a sentence says it: "lives in"
+    object: str = ""  # the type of entity that it points at
+    holds: tuple[str, ...] = ()
+    begins: tuple[str, ...] = ()
+    ends: tuple[str, ...] = ()
+    nouns: tuple[str, ...] = ()  # what its object is called: "my home", "which city"
+
+
+class Ontology(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    predicates: dict[str, Predicate] = Field(default_factory=dict)
+    kinds: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # "dog": ("beagle", ...)
+    aliases: dict[str, str] = Field(default_factory=dict)  # "NYC": "New York"
+
+    def is_single(self, predicate: str) -> bool:
+        known = self.predicates.get(predicate)
+        return known is not None and known.cardinality == "one"
+
+    def phrase(self, predicate: str) -> str:
+        known = self.predicates.get(predicate)
+        return known.phrase if known and known.phrase else predicate.replace("_", " ")
+
+    def kinds_of(self, word: str) -> frozenset[str]:
+        """The word in lower case and every kind above it: beagle, dog, pet, animal."""
+        found = {word.casefold()}
+        frontier = set(found)
+        while frontier:
+            frontier = {kind for w in frontier for kind in self._parents.get(w, ())} - found
+            found |= frontier
+        return frozenset(found)
+
+    def canonical_name(self, name: str) -> str:
+        return self._folded_aliases.get(name.casefold(), name)
+
+    @cached_property
+    def _parents(self) -> dict[str, list[str]]:
+        parents: dict[str, list[str]] = {}
+        for kind, members in self.kinds.items():
+            for member in members:
+                parents.setdefault(member.casefold(), []).append(kind.casefold())
+        return parents
+
+    @cached_property
+    def _folded_aliases(self) -> dict[str, str]:
+        return {alias.casefold(): name for alias, name in self.aliases.items()}
+
+
+@cache
+def default_ontology() -> Ontology:
+    return Ontology.model_validate(_merged(data(name) for name in ("ontology", "kinds")))
+
+
+def load_ontology(path: str | Path | None) -> Ontology:
+    """The built-in ontology, extended by a user's TOML file."""
+    if path is None:
+        return default_ontology()
+    try:
+        extension = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+        Ontology.model_validate(extension)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"]))
+        raise InputError(f"ontology {path}, at {place}: {problem['msg']}") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read the ontology {path}: {error}") from None
+    return Ontology.model_validate(_merged([default_ontology().model_dump(), extension]))
+
+
+def _merged(tables: Iterable[dict[str, Any]]) -> dict[str, Any]:
+    """Tables are merged, lists are joined, and any other later value wins."""
+    merged: dict[str, Any] = {}
+    for table in tables:
+        for key, value in table.items():
+            if isinstance(value, dict):
+                merged[key] = _merged([merged.get(key, {}), value])
+            elif isinstance(value, list | tuple):
+                merged[key] = [*merged.get(key, ()), *value]
+            else:
+                merged[key] = value
+    return merged

@@ -1,0 +1,78 @@
+"""What `Memory` returns."""
+
+from datetime import date
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, Field
+
+from graphmem.model.graph import Evidence, Fact, Transition
+
+
+class ContextItem(BaseModel):
+    """One line of a context."""
+
+    kind: Literal["computed", "transition", "fact", "note", "quote"]
+    text: str
+    message_id: str | None = None
+    speaker: str | None = None
+    said_at: AwareDatetime | None = None
+    score: float = 0.0
+
+
+class Context(BaseModel):
+    """Text for a prompt, never over its token budget."""
+
+    text: str = ""
+    tokens: int = 0
+    items: list[ContextItem] = Field(default_factory=list)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Plan(BaseModel):
+    """How a question was read and answered."""
+
+    kind: str = "none"
+    steps: list[str] = Field(default_factory=list)
+    queries: list[tuple[str, dict[str, Any]]] = Field(default_factory=list)
+
+
+class Answer(BaseModel):
+    """A computed answer. `known` is False where the memory declines."""
+
+    known: bool
+    text: str
+    values: list[str] = Field(default_factory=list)
+    when: tuple[date, date] | None = None
+    days: int | None = None
+    count: int | None = None
+    yes: bool | None = None
+    evidence: list[Evidence] = Field(default_factory=list)
+    # The facts that the answer went through, in the order it took them.
+    path: list[Fact] = Field(default_factory=list)
+    plan: Plan = Field(default_factory=Plan)
+    context: Context = Field(default_factory=Context)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class History(BaseModel):
+    """The intervals of one subject's predicate in time order, and the changes between them."""
+
+    subject: str
+    predicate: str
+    intervals: list[Fact]
+    transitions: list[Transition]
+
+
+class Receipt(BaseModel):
+    """What `add`, `ingest` or an import did."""
+
+    added: int = 0
+    known: int = 0  # stored before, or forgotten and so not stored again
+    skipped: dict[str, int] = Field(default_factory=dict)  # by the reason
+    message_ids: list[str] = Field(default_factory=list)  # of those added
+    facts: list[Fact] = Field(default_factory=list)  # filled by a dry run
+    llm_tokens: int = 0
