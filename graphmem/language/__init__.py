@@ -1,1 +1,1 @@
-"""The pretrained models: the parser, the embedder and the token counter. Each loads on first use."""
+"""The parser, the embedder and the token counter. Each loads on first use."""
