@@ -28,8 +28,7 @@ class MiniLM:
         # otherwise depend on what arrived with it.
         for row, text in enumerate(texts):
             tokenizer, session = _load()
-            # The tokenizer's file pads, with the id 0, and cuts a text at 128 tokens.
-            ids = np.array([[i for i in tokenizer.encode(text[:2000]).ids if i]], dtype=np.int64)
+            ids = np.array([tokenizer.encode(text[:2000]).ids], dtype=np.int64)
             feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
             vector = session.run(None, feed)[0][0].mean(axis=0)
             vectors[row] = vector / np.linalg.norm(vector)
@@ -42,6 +41,8 @@ def _load() -> tuple[Any, Any]:
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(str(model_file(MINILM, "tokenizer.json")))
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(256)
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # spinning threads collapse on a busy machine
     path = model_file(MINILM, "onnx/model_quantized.onnx")
