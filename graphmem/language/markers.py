@@ -1,0 +1,32 @@
+"""Index terms that are no word of the text, but say what kind of passage holds them.
+
+Each starts with "0x" and a letter past "f", so that no word or number is mistaken for one.
+"""
+
+from collections.abc import Iterable
+from datetime import date
+
+from graphmem.model.message import Passage
+
+INSTRUCTION = "0xinstruction"  # "Always answer in French."
+PREFERENCE = "0xpreference"  # "I prefer aisle seats."
+_BULK = "0xl"
+_MONTH = "0xm"
+
+
+def in_bulk(terms: Iterable[str]) -> list[str]:
+    """The terms as long assistant prose and code hold them.
+
+    Such text is nine tenths of a chat with an assistant. Under terms of its own, it can neither
+    crowd what people said out of a search nor make their words look common.
+    """
+    return [_BULK + term for term in terms]
+
+
+def is_bulk(passage: Passage) -> bool:
+    return not passage.terms or passage.terms[0].startswith(_BULK)
+
+
+def month_marker(day: date) -> str:
+    """The term of every passage that speaks of a date in this month."""
+    return f"{_MONTH}{day.year:04d}{day.month:02d}"
