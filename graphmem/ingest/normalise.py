@@ -1,0 +1,189 @@
+"""Turns become messages: each gets a time, a place in its session and an id."""
+
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, date, datetime, time, timedelta
+from datetime import timezone as fixed_zone
+from typing import Any
+
+from graphmem.errors import GraphmemWarning, InputError
+from graphmem.ingest.stamps import DATE_ORDERS, needs_order, parse_stamp, settle_order, zone_named
+from graphmem.ingest.turns import Turn, fields_of, kind_of, label, read_turn
+from graphmem.model.message import DEFAULT_SESSION, Message
+from graphmem.model.record import content_id
+from graphmem.model.time import TICK, TimeLike, iso
+
+Thread = tuple[int, str | None]  # a conversation of the source, and a session in it
+_MINUTE = timedelta(minutes=1)
+
+
+def to_messages(
+    raw: str | Mapping[str, Any] | Iterable[Any],
+    *,
+    at: TimeLike | None = None,
+    timezone: str | None = None,
+    session_id: str | None = None,
+    clock: datetime,
+) -> list[Message]:
+    """The messages in `raw`. Raises InputError if any part of it cannot be used."""
+    normaliser = Normaliser(at=at, timezone=timezone, clock=clock)
+    session = label(session_id, "session id", "session_id")
+    turns = [read_turn(item, f"message {n}") for n, item in enumerate(_items(raw), 1)]
+    for turn in turns:
+        turn.session = turn.session or session
+    messages = list(normaliser.messages(turns))
+    normaliser.warn_of_zone()
+    return messages
+
+
+def _items(raw: object) -> Iterable[object]:
+    if isinstance(raw, Mapping):
+        inner = fields_of(raw).get("messages")
+        return inner if isinstance(inner, list) else [raw]
+    if isinstance(raw, str) or hasattr(raw, "model_dump"):
+        return [raw]
+    if isinstance(raw, bytes | bytearray) or not isinstance(raw, Iterable):
+        raise InputError(f"messages must be text, a message or a list of them, not {kind_of(raw)}")
+    return raw
+
+
+class Normaliser:
+    """Holds what the files of one call share: the options, the counters and the warnings."""
+
+    def __init__(
+        self,
+        *,
+        at: TimeLike | None,
+        timezone: str | None,
+        clock: datetime,
+        date_order: str | None = None,
+    ) -> None:
+        self._order = str(date_order).lower() if date_order else None
+        if self._order not in (None, *DATE_ORDERS):
+            raise InputError(f"the date order is {date_order!r}; use {', '.join(DATE_ORDERS)}")
+        self._zone = zone_named(timezone) if timezone else None
+        self._clock = clock if clock.tzinfo else clock.replace(tzinfo=UTC)
+        self._at = None if at is None else _parsed(at, self._order, "at")
+        self._nudges: Counter[datetime] = Counter()
+        self._positions: Counter[tuple[str, datetime]] = Counter()
+        self._zoneless = ""  # the first place with a time of day and no zone
+        self._undated = ""
+        self._undated_count = 0
+
+    def messages(self, turns: Iterable[Turn], *, in_sequence: bool = False) -> Iterator[Message]:
+        """The messages of one file or list. `turns` is read more than once."""
+        order = self._order or settle_order(_unordered_dates(turns), in_sequence=in_sequence)
+        openings = self._first_times(turns, order)
+        latest: dict[Thread, tuple[datetime, bool]] = {}
+        repeats: Counter[tuple[int, str]] = Counter()
+        for turn in turns:
+            thread = (turn.conversation, turn.session)
+            if told := self._told(turn, order, latest.get(thread)):
+                latest[thread] = told
+            if turn.skip:
+                continue
+            # Turns before the first stated time borrow it, but not for their ids: an older
+            # export may have ended before it.
+            stated = latest.get(thread)
+            said_at, exact = stated or openings.get(thread) or self._from_clock(turn)
+            if not exact:
+                self._nudges[said_at] += 1
+                said_at += (self._nudges[said_at] - 1) * TICK
+            session = turn.session or DEFAULT_SESSION
+            identity = (turn.role, turn.name, turn.content, session, stated and iso(stated[0]))
+            same = (turn.conversation, content_id(*identity))
+            yield Message(
+                id=content_id(*identity, repeats[same]),
+                role="assistant" if turn.role == "assistant" else "user",
+                content=turn.content,
+                said_at=said_at,
+                name=turn.name,
+                session_id=session,
+                position=self._positions[session, said_at],
+                recorded_at=self._clock,
+            )
+            repeats[same] += 1
+            self._positions[session, said_at] += 1
+
+    def warn_of_zone(self) -> None:
+        if self._zoneless:
+            _warn(
+                f"{self._zoneless}: times with no time zone are read as UTC; give --timezone "
+                "(timezone= in Python) for another"
+            )
+
+    def warn_of_clock(self) -> None:
+        if self._undated:
+            _warn(
+                f"{self._undated}: messages with no timestamp ({self._undated_count:,} in all) "
+                "are dated now; give --at (at= in Python) to say when they were said"
+            )
+
+    def _first_times(
+        self, turns: Iterable[Turn], order: str | None
+    ) -> dict[Thread, tuple[datetime, bool]]:
+        first: dict[Thread, tuple[datetime, bool]] = {}
+        for turn in turns:
+            thread = (turn.conversation, turn.session)
+            if thread not in first and (told := self._told(turn, order, None)):
+                first[thread] = told
+        return first
+
+    def _told(
+        self, turn: Turn, order: str | None, before: tuple[datetime, bool] | None
+    ) -> tuple[datetime, bool] | None:
+        """The time that a turn sets for itself and those after it, and whether it is a stamp."""
+        if turn.stamp is not None:
+            return self._placed(_parsed(turn.stamp, order, turn.place), turn.place), True
+        if self._at is not None:
+            return self._placed(self._at, "at"), False
+        day = _stated_date(turn.content) if turn.content else None
+        if day is None or (before and before[0].date() == day):
+            return None
+        return self._placed(day, turn.place), False
+
+    def _from_clock(self, turn: Turn) -> tuple[datetime, bool]:
+        self._undated = self._undated or turn.place
+        self._undated_count += 1
+        return self._placed(self._clock, turn.place), False
+
+    def _placed(self, when: datetime | date, place: str) -> datetime:
+        """In the speaker's offset. UTC is how machines log, so a given zone overrides it."""
+        if not isinstance(when, datetime):
+            when = datetime.combine(when, time(), self._zone or UTC)
+        elif when.utcoffset() is None:
+            if self._zone is None:
+                self._zoneless = self._zoneless or place
+            when = when.replace(tzinfo=self._zone or UTC)
+        elif self._zone and not when.utcoffset():
+            when = when.astimezone(self._zone)
+        minutes = (when.utcoffset() or timedelta()) // _MINUTE
+        return when.astimezone(fixed_zone(minutes * _MINUTE))
+
+
+def _stated_date(text: str) -> date | None:
+    try:
+        from graphmem.dates import stated_date
+    except ImportError:
+        return None
+    return stated_date(text)
+
+
+def _parsed(stamp: object, order: str | None, place: str) -> datetime | date:
+    try:
+        return parse_stamp(stamp, order)
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def _unordered_dates(turns: Iterable[Turn]) -> Iterator[tuple[str, str]]:
+    previous = None
+    for turn in turns:
+        if (text := needs_order(turn.stamp)) and text != previous:
+            previous = text
+            yield text, turn.place
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, GraphmemWarning, stacklevel=5)

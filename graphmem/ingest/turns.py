@@ -1,0 +1,243 @@
+"""One turn of a conversation, however its keys, role and content are spelled."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any
+
+from graphmem.errors import InputError
+from graphmem.ingest import limits
+from graphmem.resources import data, words
+
+NO_TEXT = "no text"
+SYSTEM = "system prompt"
+TOOL = "tool call or result"
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_NO_VALUE = frozenset({"", "null", "none", "nan", "nat", "n/a", "#n/a", "\\n", "-"})
+
+
+@dataclass(slots=True)
+class Turn:
+    """A message as its source gives it. With `skip`, it is counted but not stored."""
+
+    place: str  # for errors: "chat.json, message 3"
+    role: str = "user"
+    content: str = ""
+    name: str | None = None
+    stamp: object = None  # its time, not yet parsed
+    session: str | None = None
+    skip: str = ""  # the reason
+    conversation: int = 0  # its number in the source
+
+
+@lru_cache(maxsize=4096)
+def plain_key(key: str) -> str:
+    """ "Created At", "created_at" and "createdAt" are one key."""
+    return "".join(filter(str.isalnum, key[:100].casefold()))
+
+
+def fields_of(record: Mapping[Any, Any]) -> dict[str, Any]:
+    return {plain_key(str(key)): value for key, value in record.items()}
+
+
+def keys(kind: str) -> list[str]:
+    names: list[str] = data("inputs")[f"{kind}_keys"]
+    return names
+
+
+def first_of(fields: Mapping[str, Any], kind: str) -> Any:
+    """The first value that is given under any spelling of a key."""
+    return next((fields[key] for key in keys(kind) if not is_blank(fields.get(key))), None)
+
+
+def is_blank(value: object) -> bool:
+    if isinstance(value, str):
+        return value.strip().casefold() in _NO_VALUE
+    return value is None or (isinstance(value, float) and value != value)
+
+
+def role_named(word: object) -> str | None:
+    """Which of user, assistant, system and tool `word` stands for, if any."""
+    return _roles().get(plain_key(word)) if isinstance(word, str) else None
+
+
+@cache
+def _roles() -> dict[str, str]:
+    return {word: role for role, names in data("inputs")["roles"].items() for word in names}
+
+
+def clean(text: str) -> str:
+    """Text that every store can hold, and that is the same whichever system saved it."""
+    if _UNSTORABLE.search(text):
+        paired = text.replace("\x00", "").encode("utf-16", "surrogatepass")
+        text = paired.decode("utf-16", "replace")
+    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n")).strip()
+
+
+def label(value: object, what: str, place: str) -> str | None:
+    """A speaker's name or a session id."""
+    if value is None:
+        return None
+    if isinstance(value, bool | bytes | Mapping | list | tuple):
+        raise InputError(f"{place}: the {what} must be text, not {kind_of(value)}")
+    text = clean(str(value))
+    if len(text) > limits.LABEL_CHARACTERS:
+        raise InputError(f"{place}: the {what} is over {limits.LABEL_CHARACTERS} characters long")
+    return text or None
+
+
+def kind_of(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "an object"
+    kinds = {type(None): "null", int: "a number", float: "a number", list: "a list", str: "text"}
+    return kinds.get(type(value), type(value).__name__)
+
+
+def spoken(
+    place: str,
+    content: str,
+    *,
+    role: str = "user",
+    name: object = None,
+    stamp: object = None,
+    session: object = None,
+) -> Turn:
+    """A checked and cleaned turn."""
+    if role == "tool":
+        return Turn(place, role, skip=TOOL)
+    if len(content) > limits.MESSAGE_CHARACTERS:
+        raise too_long(place)
+    text, speaker = clean(content), label(name, "speaker's name", place)
+    return Turn(
+        place,
+        role,
+        text,
+        name=" ".join(speaker.split()) if speaker else None,
+        stamp=None if is_blank(stamp) else stamp,
+        session=label(session, "session id", place),
+        skip=SYSTEM if role == "system" else "" if text else NO_TEXT,
+    )
+
+
+def too_long(place: str) -> InputError:
+    return InputError(
+        f"{place}: the message is over the limit of {limits.MESSAGE_CHARACTERS:,} characters; "
+        "split it"
+    )
+
+
+def read_turn(item: object, place: str) -> Turn:
+    """The turn in a mapping, a string, a (role, text) pair or an SDK's message object."""
+    item = _unwrapped(item)
+    if isinstance(item, str):
+        return spoken(place, item)
+    if isinstance(item, tuple) and len(item) == 2:
+        item = {"role": item[0], "content": item[1]}
+    if not isinstance(item, Mapping):
+        raise InputError(
+            f'{place}: expected a message such as {{"role": "user", "content": "..."}}, '
+            f"not {kind_of(item)}"
+        )
+    fields = _flattened(fields_of(item))
+    role, name = _speaker(fields, place)
+    if role == "tool":
+        return Turn(place, role, skip=TOOL)
+    calls = any(fields.get(key) for key in keys("call"))
+    given = [fields[key] for key in keys("content") if key in fields]
+    if not given and not calls:
+        found = ", ".join(repr(str(key)[:30]) for key in list(item)[:8]) or "none"
+        raise InputError(f'{place}: the message has no "content" or "text" (its keys: {found})')
+    content = next((value for value in given if value is not None and value != ""), None)
+    text = text_of(content, place)
+    if not text and (fields.get("toolcalls") or _holds_tool_part(content)):
+        return Turn(place, role, skip=TOOL)
+    session = first_of(fields, "session")
+    if isinstance(session, Mapping):
+        session = session.get("id")
+    return spoken(place, text, role=role, name=name, stamp=stamp_of(fields), session=session)
+
+
+def stamp_of(fields: Mapping[str, Any]) -> object:
+    """The time of a record, which a table may split into a date and a time of day."""
+    stamp, clock = first_of(fields, "time"), fields.get("time")
+    if isinstance(stamp, str) and isinstance(clock, str) and stamp is not clock:
+        return stamp if ":" in stamp or ":" not in clock else f"{stamp} {clock}"
+    return stamp
+
+
+def text_of(content: object, place: str) -> str:
+    """The words in a string or in typed parts, without images, thinking and tool traffic."""
+    return "\n".join(text for text in _texts(content, place, 0) if text)
+
+
+def _texts(content: object, place: str, depth: int) -> Iterator[str]:
+    if depth > limits.NESTING:
+        raise InputError(f"{place}: the content is nested over {limits.NESTING} levels deep")
+    content = _unwrapped(content)
+    if isinstance(content, str):
+        yield content
+    elif isinstance(content, list | tuple):
+        for part in content:
+            yield from _texts(part, place, depth + 1)
+    elif isinstance(content, Mapping):
+        part = fields_of(content)
+        kind = part.get("type") or part.get("contenttype")
+        inner = next((part[key] for key in keys("content") if key in part), None)
+        if kind is None and inner is None and depth == 0:
+            raise InputError(f"{place}: the content is an object with no text in it")
+        if plain_key(str(kind or "text")) in words("inputs", "text_parts") and not part.get(
+            "thought"
+        ):
+            yield from _texts(inner, place, depth + 1)
+    elif content is not None and not is_blank(content):
+        raise InputError(
+            f"{place}: the content must be text or a list of parts, not {kind_of(content)}"
+        )
+
+
+def _holds_tool_part(content: object) -> bool:
+    parts = content if isinstance(content, list) else []
+    return any(isinstance(p, Mapping) and role_named(p.get("type")) == "tool" for p in parts)
+
+
+def _unwrapped(item: object) -> object:
+    dump = getattr(item, "model_dump", None)
+    return dump() if callable(dump) else item
+
+
+def _flattened(fields: dict[str, Any]) -> dict[str, Any]:
+    """Logs wrap a message as {"timestamp": ..., "message": {"role": ..., "content": ...}}."""
+    for key in ("message", "data"):
+        if isinstance(fields.get(key), Mapping) and "content" not in fields:
+            inner = fields_of(fields.pop(key))
+            fields |= {name: value for name, value in inner.items() if value is not None}
+    return fields
+
+
+def _speaker(fields: Mapping[str, Any], place: str) -> tuple[str, object]:
+    stated = first_of(fields, "role")
+    role = role_named(stated)
+    if stated is not None and role is None:
+        shown = repr(stated[:40]) if isinstance(stated, str) else kind_of(stated)
+        raise InputError(
+            f"{place}: the role is {shown}; use user, assistant, system or tool, and give a "
+            'person\'s name as "name"'
+        )
+    role = role or next(filter(None, (role_named(fields.get(k)) for k in keys("kind"))), None)
+    for key in keys("speaker"):
+        who = fields.get(key)
+        if isinstance(who, Mapping) and key != "name":
+            author = fields_of(who)
+            role = role or role_named(author.get("role"))
+            role = role or ("assistant" if author.get("isbot") or author.get("bot") else None)
+            who = first_of(author, "speaker")
+        if is_blank(who):
+            continue
+        implied = role_named(who)
+        if implied is None or role not in (None, implied):
+            return role or "user", who
+        role = implied
+    return role or "user", None
