@@ -1,0 +1,1 @@
+"""Tools, working context, reflection and a workspace, on top of a Memory."""

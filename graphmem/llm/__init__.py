@@ -1,0 +1,6 @@
+"""An optional language model, behind any OpenAI-compatible endpoint."""
+
+from graphmem.llm.embedder import OpenAIEmbedder
+from graphmem.llm.model import LLM
+
+__all__ = ["LLM", "OpenAIEmbedder"]

@@ -1,0 +1,136 @@
+"""Chat calls that return text, a filled-in form or tool calls, or else raise ModelError."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from graphmem.errors import ModelError
+from graphmem.llm.endpoint import Endpoint, RejectedError
+
+# From the strictest way to ask for JSON to the one that every server takes.
+JSON_MODES = ("json_schema", "json_object", "prompt")
+_THINKING = re.compile(r"<think>.*?</think>", re.DOTALL)
+
+
+def _strict(schema: dict[str, Any]) -> None:
+    """OpenAI's strict mode wants every property required, and no others."""
+    schema.update(required=list(schema["properties"]), additionalProperties=False)
+    for field in schema["properties"].values():
+        field.pop("default", None)
+        field.pop("title", None)
+
+
+class Form(BaseModel):
+    """What a model fills in. It is asked for strictly, and read leniently."""
+
+    model_config = ConfigDict(json_schema_extra=_strict, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_default(cls, given: object) -> object:
+        if isinstance(given, dict):
+            return {name: value for name, value in given.items() if value is not None}
+        return given
+
+
+F = TypeVar("F", bound=Form)
+
+
+class CutOffError(ModelError):
+    """The reply reached the model's limit, so a smaller request may do."""
+
+
+class ToolCall(NamedTuple):
+    id: str
+    name: str
+    arguments: str
+
+
+class Reply(NamedTuple):
+    text: str
+    calls: list[ToolCall]
+
+
+class Client:
+    def __init__(self, model: str, endpoint: Endpoint, options: Mapping[str, Any]) -> None:
+        self.model = model
+        self.endpoint = endpoint
+        self._options = dict(options)
+        self._modes: tuple[str, ...] = JSON_MODES
+
+    def reply(self, messages: Sequence[Mapping[str, Any]], **request: Any) -> Reply:
+        body: dict[str, Any] = {"model": self.model, "messages": list(messages), **request}
+        completion = self.endpoint.call(
+            lambda client: client.chat.completions.create(**body, extra_body=self._options)
+        )
+        try:
+            choice = completion.choices[0]
+            message = choice.message
+            calls = [
+                ToolCall(call.id, call.function.name, _as_json(call.function.arguments))
+                for call in message.tool_calls or ()
+            ]
+            text = _THINKING.sub("", message.content or "").strip()
+        except (AttributeError, IndexError, KeyError, TypeError):
+            raise ModelError("the reply is not a chat completion") from None
+        if message.refusal or choice.finish_reason == "content_filter":
+            raise ModelError("it refused")
+        if choice.finish_reason == "length":
+            raise CutOffError("its reply was cut off")
+        if not text and not calls:
+            raise ModelError("its reply was empty")
+        return Reply(text.encode(errors="replace").decode(), calls)
+
+    def write(self, instructions: str, material: str) -> str:
+        return self.reply(_turns(instructions, material)).text
+
+    def fill(self, form: type[F], instructions: str, material: str) -> F:
+        schema = form.model_json_schema()
+        # Servers that enforce a schema by a grammar do not show it to the model.
+        shape = f"Reply with one JSON object that follows this schema:\n{json.dumps(schema)}"
+        messages = _turns(f"{instructions}\n\n{shape}", material)
+        modes = self._modes
+        while True:
+            try:
+                reply = self.reply(messages, **_json_request(modes[0], form.__name__, schema))
+            except RejectedError:
+                modes = modes[1:]
+                if not modes:
+                    raise
+            else:
+                self._modes = modes
+                return _read(form, reply.text)
+
+
+def _turns(instructions: str, material: str) -> list[dict[str, str]]:
+    return [{"role": "system", "content": instructions}, {"role": "user", "content": material}]
+
+
+def _as_json(arguments: object) -> str:
+    return arguments if isinstance(arguments, str) else json.dumps(arguments or {})
+
+
+def _json_request(mode: str, name: str, schema: dict[str, Any]) -> dict[str, Any]:
+    if mode == "json_schema":
+        described = {"name": name, "schema": schema, "strict": True}
+        return {"response_format": {"type": mode, "json_schema": described}}
+    return {"response_format": {"type": mode}} if mode == "json_object" else {}
+
+
+def _read(form: type[F], text: str) -> F:
+    """The first JSON object of a reply, which may stand in a code fence or after some prose."""
+    try:
+        found, _ = json.JSONDecoder().raw_decode(text, text.index("{"))
+    except (ValueError, RecursionError):
+        raise ModelError("its reply was not valid JSON") from None
+    if "properties" in found or "$defs" in found:
+        raise ModelError("it sent the schema back")
+    try:
+        return form.model_validate_json(json.dumps(found))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"]))
+        raise ModelError(f"its reply does not fit the schema ({place}: {problem['msg']})") from None
