@@ -1,0 +1,195 @@
+"""Run the rules over a text, keep the longest readings, and join them into ranges."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, timedelta
+from functools import cache
+from typing import Literal
+
+from graphmem.dates import absolute, ranges, relative
+from graphmem.dates.periods import Days
+from graphmem.dates.refine import clock_beside, narrow
+from graphmem.dates.rule import DIGIT, Rule, Span, Tense
+from graphmem.dates.vocabulary import YEAR, fold
+from graphmem.model.time import Period
+
+Relation = Literal["at", "since", "until", "before", "after", "by"]
+
+_RULES = [*ranges.RULES, *absolute.RULES, *relative.RULES]  # the first wins a tie
+_TOKEN = re.compile(r"[a-z]+|[0-9]+")
+_REACH = 64  # no span runs further than this from its cue
+_RELATION = re.compile(
+    r"\b(?:(?P<since>since|as of|as from|starting(?: from| on| in)?|effective)|"
+    r"(?P<until>until|till|til|up to|through)|(?P<before>before|prior to)|(?P<after>after)|"
+    r"(?P<by>by|no later than)) (?:about |around |back in )?$"
+)
+_LINK = re.compile(rf",?{ranges.LINK}")
+_CHANGE = re.compile(r"\b(?:moved|pushed|changed|rescheduled|postponed|shifted|extended)\b[^.!?]*$")
+_STATED = re.compile(
+    r"(?:today is|today's date is|today's date:|today's|the date is|the date today is|"
+    r"current date(?: is|:)|^date:|it is now|it's now|today,) +",
+    re.MULTILINE,
+)
+
+
+@dataclass(frozen=True)
+class TimeExpression:
+    """A date in a text. The span leaves out the preposition that `relation` stands for."""
+
+    start: int
+    end: int
+    text: str
+    period: Period
+    relation: Relation = "at"
+    until: Period | None = None  # the end of a range, which `period` begins
+    relative: bool = False  # whether reading it needed the time of speaking
+
+    @property
+    def whole(self) -> Period:
+        """The period, or all of a range."""
+        if self.until is None:
+            return self.period
+        precision = "years" if self.period.precision == "year" else self.period.precision
+        if precision in ("moment", "day"):
+            precision = "days"
+        return Period(start=self.period.start, end=self.until.end, precision=precision)
+
+
+def find_times(text: str, said_at: datetime, *, tense: Tense | None = None) -> list[TimeExpression]:
+    """The dates of a text in order, none overlapping. Without `tense`, nearby verbs give it."""
+    if said_at.tzinfo is None:
+        said_at = said_at.replace(tzinfo=UTC)
+    folded = fold(text)
+    readings = []
+    for rule, match in _matches(folded):
+        with suppress(ValueError, OverflowError):  # 31 June, or a year off the calendar
+            if reading := _read(rule, Span(match, text, said_at, tense)):
+                readings.append(reading)
+    found: list[TimeExpression] = []
+    for reading in _longest(readings):
+        if found and (joined := _join(found[-1], reading, text, folded)):
+            found[-1] = joined
+        else:
+            found.append(reading)
+    return found
+
+
+def stated_date(text: str) -> date | None:
+    """The day that a text says it is: "Today is 15 March 2024". It must give the year."""
+    for cue in _STATED.finditer(fold(text)):
+        rest = text[cue.end() : cue.end() + _REACH]
+        for found in find_times(rest, datetime(2020, 1, 1, tzinfo=UTC))[:1]:
+            if found.start == 0 and not found.relative and found.period.days == 1:
+                return found.period.first
+    return None
+
+
+@cache
+def _rules_by_cue() -> dict[str, list[int]]:
+    table: dict[str, list[int]] = {}
+    for index, rule in enumerate(_RULES):
+        for cue in rule.cues:
+            table.setdefault(cue, []).append(index)
+    return table
+
+
+def _matches(folded: str) -> Iterator[tuple[Rule, re.Match[str]]]:
+    """Each rule's matches. A pattern runs only around its cue words, which is what is fast."""
+    table = _rules_by_cue()
+    windows: dict[int, list[list[int]]] = {}
+    for token in _TOKEN.finditer(folded):
+        for index in table.get(DIGIT if token[0] < "a" else token[0], ()):
+            near = windows.setdefault(index, [])
+            if near and token.start() - _REACH <= near[-1][1]:
+                near[-1][1] = token.end() + _REACH
+            else:
+                near.append([max(0, token.start() - _REACH), token.end() + _REACH])
+    for index in sorted(windows):
+        for start, end in windows[index]:
+            for match in _RULES[index].pattern.finditer(folded, start, end):
+                if match.end() < end:  # else the window cut a word short
+                    yield _RULES[index], match
+
+
+def _read(rule: Rule, span: Span) -> TimeExpression | None:
+    reading = rule.read(span)
+    if reading is None:
+        return None
+    folded, (start, end), zone = span.match.string, span.match.span(), span.said_at.tzinfo
+
+    def as_period(days: Days) -> Period:
+        return Period.of_days(*days[:2], zone, days.precision, approximate=days.approximate)
+
+    until = None
+    if isinstance(reading, Period):
+        period = reading
+    elif span["link"]:
+        period, until = map(as_period, ranges.split(reading))
+    else:
+        start, reading = narrow(folded, start, reading)
+        period = as_period(reading)
+        if reading.precision == "day" and (clock := clock_beside(folded, start, end)):
+            start, end = clock[:2]
+            period = Period.instant(datetime.combine(reading.first, clock[2], zone))
+    relation: Relation = "since" if rule.since else "at"
+    if not until and (lead := _RELATION.search(folded, max(0, start - 30), start)):
+        relation = lead.lastgroup  # type: ignore[assignment]
+    has_year = re.search(rf"{YEAR}|'\d\d|\d[-/]\w+[-/]\d", span.match[0])
+    return TimeExpression(
+        start, end, span.original[start:end], period, relation, until, relative=not has_year
+    )
+
+
+def _longest(readings: list[TimeExpression]) -> list[TimeExpression]:
+    taken: set[int] = set()
+    kept = []
+    for reading in sorted(readings, key=lambda r: r.start - r.end):
+        if taken.isdisjoint(range(reading.start, reading.end)):
+            taken.update(range(reading.start, reading.end))
+            kept.append(reading)
+    return sorted(kept, key=lambda r: r.start)
+
+
+def _join(a: TimeExpression, b: TimeExpression, text: str, folded: str) -> TimeExpression | None:
+    """As in "From A to B" as one expression. "Moved from A to B" is two dates."""
+    link = _LINK.fullmatch(folded, a.end, b.start)
+    if not link or a.until or b.until:
+        return None
+    before = folded[max(0, a.start - 80) : a.start]
+    if not ranges.is_range(link["link"], (before.split() or [""])[-1]):
+        return None
+    if link["link"] == " to " and _CHANGE.search(before):
+        return None
+    with suppress(ValueError, OverflowError):
+        first, last = _in_order(a, b)
+        if first.start <= last.start:
+            return replace(
+                a, end=b.end, text=text[a.start : b.end], period=first, until=last, relation="at"
+            )
+    return None
+
+
+def _in_order(a: TimeExpression, b: TimeExpression) -> tuple[Period, Period]:
+    """An end with no year takes it from the other, and a weekday takes its week."""
+    first, last = a.period, b.period
+    if re.search(r"(?i)day$", a.text) and re.search(r"(?i)day$", b.text):
+        if first.start > last.start:
+            week = timedelta(days=7)
+            first = first.model_copy(update={"start": first.start - week, "end": first.end - week})
+        return first, last
+    if a.relative and (not b.relative or first.start > last.start):
+        years = last.first.year - first.first.year
+        moved = _years_later(first, years)
+        first = moved if moved.start <= last.start else _years_later(first, years - 1)
+    elif b.relative and not a.relative and re.search(r"\d", b.text) and last.days == 1:
+        years = first.first.year - last.first.year
+        moved = _years_later(last, years)
+        last = moved if moved.start >= first.start else _years_later(last, years + 1)
+    return first, last
+
+
+def _years_later(period: Period, years: int) -> Period:
+    start, end = (edge.replace(year=edge.year + years) for edge in (period.start, period.end))
+    return period.model_copy(update={"start": start, "end": end})

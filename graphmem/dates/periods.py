@@ -1,0 +1,91 @@
+"""Calendar arithmetic on runs of whole days."""
+
+import calendar
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from graphmem.model.time import Precision
+
+
+class Days(NamedTuple):
+    """The first and last day, both included."""
+
+    first: date
+    last: date
+    precision: Precision
+    approximate: bool = False
+
+
+def shift(day: date, days: float) -> date:
+    return day + timedelta(days=round(days))
+
+
+def one_day(day: date) -> Days:
+    return Days(day, day, "day")
+
+
+def week_of(day: date) -> Days:
+    monday = shift(day, -day.weekday())
+    return Days(monday, shift(monday, 6), "week")
+
+
+def weekend_of(day: date) -> Days:
+    """The weekend that ends the week of `day`."""
+    sunday = week_of(day).last
+    return Days(shift(sunday, -1), sunday, "days")
+
+
+def month_of(year: int, month: int) -> Days:
+    """A month, which may be numbered past either end of the year."""
+    year, month = year + (month - 1) // 12, (month - 1) % 12 + 1
+    first = date(year, month, 1)
+    return Days(first, first.replace(day=calendar.monthrange(year, month)[1]), "month")
+
+
+def three_months(year: int, month: int) -> Days:
+    return Days(month_of(year, month).first, month_of(year, month + 2).last, "season")
+
+
+def year_of(year: int) -> Days:
+    return Days(date(year, 1, 1), date(year, 12, 31), "year")
+
+
+def calendar_unit(unit: str, day: date, steps: int) -> Days:
+    """The week, weekend, month, quarter or year that is `steps` after that of `day`."""
+    match unit:
+        case "week" | "wk":
+            return week_of(shift(day, 7 * steps))
+        case "weekend":
+            return weekend_of(shift(day, 7 * steps))
+        case "month":
+            return month_of(day.year, day.month + steps)
+        case "quarter":
+            return three_months(day.year, day.month - (day.month - 1) % 3 + 3 * steps)
+    return year_of(day.year + steps)
+
+
+def third_of(whole: Days, which: int) -> Days:
+    """The early (0), middle (1) or late (2) part."""
+    length = (whole.last - whole.first).days + 1
+    if whole.precision == "year":
+        year = whole.first.year
+        first, last = month_of(year, 4 * which + 1).first, month_of(year, 4 * which + 4).last
+        return Days(first, last, "season", True)
+    if length < 3:
+        return whole
+    first = shift(whole.first, length * which // 3)
+    last = shift(whole.first, length * (which + 1) // 3 - 1)
+    return Days(first, last, "years" if whole.precision == "years" else "days", True)
+
+
+def holiday(definition: list[int], year: int) -> date:
+    """The day that an entry of the holidays table falls on."""
+    if len(definition) == 1:
+        from dateutil.easter import easter
+
+        return shift(easter(year), definition[0])
+    if len(definition) == 2:
+        return date(year, *definition)
+    month, weekday, which = definition
+    days = [week[weekday] for week in calendar.Calendar().monthdayscalendar(year, month)]
+    return date(year, month, [day for day in days if day][which - 1 if which > 0 else which])

@@ -1,0 +1,183 @@
+import random
+from datetime import date, datetime
+
+import pytest
+
+from graphmem.dates import find_durations, find_times, stated_date
+
+SAID = datetime.fromisoformat("2024-03-14T18:10:00-05:00")  # a Thursday
+
+READINGS = """
+I moved yesterday | 2024-03-13
+finished it last night | 2024-03-13
+the day before yesterday | 2024-03-12
+I cancelled it this morning | 2024-03-14
+it comes the day after tomorrow | 2024-03-16
+I had a filling on Monday | 2024-03-11
+I fly on Monday | 2024-03-18
+I sprained it last Friday | 2024-03-08
+we met last Tues | 2024-03-12
+see you next Tuesday | 2024-03-19
+on Tuesday last week | 2024-03-05
+two Fridays ago | 2024-03-01
+I gave blood last week | 2024-03-04 2024-03-10
+the week before last | 2024-02-26 2024-03-03
+last weekend | 2024-03-09 2024-03-10
+the weekend just gone | 2024-03-09 2024-03-10
+we camped over the weekend | 2024-03-09 2024-03-10
+we're going camping this weekend | 2024-03-16 2024-03-17
+two weekends ago | 2024-03-02 2024-03-03
+earlier this week | 2024-03-11 2024-03-13
+last month | 2024-02-01 2024-02-29
+next year | 2025-01-01 2025-12-31
+last summer | 2023-06-01 2023-08-31
+in the summer of 2021 | 2021-06-01 2021-08-31
+ten days ago | 2024-03-04
+twenty-one days ago | 2024-02-22
+a couple of weeks back | 2024-02-26 2024-03-03
+a week ago today | 2024-03-07
+three months ago | 2023-12-01 2023-12-31
+5 years ago | 2019-01-01 2019-12-31
+the exam is in three days | 2024-03-17
+in the past two weeks | 2024-02-29 2024-03-14
+I had one on the 9th and rested | 2024-03-09
+I had one on the 20th | 2024-02-20
+Can you sort a hotel for the 17th? | 2024-03-17
+I got it in November | 2023-11-01 2023-11-30
+we will marry in May | 2024-05-01 2024-05-31
+I relocated on 6 November | 2023-11-06
+I've booked you in for Friday 17 May. | 2024-05-17
+on the third of June, 2020 | 2020-06-03
+March 15th, 2022 | 2022-03-15
+in June last year | 2023-06-01 2023-06-30
+back in 2017 | 2017-01-01 2017-12-31
+in mid 2021 | 2021-05-01 2021-08-31
+in early April 2023 | 2023-04-01 2023-04-10
+the last week of August 2023 | 2023-08-25 2023-08-31
+the Sunday before 25 May 2023 | 2023-05-21
+in the 90s | 1990-01-01 1999-12-31
+we met on Christmas Eve | 2023-12-24
+at Easter 2023 | 2023-04-09
+last Thanksgiving | 2023-11-23
+on New Year’s Day we swam | 2024-01-01
+2023-07-15 | 2023-07-15
+on 15/03/2023 | 2023-03-15
+on 3/4/2023 | 2023-03-04
+15-Mar-22 | 2022-03-15
+I paid on 2/20 | 2024-02-20
+I was there from 5 to 19 October | 2023-10-05 2023-10-19
+from February 2020 until November 2022 | 2020-02-01 2022-11-30
+from November to February 2022 | 2021-11-01 2022-02-28
+between March 3 and April 9, 2021 | 2021-03-03 2021-04-09
+I was away from Friday to Monday | 2024-03-08 2024-03-11
+2015-2018 | 2015-01-01 2018-12-31
+"""
+
+
+@pytest.mark.parametrize("line", READINGS.strip().splitlines())
+def test_reading(line):
+    text, days = line.split(" | ")
+    (found,) = find_times(text, SAID)
+    expected = [date.fromisoformat(day) for day in days.split()]
+    assert (found.whole.first, found.whole.last) == (expected[0], expected[-1])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We may want to operate, and this may hurt",
+        "I had lunch with April and a gift from May",
+        "in April's car",
+        "I got a second opinion, wait a second",
+        "it listens on port 2019 and localhost:2020",
+        "it cost $2019, or I paid around 1950",
+        "version 3.11.12 and release 2024.1.2",
+        "my order number is 2019",
+        "I finished reading 1984",
+        "I sing on Mondays and swim every Friday",
+        "does 3/4 cup mean packed",
+        "on the 14th floor",
+        "I sat in the sun",
+        "write it in 2000 words",
+        "I read it in two days",
+        "my last week at work was dull",
+        "we fall in love and spring into action",
+        "those 2 may be wrong",
+        "a Christmas tree",
+        "on 31 June 2023x",
+        "I lived there for three years",
+    ],
+)
+def test_no_false_date(text):
+    assert find_times(text, SAID) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "relation"),
+    [
+        ("here since January 2023", "since"),
+        ("I've played the cello for three years", "since"),
+        ("away until Friday", "until"),
+        ("due by 1 May", "by"),
+        ("before 2020", "before"),
+        ("after last week", "after"),
+    ],
+)
+def test_relation(text, relation):
+    assert [found.relation for found in find_times(text, SAID)] == [relation]
+
+
+def test_a_length_up_to_now_gives_its_beginning():
+    (found,) = find_times("for three years now", SAID)
+    assert found.period.approximate
+    assert found.period.first < date(2021, 3, 14) < found.period.last
+
+
+def test_the_speakers_offset_decides_the_day():
+    (found,) = find_times("yesterday", datetime.fromisoformat("2024-03-01T00:20:00+09:00"))
+    assert found.period.start.isoformat() == "2024-02-29T00:00:00+09:00"
+
+
+def test_a_time_of_day_makes_a_moment():
+    (found,) = find_times("It is on Tuesday, September 24 at 9:30pm.", SAID)
+    assert found.period.start.isoformat() == "2024-09-24T21:30:00-05:00"
+    assert found.period.precision == "moment"
+
+
+def test_the_callers_tense_wins():
+    assert find_times("on Monday", SAID, tense="past")[0].period.first == date(2024, 3, 11)
+    assert find_times("on Monday", SAID, tense="future")[0].period.first == date(2024, 3, 18)
+
+
+def test_a_rescheduling_is_two_dates():
+    assert len(find_times("We moved it from April 3 to April 9", SAID)) == 2
+
+
+def test_durations():
+    text = "2 years and 3 months, twice a week, a 5-day trip, 3 days ago, a week and a half"
+    assert [(d.text, round(d.days)) for d in find_durations(text)] == [
+        ("2 years and 3 months", 822),
+        ("5-day", 5),
+        ("a week and a half", 10),
+    ]
+
+
+def test_stated_date():
+    assert stated_date("Hello. Today is Friday, March 15, 2024.") == date(2024, 3, 15)
+    assert stated_date("Today is my birthday, like 3 May 2020") is None
+    assert stated_date("Today is Friday") is None
+
+
+def test_any_text_gives_ordered_spans_and_never_raises():
+    chance = random.Random(7)
+    pieces = [*READINGS.split(), "İ", "ß", "\n", "0", "9999", "00/00/00", "٣", "at 13pm", "-", "'"]
+    moments = [SAID, datetime(1, 1, 2), datetime(9999, 12, 30), datetime(2024, 2, 29)]
+    for _ in range(3000):
+        text = " ".join(chance.choices(pieces, k=chance.randint(1, 12)))
+        position = 0
+        for found in find_times(text, chance.choice(moments)):
+            assert position <= found.start < found.end
+            assert text[found.start : found.end] == found.text
+            assert found.whole.first <= found.whole.last
+            position = found.end
+        assert all(duration.days >= 0 for duration in find_durations(text))
