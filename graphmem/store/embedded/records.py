@@ -1,0 +1,86 @@
+"""Reading one tenant's records, in a snapshot or inside a transaction."""
+
+import sqlite3
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+from typing import Any
+
+from graphmem.model.record import Record
+from graphmem.store.embedded.tables import BATCH, Tenant, batches, from_body, to_blob
+from graphmem.store.interface import R
+
+_TAGGED = """SELECT t.sort, t.id, r.body FROM tags t CROSS JOIN records r ON r.key = t.record
+             WHERE t.tenant = ? AND t.kind = ?"""
+_AFTER_ALL_TEXT = b"\xff"  # no UTF-8 holds this byte
+
+
+class StoredRecords(ABC):
+    @abstractmethod
+    def _open(self) -> AbstractContextManager[tuple[sqlite3.Connection, Tenant]]: ...
+
+    def get(self, kind: type[R], ids: Iterable[str]) -> dict[str, R]:
+        wanted = list(ids)
+        rows = self._select_among(
+            "SELECT body FROM records WHERE tenant = ? AND kind = ? AND id", kind, wanted
+        )
+        found = {record.id: record for record in (from_body(kind, body) for (body,) in rows)}
+        return {record_id: found[record_id] for record_id in wanted if record_id in found}
+
+    def find(self, kind: type[R], tags: Iterable[str]) -> list[R]:
+        rows = self._select_among(f"{_TAGGED} AND t.tag", kind, list(tags))
+        return [from_body(kind, body) for _, _, body in sorted(set(rows))]
+
+    def range(
+        self,
+        kind: type[R],
+        tag: str,
+        *,
+        start: str | None = None,
+        stop: str | None = None,
+        limit: int | None = None,
+        reverse: bool = False,
+    ) -> list[R]:
+        direction = "DESC" if reverse else "ASC"
+        rows = self._select(
+            f"""{_TAGGED} AND t.tag = ? AND t.sort >= ? AND t.sort < ?
+                ORDER BY t.sort {direction}, t.id {direction} LIMIT ?""",
+            kind.table,
+            to_blob(tag),
+            to_blob(start or ""),
+            _AFTER_ALL_TEXT if stop is None else to_blob(stop),
+            -1 if limit is None else max(limit, 0),
+        )
+        return [from_body(kind, body) for _, _, body in rows]
+
+    def scan(self, kind: type[R]) -> Iterator[R]:
+        # No snapshot stays open between pages, so a slow consumer never holds up an erasure.
+        start = b""
+        while rows := self._select(
+            """SELECT id, body FROM records WHERE tenant = ? AND kind = ? AND id >= ?
+               ORDER BY id LIMIT ?""",
+            kind.table,
+            start,
+            BATCH,
+        ):
+            yield from (from_body(kind, body) for _, body in rows)
+            start = rows[-1][0] + b"\0"
+
+    def count(self, kind: type[Record]) -> int:
+        rows = self._select("SELECT records FROM counts WHERE tenant = ? AND kind = ?", kind.table)
+        return int(rows[0][0]) if rows else 0
+
+    def _select(self, sql: str, *values: object) -> list[Any]:
+        """The rows of a statement whose first placeholder is the tenant."""
+        with self._open() as (connection, tenant):
+            return connection.execute(sql, (tenant.key, *values)).fetchall()
+
+    def _select_among(self, sql: str, kind: type[Record], keys: list[str]) -> list[Any]:
+        with self._open() as (connection, tenant):
+            return [
+                row
+                for marks, batch in batches(keys)
+                for row in connection.execute(
+                    f"{sql} IN ({marks})", (tenant.key, kind.table, *batch)
+                ).fetchall()
+            ]

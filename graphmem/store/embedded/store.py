@@ -1,0 +1,88 @@
+"""The store itself: one file, and the copies of its tenants that are in memory."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+
+from graphmem.errors import StoreError
+from graphmem.store.embedded.cache import TenantCache
+from graphmem.store.embedded.checks import problems
+from graphmem.store.embedded.file import MemoryFile
+from graphmem.store.embedded.graph import TenantGraph
+from graphmem.store.embedded.reader import EmbeddedReader
+from graphmem.store.embedded.tables import from_blob
+from graphmem.store.embedded.transaction import EmbeddedTransaction
+from graphmem.store.embedded.vectors import VectorMatrix
+from graphmem.store.interface import Reader, T, Transaction
+
+# With the language models, these keep a process under 2 GB however many tenants it serves.
+GRAPH_BUDGET = 600 << 20
+VECTOR_BUDGET = 400 << 20
+
+
+class EmbeddedStore:
+    """A memory in one file, which any number of threads and processes can share."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self._file = MemoryFile(path)
+        self._graphs = TenantCache(TenantGraph, budget=GRAPH_BUDGET)
+        self._matrices = TenantCache(VectorMatrix, budget=VECTOR_BUDGET)
+        self.path = self._file.path
+        with suppress(StoreError):  # the memory can still be read, and `check` reports it
+            self._purge()
+
+    def reader(self, user_id: str) -> Reader:
+        return EmbeddedReader(user_id, self._file, self._graphs, self._matrices)
+
+    def transact(self, user_id: str, work: Callable[[Transaction], T], *, erase: bool = False) -> T:
+        with (
+            self._file.writing() as connection,
+            closing(EmbeddedTransaction(connection, user_id)) as transaction,
+        ):
+            result = work(transaction)
+            transaction.commit(erase=erase)
+        if erase:
+            self._finish_erasure(user_id)
+        return result
+
+    def drop(self, user_id: str) -> None:
+        with self._file.writing() as connection:
+            EmbeddedTransaction(connection, user_id).drop()
+        self._finish_erasure(user_id)
+
+    def tenants(self) -> Sequence[str]:
+        with self._file.reading() as connection:
+            rows = connection.execute("SELECT name FROM tenants ORDER BY name").fetchall()
+        return [from_blob(name) for (name,) in rows]
+
+    def check(self) -> list[str]:
+        found: list[str] = []
+        try:
+            with self._file.reading() as connection:
+                found.extend(problems(connection))
+            if self._file.purge_is_due():
+                found.append("An erasure is unfinished; open the memory again with disk to spare.")
+        except StoreError as error:
+            found.append(str(error))
+        return found
+
+    def close(self) -> None:
+        self._file.close()
+        self._graphs.clear()
+        self._matrices.clear()
+
+    def _finish_erasure(self, user_id: str) -> None:
+        self._graphs.discard(user_id)
+        self._matrices.discard(user_id)
+        try:
+            self._purge()
+        except StoreError as error:
+            raise StoreError(
+                f"{error} What was erased can no longer be found, but stays in the file "
+                "until the memory is next opened."
+            ) from error
+
+    def _purge(self) -> None:
+        """Also finishes an erasure that a crash or a full disk cut short."""
+        if self._file.purge_is_due():
+            self._file.purge()

@@ -1,0 +1,111 @@
+"""The layout of a memory file, and how values are written into it."""
+
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from pydantic import ValidationError
+from pydantic_core import PydanticSerializationError, to_jsonable_python
+
+from graphmem.errors import StoreError
+from graphmem.model.record import Record
+from graphmem.store.interface import R, Version
+
+APPLICATION_ID = int.from_bytes(b"GMEM")
+FORMAT_VERSION = 1
+BATCH = 500  # values in one statement, and rows in one page of a scan
+
+# Ids, tags and sort keys are BLOBs, which hold any Python string and sort as Python sorts it.
+SCHEMA = (
+    # `generation` counts erasures; the files may hold erased words until `purged` has caught up.
+    "CREATE TABLE erasures (generation INTEGER NOT NULL, purged INTEGER NOT NULL)",
+    "INSERT INTO erasures VALUES (0, 0)",
+    """CREATE TABLE tenants (
+        key INTEGER PRIMARY KEY AUTOINCREMENT, name BLOB NOT NULL UNIQUE,
+        generation INTEGER NOT NULL, sequence INTEGER NOT NULL, terms INTEGER NOT NULL)""",
+    """CREATE TABLE counts (
+        tenant INTEGER, kind TEXT, records INTEGER NOT NULL,
+        PRIMARY KEY (tenant, kind)) WITHOUT ROWID""",
+    """CREATE TABLE records (
+        key INTEGER PRIMARY KEY, tenant INTEGER NOT NULL, kind TEXT NOT NULL, id BLOB NOT NULL,
+        sort BLOB NOT NULL, tags TEXT NOT NULL, body TEXT NOT NULL, UNIQUE (tenant, kind, id))""",
+    """CREATE TABLE tags (
+        tenant INTEGER, kind TEXT, tag BLOB, sort BLOB, id BLOB, record INTEGER NOT NULL,
+        PRIMARY KEY (tenant, kind, tag, sort, id)) WITHOUT ROWID""",
+    # Nodes (which have empty ends) and edges. Here and in `vectors`, a deleted row stays with a
+    # null value until the next erasure, so that copies in memory learn of it by its `sequence`.
+    """CREATE TABLE elements (
+        tenant INTEGER NOT NULL, label TEXT NOT NULL,
+        id BLOB NOT NULL, source BLOB NOT NULL, target BLOB NOT NULL,
+        record INTEGER, created INTEGER NOT NULL, sequence INTEGER NOT NULL, properties TEXT,
+        UNIQUE (tenant, label, id, source, target))""",
+    "CREATE INDEX elements_by_record ON elements (record)",
+    "CREATE INDEX elements_by_sequence ON elements (tenant, sequence)",
+    """CREATE TABLE vectors (
+        tenant INTEGER NOT NULL, id BLOB NOT NULL, sequence INTEGER NOT NULL, vector BLOB,
+        UNIQUE (tenant, id))""",
+    "CREATE INDEX vectors_by_sequence ON vectors (tenant, sequence)",
+    "CREATE VIRTUAL TABLE keywords USING fts5 (terms, content='', tokenize='ascii')",
+    "CREATE VIRTUAL TABLE vocabulary USING fts5vocab (keywords, 'row')",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT_VERSION}",
+)
+
+
+class Tenant(NamedTuple):
+    key: int  # never used again once its tenant is dropped; 0 for one that holds nothing
+    version: Version
+    terms: int
+
+
+def find_tenant(connection: sqlite3.Connection, user_id: str) -> Tenant:
+    # An absent tenant takes the file's generation, so a version cannot repeat after a drop.
+    key, generation, sequence, terms = connection.execute(
+        """SELECT t.key, coalesce(t.generation, e.generation), t.sequence, t.terms
+           FROM erasures e LEFT JOIN tenants t ON t.name = ?""",
+        (to_blob(user_id),),
+    ).fetchone()
+    return Tenant(key or 0, Version(generation, sequence or 0), terms or 0)
+
+
+def to_blob(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+def from_blob(blob: bytes) -> str:
+    return blob.decode("utf-8", "surrogatepass")
+
+
+def to_body(record: Record) -> str:
+    try:
+        return record.model_dump_json()
+    except PydanticSerializationError:  # a lone surrogate, which only `json` will escape
+        return json.dumps(record.model_dump(), default=to_jsonable_python)
+
+
+def from_body(kind: type[R], body: str) -> R:
+    try:
+        return kind.model_validate_json(body)
+    except ValidationError:
+        try:
+            return kind.model_validate(json.loads(body))
+        except ValueError as error:
+            raise StoreError(
+                f"A stored {kind.table} record cannot be read; restore the memory from a backup."
+            ) from error
+
+
+def keyword(tenant: int, term: str) -> str:
+    """A term as one FTS5 token of one tenant, so that a search reads no other tenant's entries."""
+    if term.isalnum() and term == term.lower():
+        return f"{tenant}x{term}"
+    return f"{tenant}y{to_blob(term).hex()}"
+
+
+def batches(keys: Iterable[str]) -> Iterator[tuple[str, list[bytes]]]:
+    """Distinct keys as BLOBs, a statement's worth at a time, each with its placeholders."""
+    blobs = [to_blob(key) for key in dict.fromkeys(keys)]
+    for start in range(0, len(blobs), BATCH):
+        batch = blobs[start : start + BATCH]
+        yield ",".join("?" * len(batch)), batch

@@ -1,0 +1,228 @@
+"""Writing one tenant's records, with the tags, graph elements, terms and vectors they bring."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from typing import NamedTuple
+
+import numpy as np
+
+from graphmem.errors import StoreError
+from graphmem.model.message import Passage
+from graphmem.model.record import Property, Record
+from graphmem.store.embedded.graph_schema import check_properties
+from graphmem.store.embedded.records import StoredRecords
+from graphmem.store.embedded.tables import (
+    Tenant,
+    find_tenant,
+    from_body,
+    keyword,
+    to_blob,
+    to_body,
+)
+from graphmem.store.embedded.vectors import STORED_TYPE
+from graphmem.store.interface import Vector
+
+_to_json = json.JSONEncoder(separators=(",", ":")).encode
+
+
+class _Row(NamedTuple):
+    key: int
+    sort: bytes
+    tags: str
+    body: str
+
+
+class EmbeddedTransaction(StoredRecords):
+    def __init__(self, connection: sqlite3.Connection, user_id: str) -> None:
+        self._connection = connection
+        self._execute = connection.execute
+        self._tenant = find_tenant(connection, user_id)
+        self._is_new = not self._tenant.key
+        if self._is_new:
+            self._execute(
+                "INSERT INTO tenants VALUES (NULL, ?, ?, 0, 0)",
+                (to_blob(user_id), self._tenant.version.generation),
+            )
+            self._tenant = find_tenant(connection, user_id)
+        self._key = self._tenant.key
+        self._sequence = self._tenant.version.sequence + 1
+        self._changes_at_start = connection.total_changes
+        self._added: Counter[str] = Counter()
+        self._added_terms = 0
+        self._finished = False
+
+    def put(self, records: Iterable[Record]) -> None:
+        self._check_active()
+        for record in records:
+            self._put(record)
+
+    def put_vectors(self, vectors: Mapping[str, Vector]) -> None:
+        self._check_active()
+        self._connection.executemany(
+            """INSERT INTO vectors SELECT tenant, id, ?, ? FROM records
+               WHERE tenant = ? AND kind = ? AND id = ?
+               ON CONFLICT (tenant, id)
+               DO UPDATE SET sequence = excluded.sequence, vector = excluded.vector""",
+            (
+                (
+                    self._sequence,
+                    np.asarray(vector, STORED_TYPE).tobytes(),
+                    self._key,
+                    Passage.table,
+                    to_blob(passage_id),
+                )
+                for passage_id, vector in vectors.items()
+            ),
+        )
+
+    def delete(self, kind: type[Record], ids: Iterable[str]) -> None:
+        self._check_active()
+        for record_id in map(to_blob, ids):
+            if old := self._stored(kind.table, record_id):
+                self._unlink(kind.table, record_id, old)
+                self._execute("DELETE FROM records WHERE key = ?", (old.key,))
+                self._added[kind.table] -= 1
+                if kind.table == Passage.table:
+                    self._unindex(old)
+                    self._delete_vector(record_id)
+
+    def count(self, kind: type[Record]) -> int:
+        return super().count(kind) + self._added[kind.table]
+
+    def commit(self, *, erase: bool) -> None:
+        """Make the work durable. Work that changed nothing leaves no trace."""
+        self._check_active()
+        changed = self._connection.total_changes > self._changes_at_start
+        if not changed and (self._is_new or not erase):
+            return
+        self._connection.executemany(
+            """INSERT INTO counts VALUES (?, ?, ?)
+               ON CONFLICT (tenant, kind) DO UPDATE SET records = records + excluded.records""",
+            [(self._key, kind, added) for kind, added in self._added.items()],
+        )
+        self._execute(
+            "UPDATE tenants SET sequence = ?, terms = terms + ? WHERE key = ?",
+            (self._sequence, self._added_terms, self._key),
+        )
+        if erase:
+            self._execute("UPDATE erasures SET generation = generation + 1")
+            for statement in (
+                "UPDATE tenants SET generation = (SELECT generation FROM erasures) WHERE key = ?",
+                "DELETE FROM elements WHERE tenant = ? AND properties IS NULL",
+                "DELETE FROM vectors WHERE tenant = ? AND vector IS NULL",
+            ):
+                self._execute(statement, (self._key,))
+        self._connection.commit()
+
+    def drop(self) -> None:
+        """Remove the whole tenant, and commit."""
+        if self._is_new:
+            return
+        for row in self._execute(
+            "SELECT key, sort, tags, body FROM records WHERE tenant = ? AND kind = ?",
+            (self._key, Passage.table),
+        ):
+            self._unindex(_Row(*row))
+        for table in ("records", "tags", "elements", "vectors", "counts"):
+            self._execute(f"DELETE FROM {table} WHERE tenant = ?", (self._key,))
+        self._execute("DELETE FROM tenants WHERE key = ?", (self._key,))
+        self._execute("UPDATE erasures SET generation = generation + 1")
+        self._connection.commit()
+
+    def close(self) -> None:
+        self._finished = True
+
+    def _check_active(self) -> None:
+        # After some failures SQLite rolls back by itself; later writes would then commit singly.
+        if self._finished or not self._connection.in_transaction:
+            raise StoreError("The transaction has ended, and cannot be used any more.")
+
+    def _open(self) -> AbstractContextManager[tuple[sqlite3.Connection, Tenant]]:
+        self._check_active()
+        return nullcontext((self._connection, self._tenant))
+
+    def _stored(self, kind: str, record_id: bytes) -> _Row | None:
+        row = self._execute(
+            "SELECT key, sort, tags, body FROM records WHERE tenant = ? AND kind = ? AND id = ?",
+            (self._key, kind, record_id),
+        ).fetchone()
+        return _Row(*row) if row else None
+
+    def _put(self, record: Record) -> None:
+        kind, record_id, sort = record.table, to_blob(record.id), to_blob(record.order())
+        tags = sorted(set(record.tags()))
+        values = (sort, _to_json(tags), to_body(record))
+        old = self._stored(kind, record_id)
+        if old and old[1:] == values:
+            return
+        if old:
+            self._unlink(kind, record_id, old)
+        else:
+            self._added[kind] += 1
+        key = self._execute(
+            "REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
+            (old.key if old else None, self._key, kind, record_id, *values),
+        ).lastrowid
+        self._connection.executemany(
+            "INSERT INTO tags VALUES (?, ?, ?, ?, ?, ?)",
+            [(self._key, kind, to_blob(tag), sort, record_id, key) for tag in tags],
+        )
+        for label, identity, properties in _elements(record):
+            check_properties(label, properties)
+            self._execute(
+                """INSERT INTO elements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+                   ON CONFLICT (tenant, label, id, source, target) DO UPDATE SET
+                   record = excluded.record, sequence = excluded.sequence,
+                   properties = excluded.properties""",
+                (
+                    *(self._key, label, *map(to_blob, identity)),
+                    *(key, self._sequence, self._sequence, _to_json(properties)),
+                ),
+            )
+        if isinstance(record, Passage):
+            if old and self._unindex(old).text != record.text:
+                self._delete_vector(record_id)  # it stands for words that are gone
+            self._execute(
+                "INSERT INTO keywords (rowid, terms) VALUES (?, ?)",
+                (key, self._keywords(record.terms)),
+            )
+            self._added_terms += len(record.terms)
+
+    def _unlink(self, kind: str, record_id: bytes, old: _Row) -> None:
+        self._connection.executemany(
+            "DELETE FROM tags WHERE tenant = ? AND kind = ? AND tag = ? AND sort = ? AND id = ?",
+            [(self._key, kind, to_blob(tag), old.sort, record_id) for tag in json.loads(old.tags)],
+        )
+        self._execute(
+            "UPDATE elements SET record = NULL, properties = NULL, sequence = ? WHERE record = ?",
+            (self._sequence, old.key),
+        )
+
+    def _unindex(self, old: _Row) -> Passage:
+        """The index keeps no copy of a passage's terms, so it has to be told them again."""
+        passage = from_body(Passage, old.body)
+        self._execute(
+            "INSERT INTO keywords (keywords, rowid, terms) VALUES ('delete', ?, ?)",
+            (old.key, self._keywords(passage.terms)),
+        )
+        self._added_terms -= len(passage.terms)
+        return passage
+
+    def _delete_vector(self, passage_id: bytes) -> None:
+        self._execute(
+            "UPDATE vectors SET vector = NULL, sequence = ? WHERE tenant = ? AND id = ?",
+            (self._sequence, self._key, passage_id),
+        )
+
+    def _keywords(self, terms: Sequence[str]) -> str:
+        return " ".join(keyword(self._key, term) for term in terms)
+
+
+def _elements(record: Record) -> Iterator[tuple[str, tuple[str, str, str], dict[str, Property]]]:
+    if node := record.node():
+        yield node.label, (node.id, "", ""), node.properties
+    for edge in record.edges():
+        yield edge.type, (edge.id, edge.source, edge.target), edge.properties
