@@ -119,7 +119,7 @@ def month(span: Span) -> Days | None:
 @RULES.add(rf"(?:{WHICH} |the )?(?P<season>{SEASON}){IN_YEAR}", SEASONS)
 def season(span: Span) -> Days | None:
     if not (span["which"] or span["year"]):
-        introduced = span.lead in ("in", "over", "during", "since", "until", "by")
+        introduced = span.lead in ("in", "over", "during", "since", "until")
         if not (introduced or re.search(PART, span.before[-24:])) or _counts_something(span):
             return None
         if span.tense is None:  # "it rains in winter"

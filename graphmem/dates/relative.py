@@ -23,6 +23,10 @@ RULES = Rules()
 WHICH = r"(?P<which>this past|this last|this coming|the coming|last|this|next)"
 _PART = r"(?:morning|afternoon|evening|night|lunchtime)"
 _STEPS = {"last": -1, "past": -1, "previous": -1, "this": 0, "next": 1, "coming": 1}
+_PERFECT = re.compile(
+    r"(?:(?:'ve|\bhave|\bhas|\bive) (?:\w+ )?(?:been|had|known|kept|\w+ed)|(?:^|'s )been)\b[^,]*$"
+)
+_ARRANGED = re.compile(r"\b(?:book|reserv|plann|rent|schedul)ed\b")
 _AGO = r"(?:or so )?(?:ago|back)"
 
 
@@ -107,7 +111,7 @@ def the_weekend(span: Span) -> Days | None:
 @RULES.add(rf"(?:{WHICH} )?(?P<day>{WEEKDAY})(?P<gone> just gone)?(?: {_PART})?", WEEKDAYS)
 def weekday(span: Span) -> Days | None:
     name, which = span["day"], span["which"]
-    if span.lead in words("dates", "habitual") or span.lead in ("a", "black", "cyber", "other"):
+    if span.lead in words("dates", "habitual") or span.lead in words("dates", "not_weekdays"):
         return None
     if not name.endswith("day"):  # "sat", "sun" and "wed" are words too
         introduced = which or span.lead in ("on", "since", "until", "by")
@@ -222,13 +226,11 @@ def ahead(span: Span) -> Days | Period | None:
 )
 def lasting(span: Span) -> Days | None:
     """As in "For three years now", or "for three years" after a present perfect: when it began."""
-    perfect = re.search(
-        r"(?:'ve|'s|\bhave|\bhas|\bive|^) ?(?:\w+ )?(?:been|had|known|\w+ed)\b", span.before
-    )
-    if perfect and not re.match(r"'|have|has|ive| ?been", perfect[0]):
-        perfect = None
-    if perfect and re.search(r"\b(book|reserv|plann|rent|schedul)ed\b", span.before):
-        perfect = None
+    perfect = _PERFECT.search(span.before) and not _ARRANGED.search(span.before)
+    if span.after.startswith("-") or (
+        span["unit"] == span.match[0].split()[-1] and span["amount"][-1].isdigit()
+    ):
+        return None  # "for 3 day trips"
     if not (span["now"] or span["recent"] or perfect) or UNIT_DAYS[span["unit"]] < 1:
         return None
     if span.follower in ("in", "before", "back", "last", "when") and not span["now"]:

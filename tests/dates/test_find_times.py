@@ -104,6 +104,8 @@ def test_reading(line):
         "we fall in love and spring into action",
         "those 2 may be wrong",
         "a Christmas tree",
+        "I've used it for 3 day trips",
+        "inspired by autumn, I painted",
         "on 31 June 2023x",
         "I lived there for three years",
     ],
