@@ -5,15 +5,15 @@ from collections.abc import Iterator
 
 from graphmem.model.message import Passage
 from graphmem.model.record import EDGE_ENDS
+from graphmem.store.embedded.keywords import LENGTH_BITS
 
 _PASSAGES = f"SELECT key FROM records WHERE kind = '{Passage.table}'"
+_INDEXED = f"SELECT rowid >> {LENGTH_BITS} AS key FROM keywords"
 _FAULTS = {
     "tags point at no record": "tags WHERE record NOT IN (SELECT key FROM records)",
     "nodes or edges belong to no record": "elements WHERE record NOT IN (SELECT key FROM records)",
-    "passages are missing from the keyword index": (
-        f"({_PASSAGES}) WHERE key NOT IN (SELECT rowid FROM keywords)"
-    ),
-    "keyword entries belong to no passage": f"keywords WHERE rowid NOT IN ({_PASSAGES})",
+    "passages are missing from the keyword index": (f"({_PASSAGES}) WHERE key NOT IN ({_INDEXED})"),
+    "keyword entries belong to no passage": f"({_INDEXED}) WHERE key NOT IN ({_PASSAGES})",
     "vectors belong to no passage": f"""vectors v WHERE vector IS NOT NULL
         AND NOT EXISTS ({_PASSAGES} AND tenant = v.tenant AND id = v.id)""",
     "record counts are wrong": """counts c WHERE c.records !=

@@ -170,7 +170,7 @@ def _plain(value: Any) -> Any:
         nodes, edges = _plain(value["_NODES"]), _plain(value["_RELS"])
         if len(nodes) <= len(edges):  # a variable-length edge, which lists only its inner nodes
             return edges
-        return [nodes[0], *(part for hop in zip(edges, nodes[1:], strict=True) for part in hop)]
+        return {"nodes": nodes, "edges": edges}
     if "_LABEL" in value and "_ID" in value:
         return {k: v for k, v in value.items() if v is not None and k not in _INTERNAL_KEYS}
     return {key: _plain(item) for key, item in value.items()}

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from graphmem.errors import QueryError
-from graphmem.model.message import Passage
+from graphmem.store.embedded import keywords
 from graphmem.store.embedded.cache import TenantCache
 from graphmem.store.embedded.file import MemoryFile
 from graphmem.store.embedded.graph import TenantGraph
 from graphmem.store.embedded.records import StoredRecords
-from graphmem.store.embedded.tables import Tenant, batches, find_tenant, from_blob, keyword
+from graphmem.store.embedded.tables import Tenant, batches, find_tenant, from_blob
 from graphmem.store.embedded.vectors import STORED_TYPE, VectorMatrix
 from graphmem.store.guard import check_read_only
 from graphmem.store.interface import Hit, TermStatistics, Vector, Version
@@ -41,35 +41,12 @@ class EmbeddedReader(StoredRecords):
             return tenant.version
 
     def match(self, terms: Iterable[str], limit: int) -> list[Hit]:
-        wanted = sorted(set(terms))
-        if not wanted or limit <= 0:
-            return []
         with self._open() as (connection, tenant):
-            rows = connection.execute(
-                """SELECT r.id, best.score FROM (
-                       SELECT rowid, -bm25(keywords) AS score FROM keywords WHERE keywords MATCH ?
-                       ORDER BY score DESC, rowid LIMIT ?
-                   ) best CROSS JOIN records r ON r.key = best.rowid
-                   ORDER BY best.score DESC, r.id""",
-                (" OR ".join(f'"{keyword(tenant.key, term)}"' for term in wanted), limit),
-            ).fetchall()
-        return [Hit(from_blob(passage_id), score) for passage_id, score in rows]
+            return keywords.match(connection, tenant, terms, limit)
 
     def term_statistics(self, terms: Iterable[str]) -> TermStatistics:
-        wanted = dict.fromkeys(terms)
         with self._open() as (connection, tenant):
-
-            def number(sql: str, *values: object) -> int:
-                rows = connection.execute(sql, values).fetchall()
-                return int(rows[0][0]) if rows else 0
-
-            counted = "SELECT records FROM counts WHERE tenant = ? AND kind = ?"
-            holding = "SELECT doc FROM vocabulary WHERE term = ?"
-            return TermStatistics(
-                number(counted, tenant.key, Passage.table),
-                tenant.terms,
-                {term: number(holding, keyword(tenant.key, term)) for term in wanted},
-            )
+            return keywords.statistics(connection, tenant, terms)
 
     def nearest(self, vector: Vector, limit: int) -> list[Hit]:
         if limit <= 0:

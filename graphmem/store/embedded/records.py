@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from graphmem.model.record import Record
-from graphmem.store.embedded.tables import BATCH, Tenant, batches, from_body, to_blob
+from graphmem.store.embedded.tables import BATCH, Tenant, batches, count_records, from_body, to_blob
 from graphmem.store.interface import R
 
 _TAGGED = """SELECT t.sort, t.id, r.body FROM tags t CROSS JOIN records r ON r.key = t.record
@@ -67,8 +67,8 @@ class StoredRecords(ABC):
             start = rows[-1][0] + b"\0"
 
     def count(self, kind: type[Record]) -> int:
-        rows = self._select("SELECT records FROM counts WHERE tenant = ? AND kind = ?", kind.table)
-        return int(rows[0][0]) if rows else 0
+        with self._open() as (connection, tenant):
+            return count_records(connection, tenant, kind.table)
 
     def _select(self, sql: str, *values: object) -> list[Any]:
         """The rows of a statement whose first placeholder is the tenant."""

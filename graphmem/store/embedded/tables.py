@@ -48,6 +48,7 @@ SCHEMA = (
     "CREATE INDEX vectors_by_sequence ON vectors (tenant, sequence)",
     "CREATE VIRTUAL TABLE keywords USING fts5 (terms, content='', tokenize='ascii')",
     "CREATE VIRTUAL TABLE vocabulary USING fts5vocab (keywords, 'row')",
+    "CREATE VIRTUAL TABLE occurrences USING fts5vocab (keywords, 'instance')",
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
@@ -67,6 +68,11 @@ def find_tenant(connection: sqlite3.Connection, user_id: str) -> Tenant:
         (to_blob(user_id),),
     ).fetchone()
     return Tenant(key or 0, Version(generation, sequence or 0), terms or 0)
+
+
+def count_records(connection: sqlite3.Connection, tenant: Tenant, kind: str) -> int:
+    counted = "SELECT coalesce(sum(records), 0) FROM counts WHERE tenant = ? AND kind = ?"
+    return int(connection.execute(counted, (tenant.key, kind)).fetchone()[0])
 
 
 def to_blob(text: str) -> bytes:
@@ -94,13 +100,6 @@ def from_body(kind: type[R], body: str) -> R:
             raise StoreError(
                 f"A stored {kind.table} record cannot be read; restore the memory from a backup."
             ) from error
-
-
-def keyword(tenant: int, term: str) -> str:
-    """A term as one FTS5 token of one tenant, so that a search reads no other tenant's entries."""
-    if term.isalnum() and term == term.lower():
-        return f"{tenant}x{term}"
-    return f"{tenant}y{to_blob(term).hex()}"
 
 
 def batches(keys: Iterable[str]) -> Iterator[tuple[str, list[bytes]]]:

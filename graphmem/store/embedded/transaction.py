@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
@@ -12,13 +12,13 @@ import numpy as np
 from graphmem.errors import StoreError
 from graphmem.model.message import Passage
 from graphmem.model.record import Property, Record
+from graphmem.store.embedded import keywords
 from graphmem.store.embedded.graph_schema import check_properties
 from graphmem.store.embedded.records import StoredRecords
 from graphmem.store.embedded.tables import (
     Tenant,
     find_tenant,
     from_body,
-    keyword,
     to_blob,
     to_body,
 )
@@ -166,6 +166,7 @@ class EmbeddedTransaction(StoredRecords):
             "REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
             (old.key if old else None, self._key, kind, record_id, *values),
         ).lastrowid
+        assert key is not None
         self._connection.executemany(
             "INSERT INTO tags VALUES (?, ?, ?, ?, ?, ?)",
             [(self._key, kind, to_blob(tag), sort, record_id, key) for tag in tags],
@@ -185,10 +186,7 @@ class EmbeddedTransaction(StoredRecords):
         if isinstance(record, Passage):
             if old and self._unindex(old).text != record.text:
                 self._delete_vector(record_id)  # it stands for words that are gone
-            self._execute(
-                "INSERT INTO keywords (rowid, terms) VALUES (?, ?)",
-                (key, self._keywords(record.terms)),
-            )
+            keywords.index(self._connection, self._key, key, record.terms)
             self._added_terms += len(record.terms)
 
     def _unlink(self, kind: str, record_id: bytes, old: _Row) -> None:
@@ -202,12 +200,8 @@ class EmbeddedTransaction(StoredRecords):
         )
 
     def _unindex(self, old: _Row) -> Passage:
-        """The index keeps no copy of a passage's terms, so it has to be told them again."""
         passage = from_body(Passage, old.body)
-        self._execute(
-            "INSERT INTO keywords (keywords, rowid, terms) VALUES ('delete', ?, ?)",
-            (old.key, self._keywords(passage.terms)),
-        )
+        keywords.unindex(self._connection, self._key, old.key, passage.terms)
         self._added_terms -= len(passage.terms)
         return passage
 
@@ -216,9 +210,6 @@ class EmbeddedTransaction(StoredRecords):
             "UPDATE vectors SET vector = NULL, sequence = ? WHERE tenant = ? AND id = ?",
             (self._sequence, self._key, passage_id),
         )
-
-    def _keywords(self, terms: Sequence[str]) -> str:
-        return " ".join(keyword(self._key, term) for term in terms)
 
 
 def _elements(record: Record) -> Iterator[tuple[str, tuple[str, str, str], dict[str, Property]]]:
