@@ -1,0 +1,2 @@
+MATCH (n:__LABEL__ {user_id: $user_id})
+RETURN count(n) AS count

@@ -1,0 +1,4 @@
+MATCH (r:GraphmemRecord)
+USING INDEX SEEK r:GraphmemRecord(key)
+WHERE r.key STARTS WITH $prefix
+SET r:GraphmemIndexed

@@ -1,0 +1,2 @@
+CALL db.index.fulltext.queryNodes('graphmem_text', $query, {limit: $limit}) YIELD node, score
+RETURN collect([node.key, score]) AS hits

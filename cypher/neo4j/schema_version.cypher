@@ -1,0 +1,2 @@
+MATCH (s:GraphmemSchema {key: 'schema'})
+RETURN s.version AS version

@@ -1,0 +1,3 @@
+MATCH (t:GraphmemTenant)
+WHERE t.user_id <> ''
+RETURN t.user_id AS user_id

@@ -1,0 +1,21 @@
+"""What a tenant's node holds."""
+
+from typing import Self
+
+from pydantic import BaseModel
+
+
+class TenantState(BaseModel):
+    """It outlives `drop`, emptied and nameless, so that a version never repeats."""
+
+    generation: int = 0
+    sequence: int = 0
+    counts: dict[str, int] = {}  # of records, by table
+    total_terms: int = 0
+    vectors: int = 0
+    indexed: bool = False  # whether its vectors are in the vector index
+    dropping: bool = False  # a drop has begun, and must be finished before any other write
+
+    @classmethod
+    def parse(cls, stored: str | None) -> Self:
+        return cls.model_validate_json(stored) if stored else cls()
