@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from graphmem.dates import find_times
 from graphmem.language import markers
+from graphmem.language.cues import shows
 from graphmem.language.sentences import Span, sentence_spans
-from graphmem.language.standing import is_instruction, is_preference
 from graphmem.language.terms import terms
 from graphmem.model.message import Message, Passage
-from graphmem.model.record import content_id
 from graphmem.model.time import Period
 
 PASSAGE_LENGTH = 450  # characters; most turns of a chat stay whole
@@ -22,11 +21,15 @@ _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 
 def passages_of(message: Message) -> list[Passage]:
     """The message's text in order, in runs of whole sentences."""
-    passages = []
-    for start, end, bulk in _stretches(message):
-        for first, last in _runs(message.content, start, end, bulk=bulk):
-            passages.append(_passage(message, first, last, bulk=bulk or first > PASTED_AFTER))
-    return passages
+    runs = [
+        (first, last, bulk or first > PASTED_AFTER)
+        for start, end, bulk in _stretches(message)
+        for first, last in _runs(message.content, start, end, bulk=bulk)
+    ]
+    return [
+        _passage(message, index, start, end, bulk=bulk)
+        for index, (start, end, bulk) in enumerate(runs)
+    ]
 
 
 def embedding_text(passage: Passage) -> str | None:
@@ -59,7 +62,7 @@ def _runs(text: str, start: int, end: int, *, bulk: bool) -> list[Span]:
     return runs
 
 
-def _passage(message: Message, start: int, end: int, *, bulk: bool) -> Passage:
+def _passage(message: Message, index: int, start: int, end: int, *, bulk: bool) -> Passage:
     text = message.content[start:end]
     dates: list[tuple[int, Period]] = []
     if bulk:
@@ -69,7 +72,7 @@ def _passage(message: Message, start: int, end: int, *, bulk: bool) -> Passage:
         months = {markers.month_marker(period.first) for _, period in dates if period.days <= 31}
         indexed = [*terms(text), *sorted(months), *_standing_markers(message, text)]
     return Passage(
-        id=content_id(message.id, start),
+        id=markers.passage_id(message.id, index),
         message_id=message.id,
         session_id=message.session_id,
         role=message.role,
@@ -86,7 +89,7 @@ def _passage(message: Message, start: int, end: int, *, bulk: bool) -> Passage:
 def _standing_markers(message: Message, text: str) -> Iterator[str]:
     if message.role == "user":
         sentences = [text[start:end] for start, end in sentence_spans(text)]
-        if any(map(is_instruction, sentences)):
+        if any(shows("instruction", sentence) for sentence in sentences):
             yield markers.INSTRUCTION
-        if any(map(is_preference, sentences)):
+        if any(shows("preference", sentence) for sentence in sentences):
             yield markers.PREFERENCE

@@ -1,6 +1,6 @@
-"""Index terms that are no word of the text, but say what kind of passage holds them.
+"""What ingest and search agree on: passage ids, and the terms that mark a kind of passage.
 
-Each starts with "0x" and a letter past "f", so that no word or number is mistaken for one.
+A marker starts with "0x" and a letter past "f", so that no word or number is mistaken for one.
 """
 
 from collections.abc import Iterable
@@ -12,6 +12,11 @@ INSTRUCTION = "0xinstruction"  # "Always answer in French."
 PREFERENCE = "0xpreference"  # "I prefer aisle seats."
 _BULK = "0xl"
 _MONTH = "0xm"
+
+
+def passage_id(message_id: str, index: int) -> str:
+    """Predictable, so that the opening of a long message can be fetched without the rest."""
+    return f"{message_id}-{index}"
 
 
 def in_bulk(terms: Iterable[str]) -> list[str]:

@@ -1,0 +1,123 @@
+"""What retrieval needs to know of a question. It takes no parse."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cache
+
+from graphmem.dates import find_times
+from graphmem.language.cues import shows
+from graphmem.language.terms import terms
+from graphmem.model.ontology import Ontology
+from graphmem.model.time import Period
+from graphmem.query.scope import Scope
+from graphmem.resources import words
+from graphmem.store.interface import Vector
+
+MOST_TERMS = 48
+MOST_RELATED = 80
+LONGEST_QUESTION = 4000  # characters; a longer one is read at its two ends
+FRAMING_WEIGHT = 0.2
+_INTENTS = (
+    "survey",
+    "about_assistant",
+    "request",
+    "asks_when",
+    "asks_amount",
+    "asks_name",
+    "asks_whether",
+)
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    terms: dict[str, float]  # with the weight of each, in the question's order
+    vector: Vector
+    speakers: frozenset[str]  # those that it names
+    periods: tuple[Period, ...]
+    intents: frozenset[str]  # the cues of recall.toml that it shows
+    related: tuple[str, ...] = ()  # terms that it does not hold but may mean
+
+
+def read_query(question: str, scope: Scope) -> Query:
+    text = question.strip()
+    if len(text) > LONGEST_QUESTION:
+        text = f"{text[: LONGEST_QUESTION // 2]} {text[-LONGEST_QUESTION // 2 :]}"
+    intents = {name for name in _INTENTS if shows(name, text)}
+    if intents & {"survey", "about_assistant"}:
+        intents.discard("request")
+    speakers = {name for name in scope.profile.speakers if _name_pattern([name]).search(text)}
+    spoken = _in_first_person(text, speakers)
+    if not speakers and scope.profile.me and shows("first_person", text):
+        speakers = {scope.profile.me}
+    periods = [time.whole for time in find_times(text, scope.now, tense="past")]
+    weighted = _weighted_terms(spoken, survey="survey" in intents)
+    if "survey" in intents:
+        spoken = _topic(spoken)
+    return Query(
+        text=text,
+        terms=weighted,
+        vector=scope.embedder.embed([spoken])[0],
+        speakers=frozenset(speakers),
+        periods=tuple(periods[:2]),
+        intents=frozenset(intents),
+    )
+
+
+def with_related_words(query: Query, names: Iterable[str], ontology: Ontology) -> Query:
+    """Adds the names that its words stand for, and the kinds of what it asks about."""
+    related = [term for name in names for term in terms(name)[:4]]
+    for kind, members in ontology.kinds.items():
+        if set(_kind_terms(kind)) <= query.terms.keys():
+            related += [held[0] for m in members if len(held := _kind_terms(m)) == 1]
+    fresh = [term for term in dict.fromkeys(related) if term not in query.terms]
+    return replace(query, related=tuple(fresh[:MOST_RELATED]))
+
+
+@cache
+def _kind_terms(kind: str) -> tuple[str, ...]:
+    return tuple(terms(kind))
+
+
+def _in_first_person(text: str, speakers: set[str]) -> str:
+    """The question as the speaker it names would put it.
+
+    People call themselves "I" and their listener by name, so a name finds the wrong side of a
+    conversation. On LoCoMo this takes the vectors' recall at ten from 55% to 72%.
+    """
+    if not speakers:
+        return text
+    return _name_pattern(speakers).sub(lambda name: "my" if name["owns"] else "I", text)
+
+
+def _name_pattern(speakers: Iterable[str]) -> re.Pattern[str]:
+    """A speaker's whole name or first name. One that is also a word ("Will") needs its capital."""
+    forms = {form for name in speakers for form in (name, *name.split()[:1])}
+    forms |= {form.lower() for form in forms if len(form) > 4}
+    names = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
+    return re.compile(rf"(?<!\w)(?:{names})(?P<owns>['’]s)?(?!\w)")
+
+
+def _weighted_terms(text: str, *, survey: bool) -> dict[str, float]:
+    found = list(dict.fromkeys(terms(text)))
+    framing = _framing(survey)
+    subject = [term for term in found if term not in framing]
+    if not subject or survey:
+        return dict.fromkeys((subject or found)[:MOST_TERMS], 1.0)
+    return {term: FRAMING_WEIGHT if term in framing else 1.0 for term in found[-MOST_TERMS:]}
+
+
+def _topic(text: str) -> str:
+    """What is left of "In what order did I bring up my wedding plans?": "wedding plans"."""
+    framing = _framing(True)
+    kept = [word for word in text.split() if not framing.issuperset(terms(word))]
+    return " ".join(kept) or text
+
+
+@cache
+def _framing(survey: bool) -> frozenset[str]:
+    listed = words("recall", "framing")
+    if survey:
+        listed |= words("recall", "survey_framing") | {str(number) for number in range(2, 21)}
+    return frozenset(terms(" ".join(listed)))

@@ -1,0 +1,40 @@
+"""One question's candidates, best first."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from graphmem.model.message import Passage
+from graphmem.query.scope import Scope
+from graphmem.query.search.graph import Neighbourhood, neighbourhood
+from graphmem.query.search.pool import Pool
+from graphmem.query.search.query import Query, read_query, with_related_words
+from graphmem.query.search.signals import passage_signals
+from graphmem.query.search.weights import chances, setting_of, weigh
+
+NARROWEST = 60
+WIDEST = 400
+
+
+class Found(NamedTuple):
+    passage: Passage
+    score: float  # its share, from 0 to 1, of the chance of holding what was asked for
+
+
+def search(question: str, scope: Scope, *, limit: int) -> list[Found]:
+    """The passages most likely to bear on a question, best first."""
+    query = read_query(question, scope)
+    return rank(gather(query, neighbourhood(query, scope), scope, wanted=limit))[:limit]
+
+
+def gather(query: Query, graph: Neighbourhood, scope: Scope, *, wanted: int) -> Pool:
+    width = max(NARROWEST, wanted) * (3 if "survey" in query.intents else 1)
+    widened = with_related_words(query, graph.names, scope.ontology)
+    return Pool(widened, scope.reader, width=min(width, WIDEST), cited=graph.cited)
+
+
+def rank(pool: Pool) -> list[Found]:
+    if not pool.passages:
+        return []
+    scores = chances(weigh("passage", passage_signals(pool), setting_of(pool)))
+    return [Found(pool.passages[i], float(scores[i])) for i in np.argsort(-scores, kind="stable")]

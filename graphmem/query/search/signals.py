@@ -1,0 +1,188 @@
+"""The signals that rank passages. Each is a column with one value for each candidate."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphmem.language import markers
+from graphmem.model.time import Period
+from graphmem.query.search.keyword import Column
+from graphmem.query.search.pool import TOLD_WITHIN, Pool
+from graphmem.query.search.traits import traits
+
+Signals = dict[str, Column]
+Groups = NDArray[np.intp]  # the number of each candidate's group
+FEEDBACK_PASSAGES = 6
+
+
+def passage_signals(pool: Pool) -> Signals:
+    passages = pool.passages
+    counts = pool.keywords.counts([passage.terms for passage in passages])
+    vectors = pool.vectors(passages)
+    own = _match(pool, counts, vectors)
+    relevance = (own["keyword"] + own["similarity"]) / 2
+    speakers = _speakers(pool)
+    wanted = relevance * (1 - 0.5 * speakers["other_speaker"]) * (1 - 0.5 * speakers["bulk"])
+    return {
+        **own,
+        **speakers,
+        **_neighbours(pool, counts, relevance),
+        **_sitting(pool, counts, wanted),
+        **_feedback(vectors, wanted),
+        **_time(pool),
+        **_standing(pool, own["similarity"]),
+        **traits([p.text for p in passages], [bool(p.dates) for p in passages], pool.query),
+        "cited": _column(passage.message_id in pool.cited for passage in passages),
+    }
+
+
+def _match(pool: Pool, counts: Column, vectors: Column) -> Signals:
+    """The passage's own likeness to the question."""
+    bm25 = pool.keywords.bm25(counts, _column(len(passage.terms) for passage in pool.passages))
+    embedded = _column(vectors.any(axis=1))
+    cosine = np.maximum(vectors @ pool.query.vector, 0)
+    related = set(pool.query.related)
+    pairs = set(pairwise(pool.query.terms))
+    pairs |= set(pairwise(markers.in_bulk(pool.query.terms)))
+    phrases = _column(
+        len(pairs.intersection(pairwise(passage.terms))) if matched > 1 else 0
+        for passage, matched in zip(pool.passages, (counts > 0).sum(axis=1), strict=True)
+    )
+    return {
+        "keyword": _share_of_best(bm25),
+        "keyword_rank": _nearness_to_top(bm25),
+        "coverage": pool.keywords.coverage(counts),
+        "related_word": _column(not related.isdisjoint(p.terms) for p in pool.passages),
+        "phrases": np.log1p(phrases),
+        "similarity": _share_of_best(cosine),
+        "similarity_rank": _nearness_to_top(cosine),
+        "keyword_alone": _share_of_best(bm25) * (1 - embedded),
+    }
+
+
+def _speakers(pool: Pool) -> Signals:
+    named = pool.query.speakers
+    assistant = _column(passage.role == "assistant" for passage in pool.passages)
+    return {
+        "other_speaker": _column(bool(named) and p.speaker not in named for p in pool.passages),
+        "assistant": assistant,
+        "assistant_wanted": assistant * ("about_assistant" in pool.query.intents),
+        "bulk": _column(map(markers.is_bulk, pool.passages)),
+    }
+
+
+def _neighbours(pool: Pool, counts: Column, relevance: Column) -> Signals:
+    """How well the rest of the message and the turns around it match."""
+    numbers = {m: i for i, m in enumerate(dict.fromkeys(p.message_id for p in pool.passages))}
+    absent = len(numbers)  # the number of every message that is not among the candidates
+
+    def step(links: Mapping[str, str]) -> Groups:
+        return np.array([*(numbers.get(links.get(m, ""), absent) for m in numbers), absent])
+
+    back, forward = step(pool.previous), step(pool.following)
+    here = np.array([numbers[passage.message_id] for passage in pool.passages])
+    best = _best_by(here, relevance, absent + 1)
+    held = _best_by(here, counts, absent + 1)
+    asks = _best_by(here, _column("?" in p.text for p in pool.passages), absent + 1)
+    before, after = back[here], forward[here]
+    around = held[here] + held[before] + held[after] + held[back[before]] + held[forward[after]]
+    return {
+        "message": best[here],
+        "later_in_message": _column(passage.start > 0 for passage in pool.passages),
+        "turn_before": best[before],
+        "question_before": best[before] * asks[before],
+        "turn_after": best[after],
+        "second_turn_before": best[back[before]],
+        "second_turn_after": best[forward[after]],
+        "exchange_coverage": pool.keywords.coverage(held[here] + held[before]),
+        "nearby_coverage": pool.keywords.coverage(around),
+    }
+
+
+def _sitting(pool: Pool, counts: Column, relevance: Column) -> Signals:
+    """How a passage stands within its sitting: one day of one session."""
+    sittings = _groups((p.session_id, p.said_at.date()) for p in pool.passages)
+    size = int(sittings.max()) + 1
+    best = _best_by(sittings, relevance, size)[sittings]
+    together = sittings[:, None] == sittings
+    ahead = (together & (relevance > relevance[:, None])).sum(axis=1)
+    # Candidates are in time order, so the lower triangle holds what was said earlier.
+    earlier = np.tril(together, -1) * relevance
+    return {
+        "sitting": _share_of_best(best),
+        "sitting_coverage": pool.keywords.coverage(_best_by(sittings, counts, size))[sittings],
+        "sitting_rank": 1 / (1 + ahead),
+        "first_in_sitting": np.maximum(relevance - earlier.max(axis=1), 0),
+        "first_of_all": np.maximum(relevance - np.maximum.accumulate([0, *relevance[:-1]]), 0),
+    }
+
+
+def _feedback(vectors: Column, relevance: Column) -> Signals:
+    """Likeness to the best candidates, which name the topic in the conversation's own words."""
+    best = np.argsort(-relevance, kind="stable")[:FEEDBACK_PASSAGES]
+    likeness = vectors @ vectors[best].T
+    likeness[best, np.arange(len(best))] = 0
+    embedded = max(1, int(vectors.any(axis=1).sum()))
+    return {
+        "like_the_best": _share_of_best(np.maximum(likeness @ relevance[best], 0)),
+        "like_one_of_the_best": likeness.max(axis=1),
+        "like_everything": vectors @ vectors.sum(axis=0) / embedded,
+    }
+
+
+def _time(pool: Pool) -> Signals:
+    said_in, told_after, speaks_of = np.zeros((3, len(pool.passages)))
+    for period in pool.query.periods:
+        first, last = period.first, period.last
+        sharpness = 1.0 if period.days <= 62 else 0.4
+        for i, passage in enumerate(pool.passages):
+            day = passage.said_at.date()
+            if first <= day <= last:
+                said_in[i] = sharpness
+            elif last < day <= last + TOLD_WITHIN:
+                told_after[i] = sharpness
+            if any(_is_about(told, period) for _, told in passage.dates):
+                speaks_of[i] = sharpness
+    return {"said_in_period": said_in, "said_after_period": told_after, "about_period": speaks_of}
+
+
+def _is_about(told: Period, asked: Period) -> bool:
+    return told.overlaps(asked) and told.days <= max(31, asked.days)
+
+
+def _standing(pool: Pool, similarity: Column) -> Signals:
+    request = "request" in pool.query.intents
+    signals = {}
+    for name, marker in (("instruction", markers.INSTRUCTION), ("preference", markers.PREFERENCE)):
+        marked = _column(marker in passage.terms for passage in pool.passages)
+        signals[name] = marked
+        signals[f"{name}_wanted"] = marked * request
+        signals[f"{name}_rank"] = _nearness_to_top(marked * (similarity + 0.01))
+    return signals
+
+
+def _column(values: Iterable[float]) -> Column:
+    return np.fromiter(values, dtype=np.float64)
+
+
+def _groups(keys: Iterable[Hashable]) -> Groups:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+
+
+def _best_by(groups: Groups, values: Column, size: int) -> Column:
+    best = np.zeros((size, *values.shape[1:]))
+    np.maximum.at(best, groups, values)
+    return best
+
+
+def _share_of_best(values: Column) -> Column:
+    return values / (values.max() or 1.0)
+
+
+def _nearness_to_top(values: Column) -> Column:
+    """1 for the highest value, falling with rank; equal values rank alike, and zero gives 0."""
+    ahead = np.searchsorted(np.sort(-values), -values)
+    return np.asarray((values > 0) / np.sqrt(1 + ahead))
