@@ -7,9 +7,10 @@ from datetime import UTC, date, datetime, time, timedelta
 from datetime import timezone as fixed_zone
 from typing import Any
 
+from graphmem.dates import stated_date
 from graphmem.errors import GraphmemWarning, InputError
 from graphmem.ingest.stamps import DATE_ORDERS, needs_order, parse_stamp, settle_order, zone_named
-from graphmem.ingest.turns import Turn, fields_of, kind_of, label, read_turn
+from graphmem.ingest.turns import Turn, fields_of, kind_of, label, read_turns
 from graphmem.model.message import DEFAULT_SESSION, Message
 from graphmem.model.record import content_id
 from graphmem.model.time import TICK, TimeLike, iso
@@ -29,7 +30,9 @@ def to_messages(
     """The messages in `raw`. Raises InputError if any part of it cannot be used."""
     normaliser = Normaliser(at=at, timezone=timezone, clock=clock)
     session = label(session_id, "session id", "session_id")
-    turns = [read_turn(item, f"message {n}") for n, item in enumerate(_items(raw), 1)]
+    turns = [
+        turn for n, item in enumerate(_items(raw), 1) for turn in read_turns(item, f"message {n}")
+    ]
     for turn in turns:
         turn.session = turn.session or session
     messages = list(normaliser.messages(turns))
@@ -64,7 +67,7 @@ class Normaliser:
             raise InputError(f"the date order is {date_order!r}; use {', '.join(DATE_ORDERS)}")
         self._zone = zone_named(timezone) if timezone else None
         self._clock = clock if clock.tzinfo else clock.replace(tzinfo=UTC)
-        self._at = None if at is None else _parsed(at, self._order, "at")
+        self._at = None if at is None else parse_stamp(at, self._order, place="at")
         self._nudges: Counter[datetime] = Counter()
         self._positions: Counter[tuple[str, datetime]] = Counter()
         self._zoneless = ""  # the first place with a time of day and no zone
@@ -135,10 +138,10 @@ class Normaliser:
     ) -> tuple[datetime, bool] | None:
         """The time that a turn sets for itself and those after it, and whether it is a stamp."""
         if turn.stamp is not None:
-            return self._placed(_parsed(turn.stamp, order, turn.place), turn.place), True
+            return self._placed(parse_stamp(turn.stamp, order, place=turn.place), turn.place), True
         if self._at is not None:
             return self._placed(self._at, "at"), False
-        day = _stated_date(turn.content) if turn.content else None
+        day = stated_date(turn.content) if turn.content else None
         if day is None or (before and before[0].date() == day):
             return None
         return self._placed(day, turn.place), False
@@ -160,21 +163,6 @@ class Normaliser:
             when = when.astimezone(self._zone)
         minutes = (when.utcoffset() or timedelta()) // _MINUTE
         return when.astimezone(fixed_zone(minutes * _MINUTE))
-
-
-def _stated_date(text: str) -> date | None:
-    try:
-        from graphmem.dates import stated_date
-    except ImportError:
-        return None
-    return stated_date(text)
-
-
-def _parsed(stamp: object, order: str | None, place: str) -> datetime | date:
-    try:
-        return parse_stamp(stamp, order)
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
 
 def _unordered_dates(turns: Iterable[Turn]) -> Iterator[tuple[str, str]]:

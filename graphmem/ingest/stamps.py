@@ -10,7 +10,7 @@ from numbers import Real
 from zoneinfo import ZoneInfo, available_timezones
 
 from graphmem.errors import InputError
-from graphmem.resources import data
+from graphmem.resources import data, words
 
 DATE_ORDERS = ("dmy", "mdy", "ymd")
 
@@ -68,22 +68,33 @@ def _iana_zone(name: str) -> tzinfo | None:
     return next((ZoneInfo(key) for key in available_timezones() if key.casefold() == wanted), None)
 
 
-def parse_stamp(value: object, order: str | None = None) -> datetime | date:
+def parse_stamp(value: object, order: str | None = None, *, place: str) -> datetime | date:
     """A day, or a moment that is naive where no zone is given. `order` reads 03/04/2023."""
     try:
         parsed = _parse(value, order)
-    except InputError:
-        raise
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
     except (ValueError, OverflowError):
         parsed = None
     if parsed is None:
         shown = repr(value[:60]) if isinstance(value, str) else _short(value)
         raise InputError(
-            f"cannot read the time {shown}; write it like 2023-07-15 or 2023-07-15T13:00:00-07:00"
+            f"{place}: cannot read the time {shown}; write it like 2023-07-15 or "
+            "2023-07-15T13:00:00-07:00"
         )
     if not 1000 <= parsed.year <= 8999:
-        raise InputError(f"the time is in the year {parsed.year}; use one from 1000 to 8999")
+        raise InputError(f"{place}: the year is {parsed.year}; use one from 1000 to 8999")
     return parsed
+
+
+def is_stamp(text: str) -> bool:
+    """Whether `text` is a date, in any order of day and month."""
+    if _NUMBER.fullmatch(text) and len(text) < 10:
+        return False
+    for order in ("dmy", "mdy") if needs_order(text) else ("dmy",):
+        with suppress(InputError):
+            return bool(parse_stamp(text, order, place=""))
+    return False
 
 
 def _short(value: object) -> str:
@@ -158,7 +169,7 @@ def _time_of_day(clock: re.Match[str]) -> time:
 @lru_cache(maxsize=4096)
 def _named_day(text: str) -> date | None:
     """A date with the month's name in it. It must be whole: nothing is taken from the clock."""
-    if len(re.findall(r"\d+", text)) != 2 or not re.search(r"[^\W\d_]{3}", text):
+    if len(re.findall(r"\d+", text)) != 2 or not _names_month(text):
         return None
     import dateparser
 
@@ -168,6 +179,12 @@ def _named_day(text: str) -> date | None:
         settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]},
     )
     return parsed.date() if parsed else None
+
+
+def _names_month(text: str) -> bool:
+    """Spares dateparser, which is slow to load and to fail, the lines that cannot be dates."""
+    found = re.findall(r"[^\W\d_]{3,}", text.casefold())
+    return len(found) <= 3 and any(word[:3] in words("inputs", "month_starts") for word in found)
 
 
 def _day(numbers: Numbers, order: str | None) -> date | None:

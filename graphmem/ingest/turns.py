@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
 from graphmem.errors import InputError
 from graphmem.ingest import limits
+from graphmem.ingest.spool import Spool
 from graphmem.resources import data, words
 
 NO_TEXT = "no text"
@@ -35,7 +36,7 @@ class Turn:
 
 @lru_cache(maxsize=4096)
 def plain_key(key: str) -> str:
-    """ "Created At", "created_at" and "createdAt" are one key."""
+    """The one spelling of "Created At", "created_at" and "createdAt"."""
     return "".join(filter(str.isalnum, key[:100].casefold()))
 
 
@@ -129,6 +130,26 @@ def too_long(place: str) -> InputError:
     )
 
 
+def exchange_keys(names: Container[str]) -> tuple[str, str] | None:
+    """The keys of a question and its reply, where one record holds both."""
+    if any(key in names for key in keys("content")):
+        return None
+    pairs = data("inputs")["exchanges"]
+    return next(((ask, reply) for ask, reply in pairs if ask in names and reply in names), None)
+
+
+def read_turns(item: object, place: str) -> list[Turn]:
+    fields = fields_of(item) if isinstance(item, Mapping) else {}
+    if pair := exchange_keys(fields):
+        ask, reply = fields.pop(pair[0]), fields.pop(pair[1])
+        timing = {"timestamp": stamp_of(fields), "session": first_of(fields, "session")}
+        return [
+            read_turn(fields | {"role": "user", "content": ask}, place),
+            read_turn(timing | {"role": "assistant", "content": reply}, place),
+        ]
+    return [read_turn(item, place)]
+
+
 def read_turn(item: object, place: str) -> Turn:
     """The turn in a mapping, a string, a (role, text) pair or an SDK's message object."""
     item = _unwrapped(item)
@@ -179,7 +200,7 @@ def _texts(content: object, place: str, depth: int) -> Iterator[str]:
     content = _unwrapped(content)
     if isinstance(content, str):
         yield content
-    elif isinstance(content, list | tuple):
+    elif isinstance(content, list | tuple | Spool):
         for part in content:
             yield from _texts(part, place, depth + 1)
     elif isinstance(content, Mapping):

@@ -1,0 +1,62 @@
+"""The file formats. A new one is a module with a FORMAT, listed here."""
+
+from graphmem.errors import InputError
+from graphmem.ingest.decoding import NotText
+from graphmem.ingest.document import Document
+from graphmem.ingest.formats import (
+    chatgpt,
+    claude,
+    mem0,
+    messages,
+    sharegpt,
+    slack,
+    table,
+    telegram,
+    transcript,
+    whatsapp,
+)
+from graphmem.ingest.formats.base import Format
+
+__all__ = ["FORMATS", "Format", "detect", "format_named"]
+
+# The most particular first.
+FORMATS = tuple(
+    module.FORMAT
+    for module in (
+        *(chatgpt, claude, telegram, slack, mem0, sharegpt, messages),
+        *(table, whatsapp, transcript),
+    )
+)
+_NAMES = {name: format for format in FORMATS for name in format.names}
+
+
+def format_named(name: str | None) -> Format | None:
+    if name is None or name == "auto":
+        return None
+    if str(name).lower() not in _NAMES:
+        raise InputError(f"unknown format {name!r}; use one of {', '.join(sorted(_NAMES))}")
+    return _NAMES[name.lower()]
+
+
+def detect(document: Document, chosen: Format | None) -> Format | None:
+    """The format to read with; None for a file in a folder or zip that is no conversation."""
+    if not document.named:
+        try:
+            candidates = [chosen] if chosen else FORMATS
+            return next((format for format in candidates if format.recognises(document)), None)
+        except NotText:
+            return None
+    if not document.head.strip() and not any(map(str.strip, document.lines())):
+        raise InputError(f"{document.name}: the file is empty")
+    if found := chosen or next((format for format in FORMATS if format.recognises(document)), None):
+        return found
+    # These readers can say what is wrong with it.
+    suffixes = {suffix.lower() for suffix in document.path.suffixes}
+    if document.is_json or suffixes & {".json", ".jsonl", ".ndjson"}:
+        return messages.FORMAT
+    if suffixes & {".csv", ".tsv"}:
+        return table.FORMAT
+    raise InputError(
+        f"{document.name}: not a known format; give JSON messages, an app's export, CSV with a "
+        'header or "Name: text" lines, or name the format with --format'
+    )
