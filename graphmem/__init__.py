@@ -1,1 +1,64 @@
 """graphmem: a memory with a sense of time."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from graphmem.errors import (
+    GraphmemError,
+    GraphmemWarning,
+    InputError,
+    ModelError,
+    QueryError,
+    StoreError,
+)
+
+if TYPE_CHECKING:
+    from graphmem.agent import AsyncMemory
+    from graphmem.llm import LLM
+    from graphmem.memory import Memory
+    from graphmem.model.graph import Entity, Event, Evidence, Fact, Transition
+    from graphmem.model.results import Answer, Context, History, Receipt
+    from graphmem.model.time import Period
+
+__all__ = [
+    "LLM",
+    "Answer",
+    "AsyncMemory",
+    "Context",
+    "Entity",
+    "Event",
+    "Evidence",
+    "Fact",
+    "GraphmemError",
+    "GraphmemWarning",
+    "History",
+    "InputError",
+    "Memory",
+    "ModelError",
+    "Period",
+    "QueryError",
+    "Receipt",
+    "StoreError",
+    "Transition",
+]
+
+# Imported on first use, so that `import graphmem` and `graphmem --help` stay quick.
+_HOMES = {
+    "memory": ["Memory"],
+    "agent": ["AsyncMemory"],
+    "llm": ["LLM"],
+    "model.graph": ["Entity", "Event", "Evidence", "Fact", "Transition"],
+    "model.results": ["Answer", "Context", "History", "Receipt"],
+    "model.time": ["Period"],
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -20,6 +20,11 @@ def in_group(group: str) -> str:
     return f"group:{group}"
 
 
+def with_predicate(subject_id: str, predicate: str) -> str:
+    """The tag of the facts and transitions that make up one history."""
+    return tag("history", f"{subject_id} {predicate}")
+
+
 def called(name: str) -> str:
     """The tag that finds entities by a name, an alias or a noun, in any letter case."""
     return tag("called", " ".join(name.casefold().split()))
@@ -105,7 +110,8 @@ class Fact(Record):
     def tags(self) -> Iterable[str]:
         sources = {from_message(evidence.message_id) for evidence in self.evidence}
         ends = {f"subject:{self.subject_id}", f"object:{self.object_id}"}
-        return {in_group(self.group), tag("predicate", self.predicate), *ends, *sources}
+        kinds = {tag("predicate", self.predicate), with_predicate(self.subject_id, self.predicate)}
+        return {in_group(self.group), *kinds, *ends, *sources}
 
     def order(self) -> str:
         return iso(self.valid_from)
@@ -151,7 +157,8 @@ class Transition(Record):
     fact_id: str  # the new fact
 
     def tags(self) -> Iterable[str]:
-        return in_group(self.group), f"subject:{self.subject_id}"
+        history = with_predicate(self.subject_id, self.predicate)
+        return in_group(self.group), f"subject:{self.subject_id}", history
 
     def order(self) -> str:
         return iso(self.at)

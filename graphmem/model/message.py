@@ -71,6 +71,9 @@ class Succession(Record):
 
     previous_id: str
 
+    def tags(self) -> Iterable[str]:
+        return f"beside:{self.id}", f"beside:{self.previous_id}"
+
     def edges(self) -> Iterable[Edge]:
         return [Edge("NEXT", self.id, self.previous_id, self.id, {})]
 

@@ -18,6 +18,7 @@ class Predicate(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     cardinality: Literal["one", "many"] = "many"
+    permanent: bool = False  # it cannot change, so a second value is a contradiction
     inverse: str = ""
     phrase: str = ""  # how a sentence says it: "lives in"
     object: str = ""  # the type of entity that it points at
@@ -37,6 +38,10 @@ class Ontology(BaseModel):
     def is_single(self, predicate: str) -> bool:
         known = self.predicates.get(predicate)
         return known is not None and known.cardinality == "one"
+
+    def is_permanent(self, predicate: str) -> bool:
+        known = self.predicates.get(predicate)
+        return known is not None and known.permanent
 
     def phrase(self, predicate: str) -> str:
         known = self.predicates.get(predicate)

@@ -67,6 +67,21 @@ class History(BaseModel):
     transitions: list[Transition]
 
 
+class Erasure(BaseModel):
+    """What `forget` did to the log. All that came from those messages went with them."""
+
+    removed: int = 0  # messages
+    redacted: int = 0  # messages that lost some sentences
+
+
+class Checkup(BaseModel):
+    """What `doctor` found."""
+
+    ok: bool
+    passed: list[str]
+    problems: list[str]
+
+
 class Receipt(BaseModel):
     """What `add`, `ingest` or an import did."""
 

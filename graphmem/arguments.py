@@ -1,0 +1,37 @@
+"""Checking what callers pass to `Memory`."""
+
+from datetime import UTC, date, datetime
+
+from graphmem.errors import InputError
+from graphmem.model.time import TimeLike, latest_moment, parse_time
+
+LONGEST_QUESTION = 20_000  # characters
+
+
+def identifier(value: object, name: str) -> str:
+    if not isinstance(value, str) or not value:
+        raise InputError(f"{name} must be text that is not empty, not {value!r}")
+    return value
+
+
+def question(value: object) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise InputError(f"the question must be text that is not empty, not {value!r}")
+    text = value.encode(errors="replace").decode().replace("\0", " ").strip()
+    # A long request usually says what it wants at its start or its end.
+    half = LONGEST_QUESTION // 2
+    return text if len(text) <= LONGEST_QUESTION else f"{text[:half]}\n{text[-half:]}"
+
+
+def budget(value: object) -> int:
+    if not isinstance(value, int) or isinstance(value, bool) or value < 0:
+        raise InputError(f"budget must be a whole number of tokens, 0 or more, not {value!r}")
+    return value
+
+
+def when(value: TimeLike | None, name: str) -> datetime | date | None:
+    return None if value is None else parse_time(value, name=name)
+
+
+def now(value: TimeLike | None) -> datetime:
+    return datetime.now(UTC) if value is None else latest_moment(parse_time(value, name="now"))

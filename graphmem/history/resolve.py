@@ -1,0 +1,282 @@
+"""Entity resolution: which mentions are the same entity. The result ignores their order."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
+from functools import cache
+
+from graphmem.history.names import Names, heads, name_words, role_of, shortenings
+from graphmem.language.terms import stem
+from graphmem.model.assertion import ASSISTANT, USER, Mention
+from graphmem.model.claim import Naming
+from graphmem.model.graph import OWNER_ID, Entity
+from graphmem.model.record import content_id
+from graphmem.model.tenant import Profile
+from graphmem.resources import words
+
+_BEINGS = ("person", "animal")
+_SHORTEST_NICKNAME = 3
+
+
+def entity_id(identity: str) -> str:
+    return identity if identity in (OWNER_ID, ASSISTANT) else content_id("entity", identity)
+
+
+def resolve(namings: Sequence[Naming], names: Names, profile: Profile) -> list[Naming]:
+    """The namings with their entities. They must include all that their links lead to."""
+    resolver = _Resolver(namings, names, profile)
+    identities = ((naming, resolver.identity(naming.id)) for naming in namings)
+    return [
+        naming.model_copy(update={"identity": identity, "entity_id": entity_id(identity)})
+        for naming, identity in identities
+    ]
+
+
+class _Resolver:
+    def __init__(self, namings: Sequence[Naming], names: Names, profile: Profile) -> None:
+        self.names = names
+        self.by_id = {naming.id: naming for naming in namings}
+        self.speakers = {names.name_key(name) for name in profile.speakers}
+        self.owner = names.name_key(profile.owner) if profile.owner else OWNER_ID
+        self.speakers.add(self.owner)
+        self.bearers: dict[str, list[Naming]] = defaultdict(list)
+        self.longer: dict[str, set[str]] = defaultdict(set)
+        self.holders: dict[str, list[Naming]] = defaultdict(list)
+        for naming in namings:
+            if naming.mention.form == "name":
+                self.bearers[names.key(naming.mention)].append(naming)
+                for role in names.roles(naming.mention):
+                    self.holders[role].append(naming)
+        for key in [*self.bearers, *self.speakers]:
+            for short in shortenings(key):
+                if not names.kept_apart(short, key):
+                    self.longer[short].add(key)
+        self.aliases = self._aliases(namings)
+        self.identity = cache(self._identity)
+        self._families = cache(self._families_of)
+        self._kind = cache(self._kind_of)
+
+    def _aliases(self, namings: Sequence[Naming]) -> dict[str, Mention]:
+        """What each nickname stands for, unless it was given to two things."""
+        meanings: dict[str, dict[str, Mention]] = defaultdict(dict)
+        for naming in sorted(namings, key=lambda naming: naming.id):
+            if naming.alias_of:
+                alias, meant = self.names.key(naming.mention), self.names.key(naming.alias_of)
+                if alias != meant and not self.names.kept_apart(alias, meant):
+                    meanings[alias][meant] = naming.alias_of
+        return {
+            alias: next(iter(meant.values()))
+            for alias, meant in meanings.items()
+            if len(meant) == 1 and alias not in self.speakers
+        }
+
+    def _identity(self, naming_id: str) -> str:
+        naming = self.by_id[naming_id]
+        mention = naming.mention
+        if mention.form == "speaker":
+            return self._speaker(mention)
+        if mention.form == "role":
+            found = self._holder(naming)
+        elif mention.form == "value":
+            found = self.names.key(mention)
+        elif mention.form == "name" or self.names.key(mention) in self.bearers:
+            found = self._named(naming)
+        else:
+            *modifiers, noun = self.names.key(mention).split() or [""]
+            found = "thing:" + " ".join([*modifiers, stem(noun) if noun.endswith("s") else noun])
+            found = found.removesuffix("e").removesuffix("y").removesuffix("i")
+        found = self.names.after_merges(found)
+        return OWNER_ID if found == self.owner else found
+
+    def _speaker(self, mention: Mention) -> str:
+        key = self.names.name_key(mention.name)
+        return OWNER_ID if mention.name == USER or key == self.owner else key
+
+    def _possessor(self, naming: Naming) -> str:
+        owner = naming.mention.owner
+        if owner is None:
+            return ""
+        return self._speaker(owner) if owner.form == "speaker" else self.identity(naming.owner_id)
+
+    def _named(self, naming: Naming) -> str:
+        key = self.names.key(naming.mention)
+        seen = [key]
+        while meant := self.aliases.get(key):
+            if meant.form == "speaker":
+                return self._not_the_possessor(naming, self._speaker(meant))
+            key = self.names.key(meant)
+            if key in seen:  # each was called an alias of the other
+                key = min(seen[seen.index(key) :])
+                break
+            seen.append(key)
+        if key not in self.speakers:
+            key = self._in_full(key, naming)
+        if key in self.speakers:
+            return self._not_the_possessor(naming, OWNER_ID if key == self.owner else key)
+        return self._among_namesakes(key, naming)
+
+    def _not_the_possessor(self, naming: Naming, speaker: str) -> str:
+        """Dana's "my aunt Dana" is someone else."""
+        owner = naming.mention.owner
+        if owner and owner.form == "speaker" and self._speaker(owner) == speaker:
+            return f"{self.names.key(naming.mention)}|{self._family(naming)}"
+        return speaker
+
+    def _in_full(self, key: str, naming: Naming) -> str:
+        """The longer name that a short one stands for, where there is no doubt."""
+        candidates = [full for full in sorted(self.longer.get(key, ())) if self._fits(key, full)]
+        if not candidates and len(key) >= _SHORTEST_NICKNAME and self._kind(key) != "place":
+            candidates = [name for name in sorted(self.speakers) if name.startswith(key)]
+            candidates = [name for name in candidates if not self.names.kept_apart(key, name)]
+            return candidates[0] if len(candidates) == 1 and not naming.mention.owner else key
+        if family := self._family(naming):
+            same = [full for full in candidates if family in self._families(full)]
+            candidates = same or [full for full in candidates if not self._families(full)]
+        if len(candidates) > 1:
+            today = [full for full in candidates if naming.day in self._days(full)]
+            known = [full for full in candidates if self._known_by(full, naming.day)]
+            candidates = today or known
+        if len(candidates) > 1 and all(self._kind(full) == "product" for full in candidates):
+            return max(candidates, key=lambda full: min(self._days(full)))
+        return candidates[0] if len(candidates) == 1 else key
+
+    def _fits(self, short: str, full: str) -> bool:
+        short_kind, kind = self._kind(short), self._kind(full)
+        begins = full.startswith(f"{short} ")
+        if short_kind == "place" or kind == "place":
+            # "Austin" is "Austin, Texas", but "York" is not "New York".
+            spelt = (naming.mention.name.split(",")[0] for naming in self.bearers.get(full, ()))
+            return any(self.names.plain_key(town) == short for town in spelt)
+        if any(character.isdigit() for character in short) and begins:
+            return False  # "iPhone 15" and "iPhone 15 Pro"
+        if short.replace(" ", "").isdigit():
+            return False
+        if kind in _BEINGS:
+            return short_kind != "product" and len(full.split()) <= 3
+        if short_kind in _BEINGS and self._families(short):
+            return False
+        if begins and set(full[len(short) :].split()) <= words("identity", "company_words"):
+            return True
+        # People give a name in full and shorten it later, so "Google" is not a later "Google Maps".
+        introduced = self._known_by(full, min(self._days(short), default=date.max))
+        return introduced and (begins or kind == "product")
+
+    def _among_namesakes(self, key: str, naming: Naming) -> str:
+        """ "My cousin Sam" and "my colleague Sam" are two people."""
+        families = self._families(key)
+        if " " in key or len(families) < 2:
+            return key
+        family = self._family(naming)
+        if not family:
+            today = {self._family(other) for other in self.bearers[key] if other.day == naming.day}
+            known = {
+                self._family(other)
+                for other in self.bearers[key]
+                if other.day and naming.day and other.day <= naming.day
+            }
+            likely = (today - {""}) or (known - {""})
+            family = likely.pop() if len(likely) == 1 else ""
+        return f"{key}|{family}"
+
+    def _holder(self, naming: Naming) -> str:
+        """Who "my sister" is, or an entity of its own where that is not known."""
+        role, possessor = role_of(naming.mention), self._possessor(naming)
+        apart = sorted(set(name_words(naming.mention.name)) & words("identity", "other_holder"))
+        unnamed = f"role:{possessor}:{' '.join([*apart, role])}"
+        depth = _depth(naming.mention)
+        held = [
+            (holder.day or date.min, self.identity(holder.id))
+            for holder in self.holders.get(role, ())
+            if _depth(holder.mention) <= depth and self._possessor(holder) == possessor
+        ]
+        held = [(day, who) for day, who in held if not self.names.kept_apart(unnamed, who)]
+        today = {who for day, who in held if day == naming.day}
+        if apart or not held:
+            return unnamed
+        if len(today) == 1:
+            return today.pop()
+        if role in words("identity", "common_roles"):
+            return unnamed
+        before = [(day, who) for day, who in held if day <= (naming.day or date.max)]
+        if role in words("identity", "serial_roles"):
+            return max(before)[1] if before else min(held)[1]
+        known = {who for _, who in before or held}
+        return known.pop() if len(known) == 1 else unnamed
+
+    def _family(self, naming: Naming) -> str:
+        mention = naming.mention
+        if not mention.owner or not mention.noun or mention.type not in _BEINGS:
+            return ""
+        if mention.type == "animal":
+            return "animal"
+        if mention.owner.form != "speaker" or self._speaker(mention.owner) != OWNER_ID:
+            return ""  # my cousin may well be someone else's colleague
+        return heads("role_families").get(role_of(mention), role_of(mention))
+
+    def _families_of(self, key: str) -> set[str]:
+        return {self._family(naming) for naming in self.bearers.get(key, ())} - {""}
+
+    def _kind_of(self, key: str) -> str:
+        if key in self.speakers:
+            return "person"
+        return _likeliest_type(naming.mention for naming in self.bearers.get(key, ()))
+
+    def _days(self, key: str) -> set[date]:
+        return {naming.day for naming in self.bearers.get(key, ()) if naming.day}
+
+    def _known_by(self, key: str, day: date | None) -> bool:
+        return min(self._days(key), default=date.min) <= (day or date.max)
+
+
+def _depth(mention: Mention) -> int:
+    """How many roles deep a possessor lies. Holders are no deeper, so resolving cannot loop."""
+    return 0 if mention.owner is None else (mention.owner.form == "role") + _depth(mention.owner)
+
+
+def _likeliest_type(mentions: Iterable[Mention]) -> str:
+    votes: Counter[str] = Counter()
+    for mention in mentions:
+        if mention.type != "thing":
+            votes[mention.type] += 3 if mention.noun or mention.form == "speaker" else 1
+    return min(votes, key=lambda kind: (-votes[kind], kind), default="thing")
+
+
+def describe(namings: Sequence[Naming], names: Names, profile: Profile) -> Entity:
+    """The entity that these namings, which are all of its namings, refer to."""
+    identity = namings[0].identity
+    mentions = sorted((naming.mention for naming in namings), key=Mention.model_dump_json)
+
+    def preference(mention: Mention) -> tuple[bool, bool, bool, bool, int]:
+        return (
+            mention.form == "speaker",
+            mention.form == "name",
+            names.plain_key(mention.name) == identity.split("|")[0],
+            not mention.name.islower(),
+            len(mention.name) if mention.form == "name" else -len(mention.name),
+        )
+
+    best = max(mentions, key=preference)
+    name = _spelt(best)
+    if identity == OWNER_ID:
+        name = profile.owner or USER
+    elif best.form == "name" and names.plain_key(name) != identity:
+        name = names.ontology.canonical_name(name)
+    spellings = {m.name for m in mentions if m.form in ("name", "speaker")}
+    return Entity(
+        id=namings[0].entity_id,
+        name=name,
+        type="person" if identity == OWNER_ID else _likeliest_type(mentions),
+        aliases=tuple(sorted(spellings - {name, USER})),
+        nouns=tuple(sorted({m.noun.casefold() for m in mentions if m.noun})),
+        named=best.form in ("name", "speaker"),
+        number=best.number,
+        unit=best.unit,
+        period=best.period,
+    )
+
+
+def _spelt(mention: Mention) -> str:
+    if mention.form != "role" or mention.owner is None:
+        return mention.name
+    mine = mention.owner.form == "speaker" and mention.owner.name == USER
+    return f"my {mention.name}" if mine else f"{_spelt(mention.owner)}'s {mention.name}"

@@ -1,0 +1,81 @@
+"""Extracting a session in order, and again where a late or forgotten message changed it."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from graphmem.ingest.extract import RuleExtractor
+from graphmem.model.assertion import Extraction
+from graphmem.model.message import Message, Succession, in_session
+from graphmem.store.interface import Transaction
+
+WINDOW = 8  # how many earlier messages an extraction may depend on
+_PAGE = 64
+
+
+class SessionWalker:
+    def __init__(
+        self,
+        tx: Transaction,
+        extractor: RuleExtractor,
+        prepared: Mapping[str, Any],
+        drawn: Mapping[str, Extraction],
+    ) -> None:
+        """`drawn` holds extractions that stand in place of the rules'."""
+        self.tx, self.extractor, self.prepared, self.drawn = tx, extractor, prepared, drawn
+        self.extracted: dict[str, tuple[Message, Extraction] | None] = {}
+
+    def walk(self, changed: Iterable[Message]) -> None:
+        """Extract from the place of each new, edited or removed message until nothing changes."""
+        places: dict[str, set[str]] = {}
+        for message in changed:
+            places.setdefault(in_session(message.session_id), set()).add(message.order())
+        for session, orders in places.items():
+            ahead = deque(sorted(orders))
+            while ahead:
+                self._walk_from(session, ahead)
+
+    def _walk_from(self, session: str, ahead: deque[str]) -> None:
+        before = self.tx.range(Message, session, stop=ahead[0], limit=WINDOW, reverse=True)[::-1]
+        known = self.tx.get(Extraction, [message.id for message in before])
+        earlier = deque(((m, known.get(m.id, Extraction(id=m.id))) for m in before), WINDOW)
+        written: list[Extraction | Succession] = []
+        unsettled = 0
+        for message, stored in self._onwards(session, ahead[0]):
+            reached = False
+            while ahead and ahead[0] <= message.order():
+                ahead.popleft()
+                reached, unsettled = True, WINDOW + 1
+            if not unsettled:
+                break
+            extraction = self._extract(message, stored, list(earlier))
+            if extraction != stored or reached:
+                written.append(extraction)
+                self.extracted[message.id] = message, extraction
+                unsettled = WINDOW + 1
+            if earlier:
+                written.append(Succession(id=message.id, previous_id=earlier[-1][0].id))
+            elif stored:
+                self.tx.delete(Succession, [message.id])
+            earlier.append((message, extraction))
+            unsettled -= 1
+        else:
+            ahead.clear()
+        self.tx.put(written)
+
+    def _extract(
+        self, message: Message, stored: Extraction | None, earlier: list[tuple[Message, Extraction]]
+    ) -> Extraction:
+        if kept := self.drawn.get(message.id) or (stored if stored and stored.model else None):
+            return kept
+        prepared = self.prepared if message.id in self.prepared else None
+        prepared = prepared or self.extractor.prepare([message])
+        return self.extractor.extract(message, prepared[message.id], earlier)
+
+    def _onwards(self, session: str, start: str) -> Iterator[tuple[Message, Extraction | None]]:
+        while page := self.tx.range(Message, session, start=start, limit=_PAGE):
+            stored = self.tx.get(Extraction, [message.id for message in page])
+            yield from ((message, stored.get(message.id)) for message in page)
+            if len(page) < _PAGE:
+                return
+            start = page[-1].order() + " "

@@ -1,0 +1,146 @@
+"""Reading entities, facts, histories and events directly, with no question to plan."""
+
+from datetime import date, datetime
+
+from graphmem.errors import InputError
+from graphmem.history.grouping import fold_all
+from graphmem.model.claim import Claim
+from graphmem.model.graph import OWNER_ID, Entity, Event, Fact, Transition, called, in_group
+from graphmem.model.message import EVERY
+from graphmem.model.ontology import Ontology
+from graphmem.model.record import tag
+from graphmem.model.results import History
+from graphmem.model.time import latest_moment
+from graphmem.store.interface import Records
+
+When = datetime | date
+
+
+def entities_called(records: Records, ontology: Ontology, name: str) -> list[Entity]:
+    """By id or name, else by alias, else by what it is: "me", "Noor", "NYC", "my sister"."""
+    if not isinstance(name, str) or not name.strip():
+        raise InputError(f"an entity is given by its name or id, not {name!r}")
+    folded = " ".join(name.casefold().split())
+    if exact := records.get(Entity, [OWNER_ID if folded in ("me", "i", "myself") else name]):
+        return list(exact.values())
+    spellings = {folded, ontology.canonical_name(folded).casefold()}
+    found = records.find(Entity, map(called, {*spellings, folded.removeprefix("my ")}))
+    by_name = [e for e in found if e.name.casefold() in spellings]
+    return by_name or [e for e in found if spellings & {*map(str.casefold, e.aliases)}] or found
+
+
+def the_entity(records: Records, ontology: Ontology, name: str) -> Entity | None:
+    found = entities_called(records, ontology, name)
+    if len(found) > 1:
+        choices = "; ".join(f"{e.name} ({', '.join(e.nouns) or e.type}): {e.id}" for e in found)
+        raise InputError(f"{name!r} could be several entities, so give one's id. {choices}")
+    return found[0] if found else None
+
+
+def facts(
+    records: Records,
+    ontology: Ontology,
+    *,
+    subject: str | None,
+    predicate: str | None,
+    as_of: When | None,
+    known_at: When | None,
+) -> list[Fact]:
+    """Those true at `as_of`; with none, every fact, including plans and corrected claims."""
+    forward = _forward(ontology, predicate) if predicate else None
+    end = "subject" if forward == predicate else "object"
+    ids = None if subject is None else {e.id for e in entities_called(records, ontology, subject)}
+    if ids is not None:
+        found = records.find(Fact, [f"{end}:{entity_id}" for entity_id in ids])
+    else:
+        found = records.find(Fact, [tag("predicate", forward)]) if forward else []
+        found = found or list(records.scan(Fact))
+    if forward:
+        found = _with_predicate(found, forward)
+    if known_at is not None:
+        predicates = {fact.predicate for fact in found}
+        believed = _as_believed(records, ontology, {fact.group for fact in found}, known_at)
+        found = [f for f in believed if isinstance(f, Fact) and f.predicate in predicates]
+        found = [f for f in found if end == "subject" or ids is None or f.object_id in ids]
+    if as_of is not None:
+        found = [fact for fact in found if fact.holds_at(as_of)]
+    return sorted(found, key=lambda f: (f.valid_from, f.subject, f.predicate, f.object, f.id))
+
+
+def history(
+    records: Records, ontology: Ontology, subject: str, predicate: str, *, known_at: When | None
+) -> History:
+    entity = the_entity(records, ontology, subject)
+    told = facts(
+        records, ontology, subject=subject, predicate=predicate, as_of=None, known_at=known_at
+    )
+    intervals = [fact for fact in told if fact.is_state]
+    groups, ids = {fact.group for fact in intervals}, {fact.id for fact in intervals}
+    changes = (
+        records.find(Transition, map(in_group, groups))
+        if known_at is None
+        else _as_believed(records, ontology, groups, known_at)
+    )
+    return History(
+        subject=entity.name if entity else subject,
+        predicate=predicate,
+        intervals=intervals,
+        transitions=[t for t in changes if isinstance(t, Transition) and t.fact_id in ids],
+    )
+
+
+def events(
+    records: Records,
+    ontology: Ontology,
+    *,
+    entity: str | None,
+    since: When | None,
+    until: When | None,
+) -> list[Event]:
+    tags = [EVERY]
+    if entity is not None:
+        tags = [f"entity:{each.id}" for each in entities_called(records, ontology, entity)]
+    return [event for event in records.find(Event, tags) if _within(event, since, until)]
+
+
+def _within(event: Event, since: When | None, until: When | None) -> bool:
+    last = event.until or event.period
+    if until is not None and event.period.start > latest_moment(until, event.period.start.tzinfo):
+        return False
+    if isinstance(since, datetime):
+        return last.end > since
+    return since is None or last.last >= since
+
+
+def _forward(ontology: Ontology, predicate: str) -> str:
+    """The stored predicate: "employs" is kept as "works_at", from the other end."""
+    if predicate in ontology.predicates:
+        return predicate
+    known = ontology.predicates.items()
+    return next((name for name, each in known if each.inverse == predicate), predicate)
+
+
+def _with_predicate(found: list[Fact], predicate: str) -> list[Fact]:
+    """An attribute also answers to the end of its name: "wedding_budget" to "budget"."""
+    name = predicate.strip().replace(" ", "_")
+    exact = [fact for fact in found if fact.predicate == name]
+    return exact or [fact for fact in found if fact.predicate.endswith(f"_{name}")]
+
+
+def _as_believed(
+    records: Records, ontology: Ontology, groups: set[str], known_at: When
+) -> list[Fact | Transition | Event]:
+    """The groups folded again from only what had been said by then."""
+
+    def by_then(moment: datetime) -> bool:
+        return moment <= latest_moment(known_at, moment.tzinfo)
+
+    claims = [
+        claim
+        if claim.corrected_at is None or by_then(claim.corrected_at)
+        else claim.model_copy(update={"corrected_at": None})
+        for claim in records.find(Claim, map(in_group, groups))
+        if by_then(claim.evidence.said_at)
+    ]
+    entities = records.get(Entity, {e for claim in claims for e in claim.entities.values()})
+    return fold_all(claims, entities, ontology)

@@ -1,0 +1,1 @@
+"""Looking after a memory: erasing, editing, moving, rebuilding and checking it."""

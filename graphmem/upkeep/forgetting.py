@@ -1,0 +1,179 @@
+"""Erasing part of a tenant: the source is removed or redacted, and the graph follows."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from graphmem.errors import InputError
+from graphmem.history.names import Names
+from graphmem.ingest.derive import Deriver
+from graphmem.ingest.pipeline import Pipeline, index, profile_of
+from graphmem.ingest.sessions import SessionWalker
+from graphmem.language.sentences import sentence_spans
+from graphmem.model.assertion import Extraction
+from graphmem.model.claim import Claim, Naming
+from graphmem.model.graph import OWNER_ID, Entity, Event, Evidence, Fact
+from graphmem.model.log import Edit, Pending, Tombstone
+from graphmem.model.message import EVERY, Message, Succession, in_session
+from graphmem.model.record import Record, from_message
+from graphmem.model.results import Erasure
+from graphmem.model.tables import tables
+from graphmem.model.tenant import Profile
+from graphmem.query.lookup import the_entity
+from graphmem.store.interface import Transaction
+
+REDACTED = "[forgotten]"
+_REPLIES = 2  # how many turns after a fact's source are searched for an echo of it
+
+
+@dataclass
+class Eraser:
+    """Gathers what must go, then erases it within one transaction."""
+
+    tx: Transaction
+    pipeline: Pipeline
+    removed: dict[str, Message] = field(default_factory=dict)
+    cuts: dict[str, set[tuple[int, int]]] = field(default_factory=dict)
+    names: re.Pattern[str] | None = None  # erased wherever it stands
+
+    def session(self, session_id: str) -> None:
+        self.removed |= {m.id: m for m in self.tx.find(Message, [in_session(session_id)])}
+
+    def message(self, message_id: str) -> None:
+        self.removed |= self.tx.get(Message, [message_id])
+
+    def fact(self, fact_id: str) -> None:
+        """The sentences that state a fact or an event, and the replies that repeat its value."""
+        fact = self.tx.get(Fact, [fact_id]).get(fact_id)
+        found = fact or self.tx.get(Event, [fact_id]).get(fact_id)
+        if found is None:
+            return
+        self._cut_quotes(found.evidence)
+        if fact is None:
+            return
+        value = self.tx.get(Entity, [fact.object_id])[fact.object_id]
+        echo = _whole_words([value.name, *value.aliases])
+        for source in self.tx.get(Message, {e.message_id for e in fact.evidence}).values():
+            session = in_session(source.session_id)
+            for turn in self.tx.range(Message, session, start=source.order(), limit=1 + _REPLIES):
+                if turn.id == source.id or turn.role == "assistant":
+                    self._cut_matches(turn, echo)
+
+    def entity(self, name: str) -> None:
+        """Every sentence that names it or is about it, and all that it said as a speaker."""
+        entity = the_entity(self.tx, self.pipeline.ontology, name)
+        if entity and entity.id == OWNER_ID:
+            raise InputError(f"{name!r} is the memory's owner; forget the whole user instead")
+        spellings = [name]
+        if entity:
+            claims = self.tx.find(Claim, [f"entity:{entity.id}"])
+            self._cut_quotes(claim.evidence for claim in claims)
+            spellings = self._unshared(entity)
+        self.names = _whole_words(spellings)
+        speakers = {spelling.casefold() for spelling in spellings}
+        for message in self.tx.scan(Message):
+            if message.name and message.name.casefold() in speakers:
+                self.removed[message.id] = message
+            else:
+                self._cut_matches(message, self.names)
+
+    def erase(self) -> Erasure:
+        tx = self.tx
+        sources = tx.get(Message, self.cuts.keys() - self.removed.keys()).values()
+        redacted = [_redacted(message, self.cuts[message.id]) for message in sources]
+        affected = [*self.removed.values(), *redacted]
+        notes = self._erase_notes([from_message(message.id) for message in affected])
+        if not affected and not notes:
+            return Erasure()
+        for kind in (Message, Succession, Pending):
+            tx.delete(kind, self.removed)
+        tx.put([*(Tombstone(id=message_id) for message_id in self.removed), *redacted])
+        work = self.pipeline.work_on(redacted, None)
+        index(tx, redacted, work)
+        walker = SessionWalker(tx, self.pipeline.extractor, work.prepared, {})
+        walker.walk(affected)
+        before, profile = profile_of(tx), self._remaining_profile()
+        tx.put([profile])
+        Deriver(tx, self.pipeline.ontology, profile).update(
+            walker.extracted | dict.fromkeys(self.removed), speakers_changed=profile != before
+        )
+        self._drop_idle_edits()
+        return Erasure(removed=len(self.removed), redacted=len(redacted))
+
+    def _erase_notes(self, sources: list[str]) -> int:
+        """Delete whatever holds the words, apart from the graph, which is derived again."""
+        erased = 0
+        for kind in tables().values():
+            if kind in (Message, Profile, Edit, Claim, Naming, Entity, Fact, Event):
+                continue
+            doomed: list[Record] = self.tx.find(kind, sources)
+            if self.names and kind.logged and kind is not Extraction:
+                doomed += [r for r in self.tx.scan(kind) if self._holds_name(r.model_dump())]
+            self.tx.delete(kind, {record.id for record in doomed})
+            erased += len(doomed)
+        return erased
+
+    def _holds_name(self, value: object) -> bool:
+        if isinstance(value, dict):
+            return any(map(self._holds_name, value.values()))
+        if isinstance(value, list | tuple):
+            return any(map(self._holds_name, value))
+        return isinstance(value, str) and bool(self.names and self.names.search(value))
+
+    def _remaining_profile(self) -> Profile:
+        profile = profile_of(self.tx)
+        if not any(message.name for message in self.removed.values()):
+            return profile
+        speakers = {m.name for m in self.tx.scan(Message) if m.role == "user" and m.name}
+        return profile.model_copy(update={"speakers": tuple(sorted(speakers))})
+
+    def _drop_idle_edits(self) -> None:
+        """A merge or a split holds names, so it goes when one of them is no longer mentioned."""
+        edits = [e for e in self.tx.find(Edit, [EVERY]) if e.action in ("merge", "split")]
+        if edits:
+            unmerged = Names(self.pipeline.ontology)
+            mentioned = {OWNER_ID}
+            for naming in self.tx.scan(Naming):
+                mentioned |= {naming.identity, unmerged.key(naming.mention)}
+                mentioned |= {Names.plain_key(naming.mention.name)}
+            named = {e.id: {t.partition("|")[0] for t in e.targets if ":" not in t} for e in edits}
+            self.tx.delete(Edit, [edit_id for edit_id, keys in named.items() if keys - mentioned])
+
+    def _unshared(self, entity: Entity) -> list[str]:
+        """Its names, less those that another entity goes by: forgetting one Sam keeps the other."""
+        spellings = {entity.name, *entity.aliases}
+        if entity.named and entity.type == "person":
+            spellings.add(
+                entity.name.split()[0] if len(entity.name.split()[0]) > 3 else entity.name
+            )
+        others = [e for e in self.tx.scan(Entity) if e.id != entity.id and e.type == entity.type]
+        taken = {word for e in others if e.named for word in (e.name, *e.aliases, *e.name.split())}
+        sole = [e.name for e in others if e.name == entity.name] == []
+        return sorted(s for s in spellings if s not in taken or (s == entity.name and sole))
+
+    def _cut_quotes(self, evidence: Iterable[Evidence]) -> None:
+        quotes = {(each.message_id, each.quote) for each in evidence if each.quote}
+        messages = self.tx.get(Message, {message_id for message_id, _ in quotes})
+        for message_id, quote in quotes:
+            self._cut_matches(messages[message_id], re.compile(re.escape(quote)))
+
+    def _cut_matches(self, message: Message, pattern: re.Pattern[str]) -> None:
+        matches = [match.span() for match in pattern.finditer(message.content)]
+        for start, end in sentence_spans(message.content) if matches else ():
+            if any(first < end and start < last for first, last in matches):
+                self.cuts.setdefault(message.id, set()).add((start, end))
+
+
+def _whole_words(names: Iterable[str]) -> re.Pattern[str]:
+    # Scripts that put no space between words have no boundary to look for.
+    spelt = [r"\s+".join(map(re.escape, name.split())) for name in names if name.strip()]
+    letter = r"[0-9A-Za-zÀ-ɏͰ-ԯ]"
+    return re.compile(f"(?<!{letter})(?:{'|'.join(spelt) or '(?!)'})s?(?!{letter})", re.IGNORECASE)
+
+
+def _redacted(message: Message, cuts: set[tuple[int, int]]) -> Message:
+    """It keeps its id, so the same message in a newer export counts as known."""
+    content = message.content
+    for start, end in sorted(cuts, reverse=True):
+        content = content[:start] + REDACTED + content[end:]
+    return message.model_copy(update={"content": content})
