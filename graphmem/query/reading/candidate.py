@@ -1,0 +1,41 @@
+"""A possible answer, and the chance that it is right."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from graphmem.model.time import Period
+from graphmem.query.reading.excerpts import Excerpt, Line
+from graphmem.resources import data
+
+
+@dataclass(frozen=True)
+class Candidate:
+    excerpt: Excerpt
+    line: Line  # the sentence that gives it
+    value: str
+    signals: dict[str, float]
+    period: Period | None = None
+
+    @property
+    def table(self) -> Literal["value", "when"]:
+        return "value" if self.period is None else "when"
+
+    @property
+    def chance(self) -> float:
+        """A logistic model over the signals, with the weights of data/reading.toml."""
+        weights = data("reading")["weights"][self.table]
+        score = sum(weights.get(name, 0) * value for name, value in self.signals.items())
+        return 1 / (1 + math.exp(-score - weights["bias"]))
+
+    @property
+    def is_likely(self) -> bool:
+        return bool(self.chance >= data("reading")["thresholds"][self.table])
+
+
+def retrieval_signals(excerpt: Excerpt, best_relevance: float) -> dict[str, float]:
+    return {
+        "relevance": excerpt.relevance,
+        "behind_best": best_relevance - excerpt.relevance,
+        "prior": math.log(excerpt.prior + 0.01),
+    }

@@ -1,0 +1,141 @@
+"""Retrieved passages with the turns around them, retold in the third person and ranked again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+
+from graphmem.language import comprehension
+from graphmem.language.sentences import sentence_spans
+from graphmem.model.graph import Evidence
+from graphmem.model.message import Passage, in_session
+from graphmem.query.reading.narration import narrate, rename
+from graphmem.query.reading.question import ASSISTANT, Question
+from graphmem.query.scope import Scope
+from graphmem.query.search import Found, search
+
+CANDIDATES = 8
+RIVALS = 3
+TURNS_BEFORE = 4
+SITTING = timedelta(hours=6)  # turns further apart than this do not explain each other
+
+
+@dataclass(frozen=True)
+class Line:
+    """One sentence."""
+
+    passage: Passage
+    said: str
+    told: str  # in the third person
+
+    @property
+    def asks(self) -> bool:
+        return self.said.endswith("?")
+
+    def evidence(self) -> Evidence:
+        source = self.passage
+        return Evidence(
+            message_id=source.message_id,
+            speaker=source.speaker,
+            said_at=source.said_at,
+            quote=self.said,
+        )
+
+
+@dataclass
+class Excerpt:
+    passage: Passage
+    speaker: str  # as the retelling names them
+    lines: list[Line]
+    before: list[Line]  # the earlier turns of the same sitting
+    prior: float  # from search
+    relevance: float = 0.0  # from the cross-encoder
+
+    @cached_property
+    def prompt(self) -> list[Line]:
+        """What the passage replies to: the questions of the turn before it, or else its end."""
+        turn = [line for line in self.before if line.passage is self.before[-1].passage]
+        return [line for line in turn if line.asks][-2:] or turn[-1:]
+
+    @cached_property
+    def opening(self) -> str:
+        return " ".join([*(line.told for line in self.prompt), f"{self.speaker} said: "])
+
+    @cached_property
+    def text(self) -> str:
+        return self.opening + " ".join(line.told for line in self.lines)
+
+    def line_at(self, offset: int) -> tuple[Line, int] | None:
+        """The passage's own sentence that holds an offset of `text`, and where it starts."""
+        start = len(self.opening)
+        for line in self.lines:
+            if start <= offset < start + len(line.told):
+                return line, start
+            start += len(line.told) + 1
+        return None
+
+
+def retrieve(question: Question, scope: Scope) -> list[Excerpt]:
+    return _excerpts(search(question.asked, scope, limit=CANDIDATES), question, scope)
+
+
+def rank(question_text: str, excerpts: Sequence[Excerpt]) -> None:
+    scores = comprehension.relevance(question_text, [excerpt.text for excerpt in excerpts])
+    for excerpt, score in zip(excerpts, scores, strict=True):
+        excerpt.relevance = score
+
+
+def rival(question: Question, scope: Scope, near: Sequence[Excerpt]) -> tuple[str, Excerpt] | None:
+    """The question put about the other person in the conversation, and its best excerpt.
+
+    Where that fits much better, the question has given one person's story to another.
+    """
+    speakers = scope.profile.speakers
+    if question.subject not in speakers:
+        return None
+    present = (line.passage.speaker for e in near for line in (*e.lines, *e.before))
+    other = next((name for name in present if name != question.subject and name in speakers), None)
+    if other is None or question.subject is None:
+        return None
+    swap = [(question.subject, other), (other, question.subject)]
+    found = search(rename(question.asked, swap), scope, limit=RIVALS)
+    text, excerpts = rename(question.text, swap), _excerpts(found, question, scope)
+    rank(text, excerpts)
+    return (text, max(excerpts, key=lambda excerpt: excerpt.relevance)) if excerpts else None
+
+
+def _excerpts(found: Sequence[Found], question: Question, scope: Scope) -> list[Excerpt]:
+    excerpts = []
+    for passage, score in found:
+        earlier = scope.reader.range(
+            Passage,
+            in_session(passage.session_id),
+            stop=passage.order(),
+            limit=TURNS_BEFORE,
+            reverse=True,
+        )
+        turns = [p for p in reversed(earlier) if passage.said_at - p.said_at <= SITTING]
+        cast = {_name(turn, question) for turn in (*turns, passage)}
+        if len(cast) == 1:
+            cast |= set(scope.profile.speakers)
+        if len(cast) == 1:
+            cast |= {ASSISTANT, question.owner}
+        before = [line for turn in turns for line in _lines(turn, question, cast)]
+        if lines := _lines(passage, question, cast):
+            excerpts.append(Excerpt(passage, _name(passage, question), lines, before, score))
+    return excerpts
+
+
+def _name(passage: Passage, question: Question) -> str:
+    if passage.role == "assistant":
+        return ASSISTANT
+    return question.owner if passage.speaker == "user" else passage.speaker
+
+
+def _lines(passage: Passage, question: Question, cast: set[str]) -> list[Line]:
+    speaker = _name(passage, question)
+    others = cast - {speaker}
+    listener = next(iter(others)) if len(others) == 1 else None  # in a group, "you" is unclear
+    sentences = (passage.text[start:end] for start, end in sentence_spans(passage.text))
+    lines = (Line(passage, said, narrate(said, speaker, listener)) for said in sentences)
+    return [line for line in lines if line.told]
