@@ -12,6 +12,7 @@ from typing import NamedTuple
 from graphmem.errors import QueryError
 
 MAX_LENGTH = 100_000
+MAX_TOKENS = 5_000  # planning takes quadratic time, and no timeout covers it
 MAX_NESTING = 64  # the parsers recurse, and Ladybug's has no limit of its own
 
 _TOKEN = re.compile(
@@ -84,6 +85,8 @@ def _checked(cypher: str) -> Statement:
         tokens.pop()
     if not tokens:
         raise QueryError("The query is empty.")
+    if len(tokens) > MAX_TOKENS:
+        raise QueryError(f"The query is over {MAX_TOKENS:,} tokens; pass data as parameters.")
     for token, problem in _problems(tokens):
         raise _refusal(cypher, token.start, problem)
     return Statement(

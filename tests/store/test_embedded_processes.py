@@ -95,6 +95,30 @@ def test_an_open_process_sees_writes_and_erasures_and_keeps_no_words_on_disk(pat
         assert ask(other) == "again"
 
 
+def test_a_forked_child_can_use_the_memory_after_its_parent_has_closed_it(path):
+    code = f"""
+        import signal
+        store = EmbeddedStore(path)
+        put(store, entity("parent"))
+        store.reader("dana").query({NAMES!r}, {{}})
+        closed, signal_closed = os.pipe()
+        if os.fork():
+            store.close()
+            os.write(signal_closed, b"!")
+            os.wait()
+        else:
+            signal.alarm(60)
+            os.read(closed, 1)
+            put(store, entity("child"))
+            print(len(store.reader("dana").query({NAMES!r}, {{}})))
+            os._exit(0)
+    """
+    with process(code, path) as parent:
+        assert parent.stdout.read() == "2\n"
+    with closing(EmbeddedStore(path)) as store:
+        assert ids(store.reader("dana").scan(Entity)) == ["child", "parent"]
+
+
 def test_a_killed_writer_loses_nothing_that_was_acknowledged(path):
     code = """
         store = EmbeddedStore(path)

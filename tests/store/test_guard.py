@@ -71,6 +71,7 @@ def test_reading_is_allowed(cypher):
         (" // nothing\n;", "empty"),
         pytest.param("RETURN " + "[" * 100, "nested", id="deep"),
         pytest.param("RETURN " + "1 + " * 30_000, "characters", id="long"),
+        pytest.param("RETURN " + "1+" * 3000 + "1", "tokens", id="many"),
         (None, "must be text"),
     ],
 )

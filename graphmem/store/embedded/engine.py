@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from graphmem.store.embedded.graph_schema import Table, graph_tables
+from graphmem.store.encoding import bindable, valid_text
 
 QUERY_TIMEOUT = 60  # seconds
 _PREPARED_STATEMENTS = 200
@@ -90,7 +91,7 @@ class Engine:
         self._prepared.add(cypher)
         self._reader.execute("BEGIN TRANSACTION READ ONLY")  # a second line behind the guard
         try:
-            with self._reader.execute(cypher, _bindable(params)) as result:
+            with self._reader.execute(cypher, bindable(params)) as result:
                 names = result.get_column_names()
                 return [dict(zip(names, map(_plain, row), strict=True)) for row in result]
         finally:
@@ -110,7 +111,7 @@ def _columns(table: Table) -> dict[str, str]:
 
 def _identity(row: Row) -> dict[str, str]:
     ends = {"source": row["_from"], "target": row["_to"]} if "_from" in row else {}
-    return {name: _valid(text) for name, text in {"id": row["id"], **ends}.items()}
+    return {name: valid_text(text) for name, text in {"id": row["id"], **ends}.items()}
 
 
 def _packed(columns: Mapping[str, str], rows: Sequence[Row]) -> str:
@@ -124,7 +125,7 @@ def _packed(columns: Mapping[str, str], rows: Sequence[Row]) -> str:
         return [_NULL if value is None else str(value) or _EMPTY for value in values]
 
     fields = [column(name, kind) for name, kind in columns.items()]
-    return _valid(_ROW.join(map(_FIELD.join, zip(*fields, strict=True))))
+    return valid_text(_ROW.join(map(_FIELD.join, zip(*fields, strict=True))))
 
 
 def _unpacked(columns: Mapping[str, str]) -> dict[str, str]:
@@ -140,22 +141,6 @@ def _unpacked(columns: Mapping[str, str]) -> dict[str, str]:
         return f"cast({field} AS {kind})"
 
     return {name: expression(n, kind) for n, (name, kind) in enumerate(columns.items(), start=1)}
-
-
-def _valid(text: str) -> str:
-    """The engine takes only valid Unicode, so a lone surrogate is spelt out: ids stay distinct."""
-    return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()
-
-
-def _bindable(value: Any) -> Any:
-    if isinstance(value, str):
-        return _valid(value)
-    if isinstance(value, Mapping):
-        # In one order, because the engine matches the fields of maps in a list by position.
-        return {key: _bindable(value[key]) for key in sorted(value)}
-    if isinstance(value, list | tuple | set | frozenset):
-        return [_bindable(item) for item in value]
-    return value
 
 
 def _plain(value: Any) -> Any:

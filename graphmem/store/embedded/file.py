@@ -112,8 +112,12 @@ class MemoryFile:
             _when_free(connection, f"UPDATE erasures SET purged = max(purged, {generation})")
 
     def close(self) -> None:
+        self._closed = True
+        self.disconnect()
+
+    def disconnect(self) -> None:
+        """Close the connections that are not in use. More are made when they are needed."""
         with self._pool_lock:
-            self._closed = True
             idle, self._idle = self._idle, []
         for connection in idle:
             connection.close()

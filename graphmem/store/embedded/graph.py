@@ -10,7 +10,7 @@ from graphmem.store.embedded.engine import QUERY_TIMEOUT, Engine, Row
 from graphmem.store.embedded.graph_schema import Table, graph_tables
 from graphmem.store.embedded.tables import Tenant, from_blob
 
-_EMPTY_SIZE = 24 << 20
+_EMPTY_SIZE = 28 << 20  # measured: the resident bytes of an engine with a few dozen elements
 _BYTES_PER_CHARACTER = 4
 _MEMORY_LIMIT = 4 << 30  # for one tenant's graph and the query that runs on it
 _LOAD_BATCH = 50_000

@@ -7,7 +7,8 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from graphmem.model.record import Record
-from graphmem.store.embedded.tables import BATCH, Tenant, batches, count_records, from_body, to_blob
+from graphmem.store.embedded.tables import BATCH, Tenant, batches, count_records, to_blob
+from graphmem.store.encoding import from_body
 from graphmem.store.interface import R
 
 _TAGGED = """SELECT t.sort, t.id, r.body FROM tags t CROSS JOIN records r ON r.key = t.record

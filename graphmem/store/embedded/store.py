@@ -1,6 +1,7 @@
 """The store itself: one file, and the copies of its tenants that are in memory."""
 
 import os
+import weakref
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 
@@ -16,7 +17,7 @@ from graphmem.store.embedded.vectors import VectorMatrix
 from graphmem.store.interface import Reader, T, Transaction
 
 # With the language models, these keep a process under 2 GB however many tenants it serves.
-GRAPH_BUDGET = 600 << 20
+GRAPH_BUDGET = 560 << 20
 VECTOR_BUDGET = 400 << 20
 
 
@@ -28,6 +29,7 @@ class EmbeddedStore:
         self._graphs = TenantCache(TenantGraph, budget=GRAPH_BUDGET)
         self._matrices = TenantCache(VectorMatrix, budget=VECTOR_BUDGET)
         self.path = self._file.path
+        _stores.add(self)
         with suppress(StoreError):  # the memory can still be read, and `check` reports it
             self._purge()
 
@@ -71,6 +73,14 @@ class EmbeddedStore:
         self._graphs.clear()
         self._matrices.clear()
 
+    def _prepare_for_fork(self) -> None:
+        """A child would inherit connections without their locks, and engines without their threads.
+
+        It could then write to a log that its parent has deleted, or wait for ever on a query.
+        """
+        self._file.disconnect()
+        self._graphs.clear()
+
     def _finish_erasure(self, user_id: str) -> None:
         self._graphs.discard(user_id)
         self._matrices.discard(user_id)
@@ -86,3 +96,13 @@ class EmbeddedStore:
         """Also finishes an erasure that a crash or a full disk cut short."""
         if self._file.purge_is_due():
             self._file.purge()
+
+
+def _before_fork() -> None:
+    for store in list(_stores):
+        store._prepare_for_fork()
+
+
+_stores: weakref.WeakSet[EmbeddedStore] = weakref.WeakSet()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork)

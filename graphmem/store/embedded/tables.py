@@ -1,16 +1,10 @@
 """The layout of a memory file, and how values are written into it."""
 
-import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from pydantic import ValidationError
-from pydantic_core import PydanticSerializationError, to_jsonable_python
-
-from graphmem.errors import StoreError
-from graphmem.model.record import Record
-from graphmem.store.interface import R, Version
+from graphmem.store.interface import Version
 
 APPLICATION_ID = int.from_bytes(b"GMEM")
 FORMAT_VERSION = 1
@@ -81,25 +75,6 @@ def to_blob(text: str) -> bytes:
 
 def from_blob(blob: bytes) -> str:
     return blob.decode("utf-8", "surrogatepass")
-
-
-def to_body(record: Record) -> str:
-    try:
-        return record.model_dump_json()
-    except PydanticSerializationError:  # a lone surrogate, which only `json` will escape
-        return json.dumps(record.model_dump(), default=to_jsonable_python)
-
-
-def from_body(kind: type[R], body: str) -> R:
-    try:
-        return kind.model_validate_json(body)
-    except ValidationError:
-        try:
-            return kind.model_validate(json.loads(body))
-        except ValueError as error:
-            raise StoreError(
-                f"A stored {kind.table} record cannot be read; restore the memory from a backup."
-            ) from error
 
 
 def batches(keys: Iterable[str]) -> Iterator[tuple[str, list[bytes]]]:

@@ -15,14 +15,9 @@ from graphmem.model.record import Property, Record
 from graphmem.store.embedded import keywords
 from graphmem.store.embedded.graph_schema import check_properties
 from graphmem.store.embedded.records import StoredRecords
-from graphmem.store.embedded.tables import (
-    Tenant,
-    find_tenant,
-    from_body,
-    to_blob,
-    to_body,
-)
+from graphmem.store.embedded.tables import Tenant, find_tenant, to_blob
 from graphmem.store.embedded.vectors import STORED_TYPE
+from graphmem.store.encoding import from_body, to_body
 from graphmem.store.interface import Vector
 
 _to_json = json.JSONEncoder(separators=(",", ":")).encode
