@@ -63,9 +63,9 @@ class Memory:
         self.llm: LLM | None = None
         draw = None
         if llm is not None:
-            from graphmem.llm import LLM, drawing
+            from graphmem.llm import drawing, model
 
-            self.llm = llm if isinstance(llm, LLM) else LLM(llm)
+            self.llm = llm if isinstance(llm, model.LLM) else model.LLM(llm)
             draw = partial(drawing.draw, self.llm, self.ontology)
         store = open_store(db, auth=auth, database=database)
         self._pipeline = Pipeline(store, self.ontology, self.embedder, draw)

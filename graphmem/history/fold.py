@@ -187,9 +187,9 @@ class _Lane:
             self._set_aside(statement)
         elif over:
             over[-1].claims.append(statement.claim)
-        elif not (self.single and self.current):
-            self._until(value, statement, at)
-        elif value.named and statement.period and value.type == everything[0].value.type:
+        elif not (self.single and self.current) or (
+            value.named and statement.period and value.type == everything[0].value.type
+        ):
             self._until(value, statement, at)
         elif value.named:
             self._undated_past.append((value, statement))

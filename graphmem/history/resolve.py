@@ -246,21 +246,24 @@ def describe(namings: Sequence[Naming], names: Names, profile: Profile) -> Entit
     identity = namings[0].identity
     mentions = sorted((naming.mention for naming in namings), key=Mention.model_dump_json)
 
+    own_key = identity.partition("|")[0]
+
+    def spelling(mention: Mention) -> str:
+        canonical = names.ontology.canonical_name(mention.name)
+        return canonical if names.plain_key(canonical) == own_key else _spelt(mention)
+
     def preference(mention: Mention) -> tuple[bool, bool, bool, bool, int]:
+        text = spelling(mention)
         return (
             mention.form == "speaker",
             mention.form == "name",
-            names.plain_key(mention.name) == identity.split("|")[0],
-            not mention.name.islower(),
-            len(mention.name) if mention.form == "name" else -len(mention.name),
+            names.plain_key(text) == own_key,
+            not text.islower(),
+            len(text) if mention.form == "name" else -len(text),
         )
 
     best = max(mentions, key=preference)
-    name = _spelt(best)
-    if identity == OWNER_ID:
-        name = profile.owner or USER
-    elif best.form == "name" and names.plain_key(name) != identity:
-        name = names.ontology.canonical_name(name)
+    name = (profile.owner or USER) if identity == OWNER_ID else spelling(best)
     spellings = {m.name for m in mentions if m.form in ("name", "speaker")}
     return Entity(
         id=namings[0].entity_id,

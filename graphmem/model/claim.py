@@ -12,7 +12,7 @@ from graphmem.model.record import Record, from_message
 
 
 class Naming(Record):
-    """One distinct way in which something was mentioned, and the entity that it turned out to be."""
+    """One distinct way of mentioning something, and the entity that it turned out to be."""
 
     table: ClassVar[str] = "naming"
 
