@@ -1,0 +1,67 @@
+"""What the assistant recommended."""
+
+from graphmem.ingest.extract.clauses import Clause
+from graphmem.ingest.extract.lexicon import listed
+from graphmem.ingest.extract.phrases import Phrase
+from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.words import spelled
+from graphmem.model.assertion import Mention
+
+_LONGEST_ADVICE = 16  # words
+
+
+def recommendations(reading: Reading, clauses: list[Clause]) -> bool:
+    at = next((n for n, clause in enumerate(clauses) if _advises(clause)), None)
+    if at is None:
+        return False
+    clause = clauses[at]
+    if clause.is_negated or clause.is_asked:
+        return True
+    things = _named(reading, clause.tail)
+    for later in clauses[at + 1 :]:
+        if later.verb is None and (not things or later.tail[0].is_name or later.tail[0].kind == "and"):
+            things += _named(reading, later.tail)
+        elif later.governor is clause and not things:
+            things = _named(reading, later.tail)
+        else:
+            break
+    for thing in things or _advice(clauses[at:]):
+        reading.referents.notice(thing)
+        reading.fact(reading.speaker, "recommends", thing)
+    return True
+
+
+def _advises(clause: Clause) -> bool:
+    said = clause.subjects[0] if clause.subjects else None
+    if said and said.core:
+        return said.determiner == "my" and said.head.lemma in ("pick", "recommendation", "suggestion")
+    if clause.lemma in listed("recommending"):
+        return said is not None and said.lower == "i"
+    is_choice = clause.lemma in ("go", "pick", "choose", "try", "check") and clause.verb is not None
+    return is_choice and (said is None or any(word.lower in ("would", "'d") for word in clause.auxiliaries)) and clause.verb is not None and clause.verb.tag != "VBD"
+
+
+def _named(reading: Reading, phrases: list[Phrase]) -> list[Mention]:
+    """The names that are advised, leaving out their authors and whereabouts."""
+    found: list[Mention] = []
+    link = ""
+    for phrase in phrases:
+        if phrase.kind == "preposition":
+            link = phrase.lower
+        elif phrase.kind in ("and", "comma"):
+            link = ""
+        elif phrase.kind == "noun" and not phrase.is_pronoun and not (link and (found or link in ("in", "by", "near"))):
+            mention = reading.referents.of(phrase)
+            if mention and (mention.form == "name" or any(word.is_name for word in phrase.core)):
+                found.append(mention if mention.noun else mention.model_copy(update={"type": "thing"}))
+    return found
+
+
+def _advice(clauses: list[Clause]) -> list[Mention]:
+    words = [word for phrase in clauses[0].tail for word in phrase.words]
+    for clause in clauses[1:2]:
+        if clause.verb and (clause.governor or clause.is_run_on or clause.marker == "that"):
+            words += [w for p in clause.lead for w in p.words] + [clause.verb] + [w for p in clause.tail for w in p.words]
+    if not words or any(word.lower == "following" for word in words) or words[-1].lemma in listed("vague_nouns"):
+        return []
+    return [Mention(name=spelled(words[:_LONGEST_ADVICE]), form="thing")]

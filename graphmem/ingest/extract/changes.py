@@ -1,0 +1,120 @@
+"""Changes that name no single object: swaps, break-ups, deaths, "I quit my job"."""
+
+from typing import Any
+
+from graphmem.ingest.extract.clauses import Clause
+from graphmem.ingest.extract.fitting import as_object
+from graphmem.ingest.extract.lexicon import listed
+from graphmem.ingest.extract.mood import Mood
+from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.states import state
+from graphmem.model.assertion import FactAssertion, Mention
+
+_SWAPPED_KINDS = {
+    "car": "drives", "phone": "uses_phone", "computer": "uses_computer", "diet": "follows_diet",
+    "medication": "takes_medication", "service": "subscribes_to", "hobby": "has_hobby",
+    "group": "member_of", "job": "works_as", "school": "studies_at", "vehicle": "owns",
+}  # fmt: skip
+_PARTING = frozenset(("break up", "split up", "split", "separate", "divorce"))
+_LOSING_WORK = frozenset(("quit", "resign", "retire", "lay off", "fire", "sack"))
+
+
+def change(reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention]) -> bool:
+    if mood.modality == "asserted" and mood.tense == "present" and not mood.perfect:
+        return _parting_now(reading, clause, subjects)
+    told = {"modality": mood.modality, "period": reading.timing(clause, mood).period}
+    rules = (_swap, _couple, _death, _end_of_work, _start_of_what_was_told)
+    return any(rule(reading, clause, subjects, told) for rule in rules)
+
+
+def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]) -> bool:
+    """ "Swapped the Pixel for an iPhone", "switched banks to Monzo", "went from X to Y"."""
+    is_going = clause.lemma == "go" and bool(clause.first("from"))
+    new_phrase = clause.first("to", "for", "with")
+    if (clause.lemma not in listed("switch_verbs") and not is_going) or new_phrase is None:
+        return False
+    subject, new = subjects[0], reading.referents.of(new_phrase)
+    what, source = clause.first("object"), clause.first("from")
+    old = reading.referents.of(source or what) if source or what else None  # type: ignore[arg-type]
+    if new is None or new.form == "value" or not (subject.form == "speaker" or subject.type == "person"):
+        return False
+    predicate = reading.triggers.named_by(reading.referents.noun_of(what)) if what and what.core else None
+    if predicate and what and not what.name and not source:
+        old = None
+    if predicate == "works_as" and "job" not in reading.referents.kinds(new):
+        predicate = "works_at"
+    kinds = reading.referents.kinds(new) | (reading.referents.kinds(old) if old else frozenset())
+    predicate = predicate or next((p for kind, p in _SWAPPED_KINDS.items() if kind in kinds), None)
+    if predicate is None and (is_going or clause.lemma in ("transfer", "change") and not source):
+        return False
+    predicate = predicate or "uses"
+    for each in (predicate, "owns") if predicate in ("drives", "uses_phone") else (predicate,):
+        previous = as_object(reading, predicate, subject, old) if old else None
+        state(reading, subject, each, as_object(reading, predicate, subject, new), phase="begins", previous=previous, **told)
+    return True
+
+
+def _couple(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]) -> bool:
+    """ "Lorenzo and I broke up", "we got engaged"."""
+    if clause.first("object", "with", "to", "from", "into"):
+        return False
+    other = subjects[1] if len(subjects) > 1 else None
+    if clause.phrasal in _PARTING and (other or subjects[0] == reading.speaker):
+        value = as_object(reading, "has_partner", subjects[0], other) if other else None
+        reading.fact(subjects[0], "has_partner", value, phase="ends", **told)
+        return True
+    if other and (clause.lemma in ("marry", "engage", "date") or clause.lemma == "get" and "together" in clause.adverbs):
+        is_new = clause.lemma in ("date", "get")
+        state(reading, subjects[0], "has_partner", other, phase="begins" if is_new else "holds", **(told if is_new else told | {"period": None}))
+        return True
+    return False
+
+
+def _parting_now(reading: Reading, clause: Clause, subjects: list[Mention]) -> bool:
+    quality = clause.first("quality")
+    word = quality.lower if quality else clause.verb.lower if clause.verb else ""
+    if len(subjects) > 1 and (word in ("married", "engaged", "dating") or "together" in clause.adverbs and clause.lemma == "be"):
+        state(reading, subjects[0], "has_partner", subjects[1])
+        return True
+    ended = {"single": "has_partner", "divorced": "has_partner", "unemployed": "works_at", "retired": "works_at"}
+    if word in ended and (clause.lemma == "be" or clause.is_passive):
+        reading.fact(subjects[0], ended[word], None, phase="ends")
+    return False
+
+
+def _death(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]) -> bool:
+    if clause.phrasal not in listed("death_verbs") or (clause.lemma == "pass" and clause.first("object")):
+        return False
+    put_down = clause.first("object")
+    dead = reading.referents.of(put_down) if put_down else subjects[0]
+    if dead and (dead.type == "animal" or (dead.form == "name" and not dead.noun)):
+        if dead.type == "animal":
+            reading.fact(dead.owner or reading.speaker, "has_pet", dead, phase="ends", **told)
+        return True
+    return False
+
+
+def _end_of_work(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]) -> bool:
+    target = clause.first("object")
+    names_job = target is not None and target.head.lemma in listed("job_nouns") and clause.lemma in ("quit", "leave", "lose")
+    is_done_to = clause.is_passive or clause.lemma in ("quit", "resign", "retire")
+    is_bare = target is None and clause.phrasal in _LOSING_WORK and is_done_to and not clause.is_governing
+    is_redundant = any(phrase.lower == "redundant" for phrase in clause.all("quality", "object"))
+    if not (names_job or is_bare or is_redundant) or clause.first("at", "from", "by"):
+        return False
+    reading.fact(subjects[0], "works_at", None, phase="ends", **told)
+    return True
+
+
+def _start_of_what_was_told(
+    reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]
+) -> bool:
+    """ "She got a job at Cobalt! She started yesterday" dates the job."""
+    if clause.phrasal not in ("start", "begin", "move in", "join") or clause.slots or clause.is_governing or not told["period"]:
+        return False
+    for n, fact in reversed(list(enumerate(reading.assertions))):
+        if isinstance(fact, FactAssertion) and fact.subject.name == subjects[0].name and not fact.period:
+            if fact.predicate in ("works_at", "studies_at", "lives_in", "member_of", "works_as"):
+                reading.assertions[n] = fact.model_copy(update={"phase": "begins", **told})
+                return True
+    return False

@@ -1,0 +1,190 @@
+"""What "is" says: jobs, roles, names and qualities."""
+
+from typing import Any
+
+from graphmem.ingest.extract.clauses import Clause
+from graphmem.ingest.extract.fitting import as_object
+from graphmem.ingest.extract.lexicon import listed
+from graphmem.ingest.extract.mood import Mood
+from graphmem.ingest.extract.phrases import Phrase
+from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.states import state
+from graphmem.model.assertion import Mention
+
+
+def copula(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:
+    if clause.lemma not in ("be", "become") or not clause.slots or not clause.subjects and mood.tense == "past" and clause.sibling:
+        return False
+    told = _told(reading, clause, mood)
+    stated = False
+    for slot in clause.slots:
+        value = reading.referents.of(slot.phrase)
+        if slot.role not in ("object", "quality") or value is None or slot.phrase.is_pronoun:
+            continue
+        rules = (_filled_role, _role_of_other, _occupation, _description)
+        stated |= any(rule(reading, clause, subject, slot.phrase, value, dict(told)) for rule in rules)
+    return stated
+
+
+def _told(reading: Reading, clause: Clause, mood: Mood) -> dict[str, Any]:
+    timing = reading.timing(clause, mood)
+    phase = mood.phase or ("held" if mood.tense == "past" else "holds")
+    if timing.is_start or clause.lemma == "become":
+        phase = "begins"
+    old = clause.first("instead", *(["not"] if reading.corrects else []))
+    return {
+        "phase": phase,
+        "modality": mood.modality,
+        "never": mood.never,
+        "period": timing.period if phase != "holds" else None,
+        "until": timing.until,
+        "previous": reading.referents.of(old) if old else None,
+    }
+
+
+def role_predicate(reading: Reading, phrase: Phrase) -> str | None:
+    """The predicate that "my dentist", "my phone" or "my main hobby" asks the object of."""
+    if not phrase.core or phrase.name:
+        return None
+    noun = reading.referents.noun_of(phrase)
+    pair = " ".join(word.lemma for word in phrase.core[-2:])
+    if any(word.lower in ("favorite", "dream", "ideal") for word in phrase.core):
+        return None
+    if known := reading.triggers.named_by(pair) or reading.triggers.named_by(noun):
+        return known
+    is_being = reading.triggers.ontology.kinds_of(noun) & {"person", "pet"}
+    return reading.triggers.relation(noun) if is_being else None
+
+
+def _filled_role(
+    reading: Reading, clause: Clause, role: Mention, phrase: Phrase, value: Mention, told: dict[str, Any]
+) -> bool:
+    """ "My manager is Odette", "my phone is a Pixel 6"."""
+    said = clause.subjects[0] if clause.subjects else None
+    predicate = role_predicate(reading, said) if said else None
+    if not said or not predicate or not role.owner or phrase.kind != "noun" and predicate != "follows_diet":
+        return False
+    kind = reading.triggers.object_of(predicate)
+    if role.form == "role":
+        if value.form != "name" or (phrase.determiner and not value.noun) or "language" in reading.referents.kinds(value):
+            return False
+        value = value.model_copy(update={"noun": role.noun.removeprefix("former "), "owner": role.owner, "type": role.type})
+        reading.referents.rename(role, value)
+    elif value.form != "name" and kind not in reading.referents.kinds(value):
+        if kind != "hobby" or phrase.determiner:
+            return False
+    if any(word.lower in listed("former") for word in said.core):
+        told["phase"] = "held"
+    elif any(word.lower == "new" for word in said.core) and told["phase"] == "holds":
+        told["phase"] = "begins"
+    for each in (predicate, "owns") if predicate in ("drives", "uses_phone") else (predicate,):
+        state(reading, role.owner, each, as_object(reading, predicate, role.owner, value), **told)
+    return True
+
+
+def _role_of_other(
+    reading: Reading, clause: Clause, subject: Mention, phrase: Phrase, role: Mention, told: dict[str, Any]
+) -> bool:
+    """ "Odette is my manager", "Leeds is my home"."""
+    predicate = role_predicate(reading, phrase)
+    if not predicate or not role.owner or subject.form not in ("name", "speaker"):
+        return False
+    if role.form == "role" and subject.form == "name":
+        update = {"noun": role.noun.removeprefix("former "), "owner": role.owner, "type": role.type}
+        named = subject.model_copy(update=update)
+        reading.referents.rename(subject, named)
+        reading.referents.rename(role, named)
+        subject = named
+    if any(word.lower in listed("former") for word in phrase.core):
+        told["phase"] = "held"
+    elif any(word.lower == "new" for word in phrase.core) and told["phase"] == "holds":
+        told["phase"] = "begins"
+    state(reading, role.owner, predicate, subject, **told)
+    return True
+
+
+def _occupation(
+    reading: Reading, clause: Clause, subject: Mention, phrase: Phrase, value: Mention, told: dict[str, Any]
+) -> bool:
+    """ "I'm a nurse at Juniper Ridge", "she's vegan"."""
+    if subject.form not in ("speaker", "role", "name") or subject.type == "animal":
+        return False
+    kinds = reading.referents.kinds(value) | reading.triggers.ontology.kinds_of(phrase.head.lower)
+    if "diet" in kinds:
+        state(reading, subject, "follows_diet", Mention(name=phrase.head.lower, form="thing", noun=phrase.head.lower), **told)
+        return True
+    at = clause.first("at", "for", "with")
+    employer = reading.referents.of(at) if at else None
+    is_placed = employer is not None and employer.form == "name" and at is clause.first("at")
+    is_title = value.noun.endswith(("ist", "ician", "ographer", "ologist")) or (is_placed and value.noun.endswith(("er", "or", "ant", "lead", "head")))
+    if phrase.kind != "noun" or not ("job" in kinds or is_title) or value.noun in listed("no_jobs"):
+        return False
+    job = Mention(name=value.name, form="thing", noun=phrase.head.lemma)
+    state(reading, subject, "works_as", job, **told)
+    if employer and (employer.form == "name" or reading.referents.kinds(employer) & {"organization", "venue"}):
+        predicate = "studies_at" if job.noun == "student" else "works_at"
+        if told["modality"] == "asserted":
+            state(reading, subject, predicate, employer, **(told | {"previous": None}))
+    return True
+
+
+def _description(
+    reading: Reading, clause: Clause, subject: Mention, phrase: Phrase, value: Mention, told: dict[str, Any]
+) -> bool:
+    """ "Waffles is a beagle", "I'm left-handed"; not how someone feels just now."""
+    is_known = subject.form in ("speaker", "role") or (subject.form == "name" and subject.type in ("person", "animal"))
+    if subject.form == "name" and "pet" in reading.referents.kinds(value) and phrase.determiner in ("a", "an"):
+        is_known = True
+    if not is_known or told["phase"] == "held" or told["modality"] not in ("asserted", "negated") or clause.is_governing:
+        return False
+    if phrase.kind == "adjective":
+        is_lasting = phrase.lower in listed("lasting_qualities")
+    else:
+        is_lasting = phrase.determiner in ("a", "an") and value.noun not in listed("vague_nouns") and not clause.first("of")
+    if is_lasting:
+        reading.fact(subject, "is", value, **told)
+    return is_lasting
+
+
+def relations(reading: Reading, phrase: Phrase, *, named_only: bool) -> None:
+    """What a phrase takes for granted: "my sister Noor" says that the speaker has that sister."""
+    if phrase.possessor:
+        relations(reading, phrase.possessor, named_only=named_only)
+    mention = reading.referents.of(phrase) if not phrase.is_pronoun else None
+    if mention is None:
+        return
+    if phrase.alias:
+        alias = " ".join(word.text for word in phrase.alias)
+        reading.alias(mention, Mention(name=alias, form="name", type=mention.type))
+    is_possessed = phrase.possessor or phrase.determiner in ("my", "our", "his", "her", "their", "your")
+    if not is_possessed or mention.owner is None or mention.type not in ("person", "animal"):
+        return
+    noun = mention.noun.removeprefix("former ")
+    predicate = reading.triggers.relation(noun)
+    # An unnamed "my boss" would take the place of the boss who is known by name.
+    is_telling = not reading.triggers.ontology.is_single(predicate) and noun not in listed("common_roles")
+    if mention.form == "name" or (is_telling and not named_only and noun == mention.noun):
+        is_new = any(word.lower == "new" for word in phrase.core)
+        phase = "held" if noun != mention.noun else "begins" if is_new else "holds"
+        reading.fact(mention.owner, predicate, mention, phase=phase, corrects=False, reason="")
+
+
+def having_someone(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:
+    """ "I have a sister called Noor", "I've got a new dentist, Dr Lee"."""
+    if clause.lemma not in ("have", "get") or mood.modality != "asserted":
+        return False
+    stated = False
+    for phrase in clause.all("object"):
+        other = reading.referents.of(phrase)
+        if other and other.type == "person" and other.noun and phrase.determiner in ("a", "an", "") and not other.number:
+            is_new = any(word.lower == "new" for word in phrase.core)
+            if mood.tense == "past" and not is_new and other.noun not in ("baby", "son", "daughter"):
+                continue
+            form = "name" if other.form == "name" else "role"
+            owned = other.model_copy(update={"owner": subject, "form": form})
+            reading.referents.rename(other, owned)
+            period = reading.timing(clause, mood).period
+            phase = "begins" if is_new or mood.tense == "past" else "holds"
+            reading.fact(subject, reading.triggers.relation(other.noun), owned, phase=phase, period=period)
+            stated = True
+    return stated

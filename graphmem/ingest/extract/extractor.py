@@ -1,0 +1,115 @@
+"""The rule extractor: a slow parse of each message alone, then a quick reading in context."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from graphmem.dates import find_durations
+from graphmem.ingest.extract import corrections
+from graphmem.ingest.extract.assistant import recommendations
+from graphmem.ingest.extract.clauses import Clause, clauses_of
+from graphmem.ingest.extract.mentions import MOST_ANTECEDENTS, Referents
+from graphmem.ingest.extract.phrases import phrases_of
+from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.selection import spans_to_read
+from graphmem.ingest.extract.sentence import read_clauses
+from graphmem.ingest.extract.spelling import respell
+from graphmem.ingest.extract.times import times_in
+from graphmem.ingest.extract.triggers import Triggers
+from graphmem.ingest.extract.words import words_of
+from graphmem.language.cues import shows
+from graphmem.language.parser import parse_all
+from graphmem.language.sentences import Span
+from graphmem.model.assertion import ASSISTANT, USER, Extraction, FactAssertion, Mention
+from graphmem.model.message import Message
+from graphmem.model.ontology import Ontology
+
+_LONGEST_INSTRUCTION = 300
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """The clauses of each sentence that is worth reading."""
+
+    sentences: tuple[tuple[Span, list[Clause]], ...] = ()
+
+
+class RuleExtractor:
+    """Draws assertions from messages with spaCy's parse and rules of English."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology = ontology
+        self._triggers = Triggers(ontology)
+
+    def prepare(self, messages: Iterable[Message]) -> dict[str, Prepared]:
+        """Parses the messages, each without regard to the others. Keyed by message id."""
+        unique = {message.id: message for message in messages}
+        pieces = [
+            (message, span, piece)
+            for message in unique.values()
+            for span in spans_to_read(message)
+            for piece in respell(message.content[span[0] : span[1]])
+        ]
+        docs = parse_all([piece.text for _, _, piece in pieces]) if pieces else []
+        sentences: dict[str, list[tuple[Span, list[Clause]]]] = {key: [] for key in unique}
+        for (message, span, piece), doc in zip(pieces, docs, strict=True):
+            words = words_of(doc, piece, self.ontology)
+            times = times_in(piece.text, message.said_at)
+            phrases = phrases_of(words, times, find_durations(piece.text), self.ontology)
+            sentences[message.id].append((span, clauses_of(phrases)))
+        return {key: Prepared(tuple(found)) for key, found in sentences.items()}
+
+    def extract(
+        self, message: Message, prepared: Prepared, earlier: Sequence[tuple[Message, Extraction]]
+    ) -> Extraction:
+        """`earlier` is the messages before it in its session, oldest first."""
+        reading = Reading(message, self._triggers, self._referents(message, earlier))
+        inherited = list(reading.referents.recent)
+        for other, extraction in earlier[-2:]:
+            if (message.said_at - other.said_at).days < 1:
+                reading.earlier_facts += [a for a in extraction.assertions if isinstance(a, FactAssertion)]
+        follows_cue = False
+        for span, clauses in prepared.sentences:
+            sentence = message.content[span[0] : span[1]]
+            has_cue = corrections.has_cue(sentence)
+            reading.span, reading.corrects = span, has_cue or follows_cue
+            self._read(reading, sentence, clauses, earlier)
+            follows_cue = has_cue
+        noticed = [mention for mention in reading.referents.recent if mention not in inherited[1:]]
+        return Extraction(
+            id=message.id,
+            assertions=tuple(reading.assertions),
+            antecedents=tuple(noticed[:6]) if prepared.sentences and reading.referents.recent != inherited else (),
+        )
+
+    def _read(self, reading: Reading, sentence: str, clauses: list[Clause], earlier: corrections.Earlier) -> None:
+        if reading.message.role == "assistant":
+            if not recommendations(reading, clauses):
+                read_clauses(reading, clauses)
+            return
+        if shows("instruction", sentence):
+            wish = Mention(name=sentence[:_LONGEST_INSTRUCTION].rstrip(". "), form="value", type="value")
+            reading.fact(reading.speaker, "instructs", wish, corrects=False, reason="")
+        if corrections.mend(reading, clauses, earlier, is_cued=reading.corrects):
+            clauses = [clause for clause in clauses if clause.verb and clause.lemma not in ("be", "mean", "make", "get")]
+        read_clauses(reading, clauses)
+
+    def _referents(self, message: Message, earlier: corrections.Earlier) -> Referents:
+        speaker = _speaker(message)
+        others = (_speaker(other) for other, _ in reversed(earlier) if other.speaker != message.speaker)
+        if message.role == "assistant":
+            addressee = next((m for m in others if m.type == "person"), None) or Mention(name=USER, form="speaker", type="person")
+        else:
+            addressee = next((m for m in others if m.type == "person"), None) if message.name else None
+        recent = [
+            mention
+            for other, extraction in reversed(earlier[-3:])
+            if (message.said_at - other.said_at).days < 1
+            for mention in extraction.antecedents
+        ]
+        return Referents(self.ontology, speaker, addressee, list(dict.fromkeys(recent))[:MOST_ANTECEDENTS])
+
+
+def _speaker(message: Message) -> Mention:
+    if message.role == "assistant":
+        return Mention(name=ASSISTANT, form="speaker", type="assistant")
+    return Mention(name=message.name or USER, form="speaker", type="person")

@@ -1,0 +1,115 @@
+"""Which of the predicates that share a trigger suits an object."""
+
+from graphmem.ingest.extract.clauses import Clause, Slot
+from graphmem.ingest.extract.lexicon import listed
+from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.triggers import Trigger
+from graphmem.model.assertion import Mention
+
+_NO_NAME_OF_A_PLACE = frozenset(("device", "service", "vehicle", "language", "medication", "event"))
+_NO_EMPLOYER = frozenset(("group", "service", "language", "event", "hobby", "restaurant", "hotel"))
+_OWNABLE = frozenset(
+    ("vehicle", "device", "appliance", "furniture", "property", "instrument", "jewelry", "plant")
+)
+
+
+def fitting(reading: Reading, clause: Clause, slot: Slot, value: Mention) -> list[Trigger]:
+    """The most exact predicates. A car is both driven and owned, but a pet is only a pet."""
+    triggers = [t for t in reading.triggers.of(clause, slot) if _fits(reading, t, clause, slot, value)]
+    exact = [t for t in triggers if t.object in reading.referents.kinds(value) and t.object != "thing"]
+    if any(t.object in ("car", "phone") for t in exact):
+        return exact[:1] + [t for t in triggers if t.predicate == "owns"]
+    by_type = [t for t in triggers if t.object == value.type]
+    return (exact or by_type or triggers)[:1]
+
+
+def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value: Mention) -> bool:
+    kinds = reading.referents.kinds(value)
+    if value.form == "value" or (value.noun in listed("vague_nouns") and not value.form == "name"):
+        return False
+    if trigger.object == "place":
+        return _is_place(trigger, clause, slot, value, kinds)
+    if trigger.object == "organization":
+        return _is_organization(trigger, clause, slot, value, kinds)
+    if trigger.object == "person":
+        return value.type == "person" or value.form in ("speaker", "name")
+    if trigger.predicate == "owns":
+        return _is_possession(trigger, value, kinds)
+    if trigger.object in ("thing", "") or trigger.object not in reading.triggers.ontology.kinds:
+        return value.form != "speaker" and slot.role != "quality"
+    if trigger.object in kinds:
+        is_generic = value.name.lower() == trigger.object and trigger.phase != "ends"
+        return not (is_generic and trigger.object in ("hobby", "language", "job", "diet", "service"))
+    if trigger.text in ("drive", "speak"):
+        return value.form == "name" and (bool(slot.phrase.determiner) or trigger.text == "speak")
+    if trigger.text in ("get into", "be into", "get back into"):
+        return not slot.phrase.determiner and value.form == "thing"
+    if trigger.text in ("cancel", "pay for") and trigger.object == "service":
+        return value.form == "name" and not slot.phrase.determiner and not kinds & {"group"}
+    return trigger.text in listed("telling_triggers") and slot.role != "quality"
+
+
+def _is_place(trigger: Trigger, clause: Clause, slot: Slot, value: Mention, kinds: frozenset[str]) -> bool:
+    if trigger.text == "leave":
+        return value.type == "place" and any(phrase.lower == "good" for phrase in clause.all("for"))
+    if kinds & _NO_NAME_OF_A_PLACE:
+        return False
+    if value.form == "name":
+        has_version = any(map(str.isdigit, value.name)) and not value.name[0].isdigit()
+        return not has_version and not (value.noun and value.type == "person")
+    return is_lower_case_name(slot, value, kinds)
+
+
+def is_lower_case_name(slot: Slot, value: Mention, kinds: frozenset[str]) -> bool:
+    """A bare singular noun that nobody would write so but for a name: "moved to glasgow"."""
+    phrase = slot.phrase
+    is_bare = phrase.kind == "noun" and not (phrase.determiner or phrase.possessor or phrase.is_pronoun)
+    is_common = kinds - {*value.name.split(), value.name, value.noun} - {"organization"} or value.noun in listed("bare_nouns")
+    return is_bare and not is_common and value.form == "thing" and phrase.head.is_lower_case
+
+
+def _is_organization(trigger: Trigger, clause: Clause, slot: Slot, value: Mention, kinds: frozenset[str]) -> bool:
+    is_plain = trigger.text.split()[0] in ("work", "teach", "intern", "bank") or trigger.text.count(" ") > 1
+    if value.form != "name":
+        if is_lower_case_name(slot, value, kinds):
+            return slot.role != "object" or trigger.text in ("join", "quit")
+        return is_plain and bool(kinds & {"organization", "venue"})
+    if is_plain:
+        return not (value.noun and value.type == "person")
+    if value.noun or kinds & _NO_EMPLOYER or (value.type == "place" and trigger.text == "leave"):
+        return False
+    if trigger.text in ("join", "leave") and clause.first("for", "on", "with", "in", "at", "extra") and not clause.first("as"):
+        return value.type == "organization" and not clause.first("with", "extra")
+    return not (slot.phrase.determiner == "a" or slot.phrase.name and slot.phrase.name[0].lower.rstrip(".") in listed("titles"))
+
+
+def _is_possession(trigger: Trigger, value: Mention, kinds: frozenset[str]) -> bool:
+    if value.type in ("person", "animal") or kinds & {"event", "illness", "service"}:
+        return False
+    if trigger.text in ("own", "buy", "purchase", "sell", "inherit", "give away", "trade in"):
+        return not kinds & {"food", "drink"}
+    return bool(kinds & _OWNABLE)
+
+
+def as_object(reading: Reading, predicate: str, subject: Mention, value: Mention) -> Mention:
+    """The mention with what its predicate shows about it: what is lived in is a place."""
+    kind = reading.triggers.object_of(predicate)
+    update: dict[str, object] = {}
+    if value.form == "speaker":
+        return value
+    if kind in ("place", "organization", "person") and value.form in ("name", "thing"):
+        update["type"] = kind
+        if value.form == "thing" and not reading.referents.kinds(value) & {"organization", "venue", "place", "person", "property"}:
+            update |= {"form": "name", "name": value.name.title(), "noun": ""}
+    elif kind == "pet":
+        update = {"owner": value.owner or subject, "type": "animal"}
+        update["form"] = "name" if value.form == "name" else "role"
+    elif value.form == "name" and kind in ("car", "phone", "computer", "service"):
+        update = {"type": "product", "noun": value.noun or kind}
+    elif value.form == "name" and kind in ("group", "school"):
+        update["type"] = "organization"
+    elif value.form == "name" and value.type != "product" and kind in ("language", "medication", "hobby"):
+        update["type"] = "thing"
+    typed = value.model_copy(update=update)
+    reading.referents.rename(value, typed)
+    return typed

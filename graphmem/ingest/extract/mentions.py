@@ -1,0 +1,182 @@
+"""What a noun phrase refers to, given who is speaking and what was said before."""
+
+from dataclasses import dataclass, field
+
+from graphmem.ingest.extract.lexicon import amount, listed
+from graphmem.ingest.extract.phrases import Phrase
+from graphmem.ingest.extract.words import Word, spelled
+from graphmem.model.assertion import Mention
+from graphmem.model.ontology import Ontology
+
+_FIRST_PERSON = frozenset(("i", "me", "my", "we", "us", "our", "myself", "ourselves", "user"))
+_SECOND_PERSON = frozenset(("you", "your", "yourself"))
+_GENDERS = {"he": "male", "him": "male", "his": "male", "she": "female", "her": "female"}
+_TYPES_OF_ENTITY = {
+    "GPE": "place", "LOC": "place", "FAC": "place", "PERSON": "person", "ORG": "organization",
+    "PRODUCT": "product",
+}  # fmt: skip
+_TYPES_OF_KIND = {
+    "person": "person", "animal": "animal", "organization": "organization", "venue": "place",
+    "vehicle": "product", "device": "product", "service": "product",
+}  # fmt: skip
+_HEDGES = frozenset(("about", "around", "over", "only", "just", "almost", "nearly", "roughly"))
+MOST_ANTECEDENTS = 12
+
+
+@dataclass
+class Referents:
+    ontology: Ontology
+    speaker: Mention
+    addressee: Mention | None
+    recent: list[Mention] = field(default_factory=list)  # most salient first
+    is_note: bool = False  # the speaker is told of in the third person: "User lives in Leeds"
+    _resolved: dict[Phrase, Mention | None] = field(default_factory=dict)
+
+    def of(self, phrase: Phrase) -> Mention | None:
+        if phrase not in self._resolved:
+            self._resolved[phrase] = self._resolve(phrase)
+        return self._resolved[phrase]
+
+    def notice(self, mention: Mention) -> None:
+        if mention.form in ("name", "role", "thing") and mention.noun not in listed("vague_nouns"):
+            others = [m for m in self.recent if m.name != mention.name]
+            self.recent = [mention, *others][:MOST_ANTECEDENTS]
+
+    def rename(self, old: Mention, new: Mention) -> None:
+        self.recent = [new if mention == old else mention for mention in self.recent]
+        self._resolved = {p: new if m == old else m for p, m in self._resolved.items()}
+
+    def kinds(self, mention: Mention) -> frozenset[str]:
+        """Every kind that the noun, the name or a word of the name belongs to."""
+        parts = mention.name.lower().split()
+        keys = [mention.noun, " ".join(parts), " ".join(parts[-2:])]
+        if mention.noun and len(parts) > 1:
+            keys.append(f"{parts[-2]} {mention.noun}")
+        if mention.form == "name" and not mention.noun:
+            keys += [*parts, " ".join(parts[:2])]
+            found = frozenset().union(*(self.ontology.kinds_of(key) for key in keys))
+            return found - {"person", "job", "animal", "pet", "dog", "cat", "relative"}
+        return frozenset().union(*(self.ontology.kinds_of(key) for key in keys if key))
+
+    def latest(self, *types: str) -> Mention | None:
+        return next((mention for mention in self.recent if mention.type in types), None)
+
+    def _resolve(self, phrase: Phrase) -> Mention | None:
+        if phrase.kind == "adjective":
+            return Mention(name=phrase.lower, form="thing", noun=phrase.lower)
+        if phrase.kind != "noun":
+            return None
+        if phrase.is_pronoun:
+            return self._pronoun(phrase.lower)
+        if phrase.lower in ("user", "the user"):
+            self.is_note = True
+            return self.speaker
+        owner = self.of(phrase.possessor) if phrase.possessor else None
+        if phrase.determiner in ("my", "our", "your", "his", "her", "their"):
+            owner = self._pronoun(phrase.determiner)
+        if phrase.name:
+            return self._named(phrase, owner)
+        if phrase.core[-1].lower in ("one", "ones") and (len(phrase.core) > 1 or not owner):
+            return next((m for m in self.recent if m.form != "name" and m.type != "person"), None)
+        return self._value(phrase) or self._common(phrase, owner)
+
+    def _pronoun(self, word: str) -> Mention | None:
+        if word in _FIRST_PERSON:
+            return self.speaker
+        if word in _SECOND_PERSON:
+            return self.addressee
+        if word in _GENDERS:
+            unlike = listed("female" if _GENDERS[word] == "male" else "male")
+            beings = [m for m in self.recent if m.noun not in unlike and self._may_be_alive(m)]
+            return beings[0] if beings else self.speaker if self.is_note else None
+        if word in ("here", "there"):
+            places = (m for m in self.recent if m.form == "name" and m.type in ("place", "organization"))
+            return next(places, None) or next((m for m in self.recent[:2] if m.form == "name" and not m.owner), None)
+        if word in ("it", "that", "this", "another"):
+            return next((m for m in self.recent[:4] if m.type != "person"), None)
+        if word in ("they", "their") and self.is_note:
+            return self.speaker
+        if word in ("they", "them"):
+            return next((m for m in self.recent[:2] if m.form == "role" and m.name.endswith("s")), None)
+        return None
+
+    def _may_be_alive(self, mention: Mention) -> bool:
+        return mention.type in ("person", "animal")
+
+    def _named(self, phrase: Phrase, owner: Mention | None) -> Mention:
+        name = spelled(phrase.name)
+        if phrase.determiner == "the" and phrase.words[0].text == "The" and phrase.words[0].start:
+            name = f"The {name}"
+        noun = self.noun_of(phrase) if phrase.core else ""
+        mention = Mention(name=name, form="name", noun=noun, owner=owner if noun else None)
+        if not noun and (known := next((m for m in self.recent if m.name == name), None)):
+            return known
+        if noun and "person" in self.ontology.kinds_of(noun) and _is_former(phrase):
+            mention = mention.model_copy(update={"noun": f"former {noun}", "type": "person"})
+            return mention
+        kind = self._type(mention) or _TYPES_OF_ENTITY.get(phrase.name[-1].entity, "thing")
+        if phrase.name[0].lower.rstrip(".") in listed("titles"):
+            kind = "person"
+        elif kind == "person" and phrase.determiner and not noun:
+            kind = "thing"  # nobody is "the Clio"
+        return mention.model_copy(update={"type": kind})
+
+    def noun_of(self, phrase: Phrase) -> str:
+        head = phrase.head
+        before = phrase.core[phrase.core.index(head) - 1] if head in phrase.core[1:] else None
+        if before and len(self.ontology.kinds_of(pair := f"{before.lower} {head.lemma}")) > 1:
+            return pair
+        return head.lemma
+
+    def _type(self, mention: Mention) -> str | None:
+        kinds = self.kinds(mention)
+        return next((name for kind, name in _TYPES_OF_KIND.items() if kind in kinds), None)
+
+    def _value(self, phrase: Phrase) -> Mention | None:
+        words = [word for word in phrase.core if word.lower not in _HEDGES]
+        if not words:
+            return None
+        found = amount([word.text for word in words])
+        if found is None:
+            is_code = len(words) == 1 and is_literal(words[0])
+            return Mention(name=words[0].text, form="value", type="value") if is_code else None
+        number, unit, taken = found
+        rest = words[taken:]
+        if rest and (rest[0].lemma not in listed("units") or rest[-1].lemma not in listed("units")):
+            return None
+        if rest and len(rest) > 1 and phrase.days:
+            number, unit = phrase.days * 86_400, "second"
+        elif rest:
+            unit = unit or rest[0].lemma
+        return Mention(name=spelled(words), form="value", type="quantity", number=number, unit=unit)
+
+    def _common(self, phrase: Phrase, owner: Mention | None) -> Mention:
+        noun = self.noun_of(phrase)
+        words = [w for w in phrase.core if w.lower not in listed("empty_modifiers")] or phrase.core
+        name = " ".join(word.text if word.is_name else word.lower for word in words)
+        counted = amount([word.text for word in words])
+        number = counted[0] if counted and not counted[1] and len(words) > counted[2] else None
+        mention = Mention(name=name, form="thing", noun=noun, number=number)
+        mention = mention.model_copy(update={"type": self._type(mention) or "thing"})
+        if words[0].is_name and not words[-1].is_name and not owner:
+            if self.kinds(mention) & {"group", "organization", "venue"}:
+                return mention.model_copy(update={"form": "name", "type": "organization"})
+        if owner is None:
+            if phrase.determiner == "the" and mention.type in ("person", "animal"):
+                return next((m for m in self.recent if noun in self.kinds(m) and m.owner), mention)
+            return mention
+        if mention.type not in ("person", "animal"):
+            return mention.model_copy(update={"owner": owner})
+        if _is_former(phrase) and mention.type == "person":
+            noun = f"former {noun}"
+        name = name if phrase.head.tag == "NNS" else noun
+        return mention.model_copy(update={"form": "role", "owner": owner, "name": name, "noun": noun})
+
+
+def _is_former(phrase: Phrase) -> bool:
+    return len(phrase.core) > 1 and phrase.core[0].lower in listed("former")
+
+
+def is_literal(word: Word) -> bool:
+    """A code, a version or an address, rather than a word."""
+    return any(map(str.isdigit, word.text)) or "@" in word.text

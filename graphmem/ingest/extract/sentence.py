@@ -1,0 +1,107 @@
+"""Applies the rules to the clauses of one sentence."""
+
+from graphmem.ingest.extract import attributes, copulas, events, fragments, states
+from graphmem.ingest.extract.changes import change
+from graphmem.ingest.extract.clauses import Clause
+from graphmem.ingest.extract.mood import Mood, mood_of
+from graphmem.ingest.extract.naming import naming
+from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.words import spelled
+
+_LONGEST_REASON = 24  # words
+
+
+def read_clauses(reading: Reading, clauses: list[Clause]) -> None:
+    for n, clause in enumerate(clauses):
+        reading.reason = _reason(clauses, n)
+        mood = mood_of(clause)
+        _notice(reading, clause, "lead")
+        if clause.verb is None:
+            _read_fragment(reading, clause, clauses[n + 1] if n + 1 < len(clauses) else None)
+        elif not naming(reading, clause):
+            is_told = _read_clause(reading, clause, mood) if mood else False
+            if not clause.is_asked or any(p.determiner in ("my", "our") for p in clause.tail):
+                events.nominal_events(reading, clause, mood, is_told=is_told)
+        if mood is None or mood.modality != "hypothetical" or clause.marker != "if":
+            for phrase in clause.lead + clause.tail:
+                if phrase.kind == "noun":
+                    is_unreal = mood is not None and mood.modality != "asserted"
+                    copulas.relations(reading, phrase, named_only=clause.is_asked or is_unreal)
+        _notice(reading, clause, "tail")
+
+
+def _read_clause(reading: Reading, clause: Clause, mood: Mood) -> bool:
+    """Gives whether the clause told of an event."""
+    subjects = reading.subjects(clause)
+    subject = subjects[0] if subjects else None
+    if fragments.holder_of_changed_role(reading, clause, mood):
+        return False
+    if subject is None:
+        fragments.first_or_last_day(reading, clause, mood)
+        attributes.attribute(reading, clause, mood, None)
+        return False
+    stated = reading.message.role == "user" and change(reading, clause, mood, subjects)
+    for each in subjects if reading.message.role == "user" and not stated else ():
+        stated |= (
+            states.triggered_facts(reading, clause, mood, each)
+            | copulas.copula(reading, clause, mood, each)
+            | copulas.having_someone(reading, clause, mood, each)
+        )
+    stated = stated or fragments.first_or_last_day(reading, clause, mood)
+    has_value = attributes.attribute(reading, clause, mood, subject) if not (stated and clause.lemma == "be") else False
+    if not (stated or has_value) and reading.message.role == "user":
+        states.habit(reading, clause, mood, subject)
+    fragments.note_changed_role(reading, clause, mood)
+    events.decided_against(reading, clause, mood)
+    if clause.lemma in ("be", "live", "own") and (stated or has_value):
+        return False
+    return events.verbal_event(reading, clause, mood, reading.subjects(clause), changes_state=stated)
+
+
+def _read_fragment(reading: Reading, clause: Clause, following: Clause | None) -> None:
+    if clause.is_asked:
+        return
+    fragments.first_or_last_day(reading, clause, Mood())
+    if fragments.labelled_role(reading, clause, following) or attributes.labelled_value(reading, clause, following):
+        return
+    is_told = events.fragment_event(reading, clause)
+    events.nominal_events(reading, clause, None, is_told=is_told)
+
+
+def _notice(reading: Reading, clause: Clause, part: str) -> None:
+    """Makes what the clause names available to pronouns, with its subject foremost."""
+    if part == "lead":
+        for phrase in clause.subjects:
+            reading.referents.of(phrase)
+        return
+    phrases = [p for p in reversed(clause.tail) if p.kind == "noun"] + clause.subjects
+    for phrase in phrases:
+        if phrase.possessor and (owner := reading.referents.of(phrase.possessor)):
+            reading.referents.notice(owner)
+        if mention := reading.referents.of(phrase):
+            reading.referents.notice(mention)
+
+
+def _reason(clauses: list[Clause], at: int) -> str:
+    clause = clauses[at]
+    if clause.marker == "so" and clause.previous and clause.previous.verb and clause.subjects:
+        return _words(clauses[at - 1 : at])
+    for n, phrase in enumerate(clause.tail):
+        if phrase.lower in ("because", "due", "thanks", "owing") and len(clause.tail) > n + 2:
+            return " ".join(p.text for p in clause.tail[n + 2 :])
+    following = clauses[at + 1 :]
+    while following and following[0].governor:
+        following = following[1:]
+    if following and following[0].marker == "because":
+        rest = [following[0], *(c for c in following[1:3] if c.governor or c.is_run_on)]
+        return _words(rest).removeprefix("because ")
+    return ""
+
+
+def _words(clauses: list[Clause]) -> str:
+    words = []
+    for clause in clauses:
+        words += [word for phrase in clause.lead for word in phrase.words]
+        words += [clause.verb] if clause.verb else []
+        words += [word for phrase in clause.tail for word in phrase.words]
+    return spelled(words[:_LONGEST_REASON])

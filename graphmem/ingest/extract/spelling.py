@@ -1,0 +1,86 @@
+"""Chat text rewritten as the edited English that the parser was trained on."""
+
+import re
+from dataclasses import dataclass
+
+from graphmem.ingest.extract.lexicon import is_past_form, listed, table
+
+# Stands in for a quotation, so that a title parses as one name and quoted claims are not read.
+PLACEHOLDER = "Quotano"
+_QUOTED = re.compile(r"\"([^\"]+)\"|(?<!\w)'([A-Z](?:[^']|'(?=\w)){1,200})'(?!\w)|`([^`]+)`")
+_ASIDE = re.compile(r"\s*\(([^()]*)\)")
+_NOISE = re.compile(r"[*_~#]+|https?://\S+|[\U0001F000-\U0001FAFF☀-➿️]|[:;]-?[)(D](?!\w)|->.*")
+_CHATTER = re.compile(r",? \b(?:lol|lmao|haha+|tbh|btw|fyi|imo|pls|plz|ngl)\b", re.IGNORECASE)
+_BULLET = re.compile(r"^(?:[-•+]|\d{1,2}[.)])\s+")
+_BREAK = re.compile(r"\s*(?:\.{2,}|…|—|–(?!\d)| -+ |--)\s*")
+_WORD = re.compile(r"(?<![\w'./-])[A-Za-z]+(?![\w/-]|\.\w)")
+_ME_AND = re.compile(r"\b[Mm]e and ((?:my )?\w+)(?= \w)")
+_OPENING = re.compile(r"([A-Za-z']+)[,!:]? +")
+_NOTE_COPULA = re.compile(
+    r"(?:Is|Was|Has|Does not|Doesn't) (?!(?:it|there|that|this|the|my|your|he|she|anyone)\b)[a-z\d]"
+)
+
+
+@dataclass(frozen=True)
+class Respelled:
+    text: str
+    quotations: tuple[str, ...]  # what each placeholder stands for, in order
+    is_lower_case: bool  # nothing but the first letter and "I" is a capital
+
+
+def respell(sentence: str) -> list[Respelled]:
+    """The sentence, and then each of its asides in brackets as a sentence of its own."""
+    text = sentence.translate(str.maketrans("’‘“”\n\t", "''\"\"  "))
+    text = text.encode(errors="replace").decode()
+    quotations: list[str] = []
+    asides: list[str] = []
+
+    def hide(match: re.Match[str]) -> str:
+        quotation = match[1] or match[2] or match[3]
+        quotations.append(quotation.rstrip(",."))
+        return f"{PLACEHOLDER}{len(quotations) - 1}" + ("," if quotation.endswith(",") else "")
+
+    def lift(match: re.Match[str]) -> str:
+        if len(match[1].split()) <= 3:
+            return f", {match[1]},"
+        asides.append(match[1])
+        return ""
+
+    text = _ASIDE.sub(lift, _QUOTED.sub(hide, text))
+    pieces = (_with_subject(_tidy(piece)) for piece in (text, *asides))
+    is_lower_case = not re.search(r"[A-HJ-Z]|I[a-z]", sentence[1:])
+    return [Respelled(piece, tuple(quotations), is_lower_case) for piece in pieces if piece]
+
+
+def _tidy(text: str) -> str:
+    text = _CHATTER.sub("", _NOISE.sub("", _BULLET.sub("", text)))
+    text = _BREAK.sub("; ", text).replace(" w/ ", " with ").replace(" @ ", " at ")
+    if text.isupper() and text.count(" ") > 1:
+        text = text.lower()
+    spellings = table("spellings")
+
+    def spell(match: re.Match[str]) -> str:
+        word = match[0]
+        return word if word.isupper() else spellings.get(word.lower(), word)
+
+    text = _ME_AND.sub(r"\1 and I", _WORD.sub(spell, text))
+    text = re.sub(r",(?=\s*[,.!?;])", "", " ".join(text.split()))
+    return text.strip(" ;,")
+
+
+def _with_subject(text: str) -> str:
+    """Drops opening fillers, and restores the subject of "moved to Leeds" or "Lives in Leeds"."""
+    while (opening := _OPENING.match(text)) and opening[1].lower() in listed("fillers"):
+        text = text[opening.end() :]
+    parts = text.split(" ")
+    verb = next((part for part in parts if part.lower() not in listed("adverbs")), "").lower()
+    if len(parts) < 2 or (text.endswith("?") and "," not in text):
+        return text
+    lowered = text[0].lower() + text[1:]
+    if verb in listed("note_verbs") or (_NOTE_COPULA.match(text) and "?" not in text):
+        return text if parts[1] in ("are", "is", "like", "for me") else f"User {lowered}"
+    if verb == "been":
+        return f"I've {lowered}"
+    if verb.isalpha() and is_past_form(verb) and verb != "did":
+        return f"I was {lowered}" if verb in listed("state_participles") - {"booked"} else f"I {lowered}"
+    return text

@@ -1,0 +1,192 @@
+"""Facts from verbs: states, and their beginnings and ends."""
+
+from typing import Any
+
+from graphmem.ingest.extract.clauses import Clause, Slot
+from graphmem.ingest.extract.fitting import as_object, fitting
+from graphmem.ingest.extract.lexicon import listed
+from graphmem.ingest.extract.mood import Mood
+from graphmem.ingest.extract.reading import Reading, Timing
+from graphmem.ingest.extract.triggers import Trigger
+from graphmem.model.assertion import Mention, Phase
+
+_LONG_STRETCH = 45  # days: more than a visit
+
+
+def triggered_facts(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:
+    """Facts under the ontology's predicates. Gives whether the clause had any."""
+    found: list[tuple[Trigger, Mention]] = []
+    for slot in clause.slots:
+        if slot.role in ("instead", "not", "extra") or (value := _value(reading, clause, slot)) is None:
+            continue
+        for trigger in fitting(reading, clause, slot, value):
+            is_taken = any(t.predicate == trigger.predicate and t.phase == trigger.phase for t, _ in found)
+            if _suits_subject(trigger, subject) and (slot.joined or not is_taken):
+                found.append((trigger, value))
+    found = _one_of_each(reading, found, subject) or _place_beyond(reading, clause)
+    timing = reading.timing(clause, mood)
+    stated = False
+    for trigger, value in found:
+        begun = any(t.predicate == trigger.predicate and t.phase == "begins" for t, _ in found)
+        if trigger.phase == "ends" and begun:
+            continue
+        if (told := phase_and_time(reading, clause, mood, timing, trigger)) is None:
+            continue
+        left = [v for t, v in found if t.predicate == trigger.predicate and t.phase == "ends" and begun]
+        previous = next(iter(left), None) or _replaced(reading, clause, trigger)
+        if previous:
+            told["previous"] = as_object(reading, trigger.predicate, subject, previous)
+        state(reading, subject, trigger.predicate, value, **told)
+        stated = True
+    return stated
+
+
+def state(reading: Reading, subject: Mention, predicate: str, value: Mention, **told: Any) -> None:
+    if subject.form == "name" and predicate != "based_in" and subject.type not in ("person", "animal"):
+        if predicate in listed("personal_predicates"):
+            person = subject.model_copy(update={"type": "person"})
+            reading.referents.rename(subject, person)
+            subject = person
+    if value == reading.speaker and predicate == "has_partner":
+        subject, value = value, subject
+    reading.fact(subject, predicate, as_object(reading, predicate, subject, value), **told)
+
+
+def _value(reading: Reading, clause: Clause, slot: Slot) -> Mention | None:
+    value = reading.referents.of(slot.phrase)
+    if value and value.noun in ("membership", "subscription", "lesson", "class", "diet") and " " in value.name:
+        name = value.name.rpartition(" ")[0]  # "my Ironworks gym membership" stands for the gym
+        is_name = slot.phrase.core[0].is_name
+        noun = {"membership": "club", "subscription": "service"}.get(value.noun, name.split()[-1])
+        if value.noun in ("membership", "subscription") or clause.lemma in ("start", "begin", "follow", "be", "take"):
+            return Mention(name=name, form="name" if is_name else "thing", noun=noun if is_name or " " not in name and noun == "service" else name.split()[-1])
+    return value
+
+
+def _suits_subject(trigger: Trigger, subject: Mention) -> bool:
+    is_being = subject.form in ("speaker", "role") or subject.type in ("person", "animal")
+    if trigger.predicate == "based_in":
+        return not is_being or trigger.text != "be based in"
+    if trigger.text == "be based in":
+        return is_being
+    return is_being or subject.form == "name" or trigger.predicate not in listed("personal_predicates") | {"owns", "likes"}
+
+
+def _one_of_each(
+    reading: Reading, found: list[tuple[Trigger, Mention]], subject: Mention
+) -> list[tuple[Trigger, Mention]]:
+    """ "I own a Subaru and a Honda" does not say which one is driven."""
+    counts = [(trigger.predicate, trigger.phase) for trigger, _ in found]
+    single = reading.triggers.ontology.is_single
+    doubled = {p for p, phase in counts if single(p) and counts.count((p, phase)) > 1}
+    has_owns = any(trigger.predicate == "owns" for trigger, _ in found)
+    return [(t, value) for t, value in found if not (t.predicate in doubled and has_owns)]
+
+
+def _place_beyond(reading: Reading, clause: Clause) -> list[tuple[Trigger, Mention]]:
+    """ "Moved into a flat in Leeds" is a move to Leeds."""
+    for slot, following in zip(clause.slots, clause.slots[1:], strict=False):
+        place = reading.referents.of(following.phrase)
+        if slot.phrase.head.lemma in listed("home_nouns") and following.role in ("in", "of") and place and place.form == "name":
+            triggers = reading.triggers.of(clause, slot)
+            if clause.lemma == "rent" and slot.role == "object":
+                triggers = reading.triggers.spelled("live in")
+            return [(trigger, place) for trigger in triggers if trigger.object == "place"][:1]
+    return []
+
+
+def _replaced(reading: Reading, clause: Clause, trigger: Trigger) -> Mention | None:
+    roles = ["instead", *(["not"] if reading.corrects else [])]
+    if trigger.phase == "begins" and trigger.object in ("place", "job", "school"):
+        roles.append("from")
+    phrase = clause.first(*roles)
+    return reading.referents.of(phrase) if phrase else None
+
+
+def phase_and_time(
+    reading: Reading, clause: Clause, mood: Mood, timing: Timing, trigger: Trigger
+) -> dict[str, Any] | None:
+    """The phase, modality and dates of the fact, or None where the clause tells of no state."""
+    is_over = mood.tense == "past" or mood.perfect
+    modality = mood.modality
+    phase: Phase | None = trigger.phase
+    if trigger.text in listed("lasting_triggers") and trigger.object == "organization" and not _lasts(reading, timing):
+        return None
+    if trigger.phase != "holds":
+        if mood.phase == "held" or (mood.phase == "ends" and trigger.phase == "begins"):
+            return None
+        if modality == "asserted" and not is_over:
+            if not (mood.progressive or timing.period):
+                return None
+            modality = "planned"
+    elif mood.phase:
+        phase = mood.phase
+    elif modality != "asserted":
+        phase = "held" if mood.tense == "past" else "holds"
+    else:
+        phase = _phase_of_state(clause, mood, timing, trigger)
+    if phase is None:
+        return None
+    if modality == "asserted" and (reading.is_future(timing.period) or (phase == "begins" and not is_over and mood.progressive)):
+        modality = "planned"
+    period = timing.period
+    if phase == "holds" and period and period.overlaps(period.day_of(reading.message.said_at)):
+        period = None
+    return {"phase": phase, "modality": modality, "period": period, "until": timing.until, "never": mood.never}
+
+
+def _phase_of_state(clause: Clause, mood: Mood, timing: Timing, trigger: Trigger) -> Phase | None:
+    verb = trigger.text.split()[0]
+    if timing.is_start:
+        return "begins"
+    if trigger.predicate in listed("timeless_predicates"):
+        return "holds"
+    if mood.tense == "present" and (mood.progressive or not mood.perfect):
+        return "holds"
+    if timing.until or verb in listed("lasting_verbs"):
+        is_one_day = timing.period is not None and timing.period.days < 7 and not timing.until
+        return None if is_one_day else "held"
+    if mood.perfect and "always" in clause.adverbs:
+        return "holds"
+    is_long_ago = timing.period is not None and timing.period.precision in ("year", "years")
+    is_long = any((phrase.days or 0) > _LONG_STRETCH for phrase in clause.all("for"))
+    return "held" if is_long_ago or is_long else None
+
+
+def _lasts(reading: Reading, timing: Timing) -> bool:
+    if timing.period is None or not (timing.is_start or timing.until):
+        return False
+    end = timing.until.end if timing.until else reading.message.said_at
+    return (end - timing.period.start).days > _LONG_STRETCH
+
+
+def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:
+    """A habit that the ontology has no name for goes under its verb: "He keeps bees"."""
+    is_being = subject.form == "speaker" or subject.type == "person"
+    if clause.verb is None or clause.lemma in listed("not_habits") or not is_being:
+        return False
+    timing = reading.timing(clause, mood)
+    is_habit = mood.tense == "present" and not (mood.progressive or mood.perfect or timing.period)
+    if mood.modality not in ("asserted", "negated") or clause.is_governing or clause.marker in ("when", "whenever", "how", "what", "while", "before", "after", "once", "until"):
+        return False
+    if not (mood.phase or timing.is_start or is_habit) or any(w.tag == "MD" for w in clause.auxiliaries):
+        return False
+    phase = mood.phase or ("begins" if timing.is_start else "holds")
+    told = {"phase": phase, "modality": mood.modality, "period": timing.period}
+    if not clause.slots or clause.slots[0].phrase.days:
+        doing = clause.verb.lower if clause.verb.tag == "VBG" else f"{clause.lemma.removesuffix('e')}ing"
+        activity = Mention(name=doing, form="thing", noun=doing)
+        if "hobby" in reading.referents.kinds(activity):
+            reading.fact(subject, "has_hobby", activity, **told)
+        elif mood.phase or clause.lemma in ("smoke", "drink", "vape", "drive"):
+            reading.fact(subject, clause.lemma, activity, **told)
+        return True
+    first = clause.slots[0]
+    predicate = "_".join([*clause.phrasal.split(), *([first.role] if first.role != "object" else [])])
+    for slot in clause.slots:
+        value = reading.referents.of(slot.phrase)
+        is_listed = slot is first or (slot.joined and slot.role == first.role)
+        if is_listed and value and not slot.phrase.is_pronoun and value.noun not in listed("vague_nouns"):
+            if slot.role not in ("quality", "there", "recipient"):
+                reading.fact(subject, predicate, value, **told)
+    return True
