@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from graphmem.dates import find_times
 from graphmem.language import markers
-from graphmem.language.cues import shows
 from graphmem.language.sentences import Span, sentence_spans
 from graphmem.language.terms import terms
+from graphmem.language.traits import Outline, Trait, outline
 from graphmem.model.message import Message, Passage
 from graphmem.model.time import Period
 
@@ -65,12 +65,14 @@ def _runs(text: str, start: int, end: int, *, bulk: bool) -> list[Span]:
 def _passage(message: Message, index: int, start: int, end: int, *, bulk: bool) -> Passage:
     text = message.content[start:end]
     dates: list[tuple[int, Period]] = []
+    sentences: Outline = ()
     if bulk:
         indexed = markers.in_bulk(terms(text))
     else:
         dates = [(time.end, time.period) for time in find_times(text, message.said_at)]
-        months = {markers.month_marker(period.first) for _, period in dates if period.days <= 31}
-        indexed = [*terms(text), *sorted(months), *_standing_markers(message, text)]
+        indexed, sentences = outline(text, [date_end for date_end, _ in dates])
+        indexed += sorted({markers.month_marker(p.first) for _, p in dates if p.days <= 31})
+        indexed += _standing_markers(sentences) if message.role == "user" else []
     return Passage(
         id=markers.passage_id(message.id, index),
         message_id=message.id,
@@ -83,13 +85,10 @@ def _passage(message: Message, index: int, start: int, end: int, *, bulk: bool) 
         text=text,
         terms=tuple(indexed),
         dates=tuple(dates),
+        sentences=sentences,
     )
 
 
-def _standing_markers(message: Message, text: str) -> Iterator[str]:
-    if message.role == "user":
-        sentences = [text[start:end] for start, end in sentence_spans(text)]
-        if any(shows("instruction", sentence) for sentence in sentences):
-            yield markers.INSTRUCTION
-        if any(shows("preference", sentence) for sentence in sentences):
-            yield markers.PREFERENCE
+def _standing_markers(sentences: Outline) -> list[str]:
+    marks = {Trait.INSTRUCTION: markers.INSTRUCTION, Trait.PREFERENCE: markers.PREFERENCE}
+    return [mark for trait, mark in marks.items() if any(s[3] & trait.value for s in sentences)]

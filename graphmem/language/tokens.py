@@ -1,12 +1,16 @@
 """Counting tokens as GPT-2 does."""
 
+import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from graphmem.language.hub import model_file
 
 TokenCounter = Callable[[str], int]
+
+# No token spans this point, so words can be counted apart and remembered: exact, and far faster.
+_BEFORE_SPACE = re.compile(r"(?<=\S)(?= )")
 
 
 @cache
@@ -17,4 +21,9 @@ def _gpt2() -> Any:
 
 
 def count_tokens(text: str) -> int:
-    return len(_gpt2().encode(text).ids)
+    return sum(map(_count_word, _BEFORE_SPACE.split(text)))
+
+
+@lru_cache(maxsize=50_000)
+def _count_word(word: str) -> int:
+    return len(_gpt2().encode(word.encode(errors="replace").decode()).ids)

@@ -93,6 +93,8 @@ class Passage(Record):
     text: str
     terms: tuple[str, ...]  # what the keyword index holds, with repeats
     dates: tuple[tuple[int, Period], ...] = ()  # where a date in `text` ends, and what it means
+    # Each sentence's start, end, number of `terms` and traits; none for long prose and code.
+    sentences: tuple[tuple[int, int, int, int], ...] = ()
 
     def tags(self) -> Iterable[str]:
         return EVERY, in_session(self.session_id), from_message(self.message_id)

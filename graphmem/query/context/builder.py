@@ -71,13 +71,13 @@ def _offered(pool: Pool, evidence: Sequence[Evidence], budget: int) -> dict[Sent
     for each in evidence:
         quotes.setdefault(each.message_id, []).append(each.quote)
     room = max(LEAST_CONSIDERED, budget * CONSIDERED_PER_TOKEN)
-    sentences = sentences_of(list(_considered(rank(pool), room, quotes)))
+    sentences = sentences_of(_considered(rank(pool), room, quotes))
     if not sentences:
         return {}
     scores = worth(sentences, pool)
     for i, sentence in enumerate(sentences):
-        cited = quotes.get(sentence.passage.message_id, ())
-        if any(quote in sentence.text or sentence.text in quote for quote in cited):
+        cited = quotes.get(sentence.passage.message_id)
+        if cited and any(quote in sentence.text or sentence.text in quote for quote in cited):
             scores[i] = max(scores[i], EVIDENCE_WORTH)
     lengths = np.array([s.end - s.start + QUOTE_OVERHEAD for s in sentences])
     return {sentences[i]: float(scores[i]) for i in np.argsort(-scores / lengths, kind="stable")}

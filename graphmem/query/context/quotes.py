@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import date
+from functools import lru_cache
 from itertools import groupby
 
 from graphmem.model.message import Passage
@@ -19,12 +21,19 @@ _SPELT_OUT = re.compile(rf"(?i)(?:\d{{4}}|-\d\d|{_MONTH} {_DAY}|{_DAY}(?: of)? {
 
 
 def heading(passage: Passage) -> str:
-    return f"[{spell_day(passage.said_at.date())}]"
+    return _day_heading(passage.said_at.date())
+
+
+@lru_cache(maxsize=4096)
+def _day_heading(day: date) -> str:
+    return f"[{spell_day(day)}]"
 
 
 def quoted(sentence: Sentence) -> str:
     """The sentence untouched, and after it what its relative dates mean."""
     passage = sentence.passage
+    if not passage.dates:
+        return sentence.text
     meanings = dict.fromkeys(
         str(period)
         for end, period in passage.dates

@@ -1,37 +1,44 @@
 """Sharing each passage's score among its sentences, since the budget is spent by the sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from graphmem.language.cues import shows
-from graphmem.language.markers import INSTRUCTION, PREFERENCE
-from graphmem.language.sentences import sentence_spans
-from graphmem.language.terms import terms
+from graphmem.language.traits import outline
 from graphmem.model.message import Passage
 from graphmem.query.search.keyword import Column
 from graphmem.query.search.pool import Pool
 from graphmem.query.search.ranking import Found
-from graphmem.query.search.traits import traits
+from graphmem.query.search.traits import trait_signals
 from graphmem.query.search.weights import chances, setting_of, weigh
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Sentence:
     passage: Passage
     start: int  # within the passage
     end: int
-    text: str
+    terms: Sequence[str]
+    traits: int
     passage_score: float
 
+    @property
+    def text(self) -> str:
+        return self.passage.text[self.start : self.end]
 
-def sentences_of(found: Sequence[Found]) -> list[Sentence]:
-    return [
-        Sentence(passage, start, end, passage.text[start:end], score)
-        for passage, score in found
-        for start, end in sentence_spans(passage.text)
-    ]
+
+def sentences_of(found: Iterable[Found]) -> list[Sentence]:
+    sentences = []
+    for passage, score in found:
+        stored = passage.terms, passage.sentences
+        terms, parts = stored if passage.sentences else outline(passage.text)
+        first = 0
+        for start, end, count, traits in parts:
+            held = terms[first : first + count]
+            sentences.append(Sentence(passage, start, end, held, traits, score))
+            first += count
+    return sentences
 
 
 def worth(sentences: Sequence[Sentence], pool: Pool) -> Column:
@@ -40,12 +47,11 @@ def worth(sentences: Sequence[Sentence], pool: Pool) -> Column:
 
 
 def sentence_signals(sentences: Sequence[Sentence], pool: Pool) -> dict[str, Column]:
-    texts = [sentence.text for sentence in sentences]
-    held = [terms(text) for text in texts]
+    held = [sentence.terms for sentence in sentences]
     counts = pool.keywords.counts(held)
     coverage = pool.keywords.coverage(counts)
     matched = (counts > 0).sum(axis=1).astype(np.float64)
-    substance = np.log1p([len(set(words)) for words in held])
+    substance = np.log1p([len(words) for words in held])
     opens = np.array([sentence.start == 0 for sentence in sentences])
     starts, passage = np.flatnonzero(opens), np.cumsum(opens) - 1
 
@@ -54,7 +60,7 @@ def sentence_signals(sentences: Sequence[Sentence], pool: Pool) -> dict[str, Col
         return np.asarray(np.maximum.reduceat(values, starts)[passage] - values)
 
     related = set(pool.query.related)
-    dated = [any(s.start < end <= s.end for end, _ in s.passage.dates) for s in sentences]
+    lengths = [sentence.end - sentence.start for sentence in sentences]
     return {
         "passage": np.log([sentence.passage_score + 1e-12 for sentence in sentences]),
         "siblings": np.log(np.bincount(passage))[passage],
@@ -67,13 +73,5 @@ def sentence_signals(sentences: Sequence[Sentence], pool: Pool) -> dict[str, Col
         "follows_match": np.roll(coverage, 1) * ~opens,
         "substance": substance,
         "substance_behind": behind_best(substance),
-        "standing": np.array([_is_standing(s) for s in sentences], dtype=np.float64),
-        **traits(texts, dated, pool.query),
+        **trait_signals([s.traits for s in sentences], lengths, pool.query),
     }
-
-
-def _is_standing(sentence: Sentence) -> bool:
-    marks = sentence.passage.terms[-2:]
-    return (INSTRUCTION in marks and shows("instruction", sentence.text)) or (
-        PREFERENCE in marks and shows("preference", sentence.text)
-    )

@@ -7,8 +7,8 @@ from functools import cache
 
 from graphmem.language.cues import shows
 from graphmem.language.terms import terms
-from graphmem.model.graph import OWNER_ID, Entity, Event, Fact, called, in_group
-from graphmem.model.record import content_id
+from graphmem.model.graph import OWNER_ID, Entity, Event, Fact, called, with_predicate
+from graphmem.model.ontology import Predicate
 from graphmem.query.scope import Scope
 from graphmem.query.search.query import Query
 
@@ -17,6 +17,7 @@ MOST_ENTITIES = 3
 PER_ENTITY = 6
 MOST_HISTORIES = 3
 
+_OWNED = re.compile(r"(?:\b(?:my|our)|['’]s) (\w+)")
 _WORD = re.compile(r"[^\W_]+(?:[-.][^\W_]+)*")
 
 
@@ -31,13 +32,14 @@ class Neighbourhood:
 
 def neighbourhood(query: Query, scope: Scope) -> Neighbourhood:
     """ "My sister" leads to Noor and what she did; "my old city" to where its speaker lived."""
-    entities = _named_entities(query, scope)
+    phrases = _phrases(query.text)
+    entities = _named_entities(query, phrases, scope)
     speakers = {entity.id for entity in entities if _is_speaker(entity, query)}
     others = [entity for entity in entities if entity.id not in speakers][:MOST_ENTITIES]
     subjects = speakers | {entity.id for entity in others}
     if not speakers or shows("first_person", query.text):
         subjects.add(OWNER_ID)
-    found = Neighbourhood(histories=_histories(subjects, query, scope))
+    found = Neighbourhood(histories=_histories(subjects, query, phrases, scope))
     found.names = [name for entity in others for name in (entity.name, *entity.aliases[:2])]
     former = shows("former", query.text)
     for history in found.histories:
@@ -50,20 +52,21 @@ def neighbourhood(query: Query, scope: Scope) -> Neighbourhood:
     return found
 
 
-def _named_entities(query: Query, scope: Scope) -> list[Entity]:
-    """Entities with a proper name that the question calls by a name or by "my NOUN"."""
-    said = _WORD.findall(query.text)[:MOST_WORDS]
-    names = {
-        " ".join(said[start : start + length]).casefold()
+def _phrases(text: str) -> set[str]:
+    """Each run of up to three words that ends in a word of substance, in lower case."""
+    said = _WORD.findall(text.casefold())[-MOST_WORDS:]
+    return {
+        " ".join(said[max(0, end - length) : end])
+        for end, word in enumerate(said, 1)
+        if terms(word)
         for length in (1, 2, 3)
-        for start in range(len(said) - length + 1)
-        if terms(said[start]) or length > 1
     }
-    names |= {scope.ontology.canonical_name(name).casefold() for name in names}
-    names |= {speaker.casefold() for speaker in query.speakers}
-    owned = {
-        noun.casefold() for noun in re.findall(r"(?i)(?:\b(?:my|our)|['’]s) (\w+)", query.text)
-    }
+
+
+def _named_entities(query: Query, phrases: set[str], scope: Scope) -> list[Entity]:
+    """Entities with a proper name that the question calls by a name or by "my NOUN"."""
+    names = phrases | {scope.ontology.canonical_name(phrase).casefold() for phrase in phrases}
+    owned = set(_OWNED.findall(query.text.casefold()))
     entities = [
         entity
         for entity in scope.reader.find(Entity, map(called, sorted(names)))
@@ -84,30 +87,35 @@ def _latest_about(entity: Entity, scope: Scope) -> Iterator[Fact | Event]:
     yield from scope.reader.range(Event, f"entity:{entity.id}", limit=PER_ENTITY, reverse=True)
 
 
-def _histories(subjects: set[str], query: Query, scope: Scope) -> list[list[Fact]]:
+def _histories(
+    subjects: set[str], query: Query, phrases: set[str], scope: Scope
+) -> list[list[Fact]]:
     """Predicates that the question names, and values it names that have changed or clash."""
     asked = set(query.terms)
-    predicates = [name for name in scope.ontology.predicates if _is_meant(name, asked, scope)]
-    topics = [("fact", name) for name in predicates] + [("attribute", term) for term in asked]
-    groups = [in_group(content_id(subject, topic)) for subject in subjects for topic in topics]
+    known = {name for name, each in scope.ontology.predicates.items() if _is_meant(each, asked)}
+    attributes = {p.replace(" ", "_") for p in phrases if terms(p.partition(" ")[0])}
+    predicates = known | (attributes - scope.ontology.predicates.keys())
+    tags = [with_predicate(subject, predicate) for subject in subjects for predicate in predicates]
     lanes: dict[tuple[str, str], list[Fact]] = {}
-    for fact in scope.reader.find(Fact, groups):
+    for fact in scope.reader.find(Fact, tags):
         if fact.is_state or fact.status == "disputed":
             lanes.setdefault((fact.subject_id, fact.predicate), []).append(fact)
     histories = [
         facts
         for (_, predicate), facts in sorted(lanes.items())
-        if predicate in predicates or (len(facts) > 1 and asked.issuperset(terms(predicate)))
+        if predicate in known or _is_unsettled(facts)
     ]
-    return sorted(histories, key=lambda facts: len(facts) == 1)[:MOST_HISTORIES]
+    return sorted(histories, key=lambda facts: not _is_unsettled(facts))[:MOST_HISTORIES]
 
 
-def _is_meant(name: str, asked: set[str], scope: Scope) -> bool:
-    predicate = scope.ontology.predicates[name]
-    cues = (
-        [*predicate.nouns, predicate.phrase] if predicate.cardinality == "one" else predicate.nouns
-    )
-    return any(held and asked.issuperset(held) for held in map(_cue_terms, cues))
+def _is_unsettled(facts: list[Fact]) -> bool:
+    return len(facts) > 1 and any(fact.valid_to or fact.status == "disputed" for fact in facts)
+
+
+def _is_meant(predicate: Predicate, asked: set[str]) -> bool:
+    verbs = [predicate.phrase] if predicate.cardinality == "one" else []
+    cues = map(_cue_terms, [*predicate.nouns, *verbs])
+    return any(held and asked.issuperset(held) for held in cues)
 
 
 @cache

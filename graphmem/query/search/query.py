@@ -51,6 +51,8 @@ def read_query(question: str, scope: Scope) -> Query:
     spoken = _in_first_person(text, speakers)
     if not speakers and scope.profile.me and shows("first_person", text):
         speakers = {scope.profile.me}
+    if scope.profile.owner in speakers:
+        speakers.add("user")  # turns with no name are the owner's
     periods = [time.whole for time in find_times(text, scope.now, tense="past")]
     weighted = _weighted_terms(spoken, survey="survey" in intents)
     if "survey" in intents:

@@ -7,14 +7,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphmem.language import markers
+from graphmem.language.traits import Trait
+from graphmem.model.message import Passage
 from graphmem.model.time import Period
 from graphmem.query.search.keyword import Column
 from graphmem.query.search.pool import TOLD_WITHIN, Pool
-from graphmem.query.search.traits import traits
+from graphmem.query.search.traits import trait_signals
 
 Signals = dict[str, Column]
 Groups = NDArray[np.intp]  # the number of each candidate's group
 FEEDBACK_PASSAGES = 6
+_OPENING_TRAITS = (Trait.FOLLOW_UP | Trait.REFERS_BACK).value
 
 
 def passage_signals(pool: Pool) -> Signals:
@@ -24,7 +27,8 @@ def passage_signals(pool: Pool) -> Signals:
     own = _match(pool, counts, vectors)
     relevance = (own["keyword"] + own["similarity"]) / 2
     speakers = _speakers(pool)
-    wanted = relevance * (1 - 0.5 * speakers["other_speaker"]) * (1 - 0.5 * speakers["bulk"])
+    aside = speakers["other_speaker"] + speakers["long_reply"] + speakers["pasted"]
+    wanted = relevance * 0.5**aside
     return {
         **own,
         **speakers,
@@ -32,8 +36,7 @@ def passage_signals(pool: Pool) -> Signals:
         **_sitting(pool, counts, wanted),
         **_feedback(vectors, wanted),
         **_time(pool),
-        **_standing(pool, own["similarity"]),
-        **traits([p.text for p in passages], [bool(p.dates) for p in passages], pool.query),
+        **_traits(pool, own["similarity"]),
         "cited": _column(passage.message_id in pool.cited for passage in passages),
     }
 
@@ -52,24 +55,25 @@ def _match(pool: Pool, counts: Column, vectors: Column) -> Signals:
     )
     return {
         "keyword": _share_of_best(bm25),
-        "keyword_rank": _nearness_to_top(bm25),
         "coverage": pool.keywords.coverage(counts),
         "related_word": _column(not related.isdisjoint(p.terms) for p in pool.passages),
         "phrases": np.log1p(phrases),
         "similarity": _share_of_best(cosine),
-        "similarity_rank": _nearness_to_top(cosine),
         "keyword_alone": _share_of_best(bm25) * (1 - embedded),
     }
 
 
 def _speakers(pool: Pool) -> Signals:
+    """A short reply ("I've booked your flight") counts as much as what a person said."""
     named = pool.query.speakers
     assistant = _column(passage.role == "assistant" for passage in pool.passages)
+    unnamed = _column(bool(named) and passage.speaker not in named for passage in pool.passages)
+    bulk = _column(map(markers.is_bulk, pool.passages))
     return {
-        "other_speaker": _column(bool(named) and p.speaker not in named for p in pool.passages),
-        "assistant": assistant,
+        "other_speaker": unnamed * (1 - assistant),
         "assistant_wanted": assistant * ("about_assistant" in pool.query.intents),
-        "bulk": _column(map(markers.is_bulk, pool.passages)),
+        "long_reply": bulk * assistant,
+        "pasted": bulk * (1 - assistant),
     }
 
 
@@ -89,9 +93,7 @@ def _neighbours(pool: Pool, counts: Column, relevance: Column) -> Signals:
     before, after = back[here], forward[here]
     around = held[here] + held[before] + held[after] + held[back[before]] + held[forward[after]]
     return {
-        "message": best[here],
         "later_in_message": _column(passage.start > 0 for passage in pool.passages),
-        "turn_before": best[before],
         "question_before": best[before] * asks[before],
         "turn_after": best[after],
         "second_turn_before": best[back[before]],
@@ -108,13 +110,10 @@ def _sitting(pool: Pool, counts: Column, relevance: Column) -> Signals:
     best = _best_by(sittings, relevance, size)[sittings]
     together = sittings[:, None] == sittings
     ahead = (together & (relevance > relevance[:, None])).sum(axis=1)
-    # Candidates are in time order, so the lower triangle holds what was said earlier.
-    earlier = np.tril(together, -1) * relevance
     return {
         "sitting": _share_of_best(best),
         "sitting_coverage": pool.keywords.coverage(_best_by(sittings, counts, size))[sittings],
         "sitting_rank": 1 / (1 + ahead),
-        "first_in_sitting": np.maximum(relevance - earlier.max(axis=1), 0),
         "first_of_all": np.maximum(relevance - np.maximum.accumulate([0, *relevance[:-1]]), 0),
     }
 
@@ -127,7 +126,6 @@ def _feedback(vectors: Column, relevance: Column) -> Signals:
     embedded = max(1, int(vectors.any(axis=1).sum()))
     return {
         "like_the_best": _share_of_best(np.maximum(likeness @ relevance[best], 0)),
-        "like_one_of_the_best": likeness.max(axis=1),
         "like_everything": vectors @ vectors.sum(axis=0) / embedded,
     }
 
@@ -152,15 +150,21 @@ def _is_about(told: Period, asked: Period) -> bool:
     return told.overlaps(asked) and told.days <= max(31, asked.days)
 
 
-def _standing(pool: Pool, similarity: Column) -> Signals:
-    request = "request" in pool.query.intents
-    signals = {}
-    for name, marker in (("instruction", markers.INSTRUCTION), ("preference", markers.PREFERENCE)):
-        marked = _column(marker in passage.terms for passage in pool.passages)
-        signals[name] = marked
-        signals[f"{name}_wanted"] = marked * request
-        signals[f"{name}_rank"] = _nearness_to_top(marked * (similarity + 0.01))
+def _traits(pool: Pool, similarity: Column) -> Signals:
+    bits = [_trait_bits(passage) for passage in pool.passages]
+    signals = trait_signals(bits, [len(passage.text) for passage in pool.passages], pool.query)
+    # An instruction or a denial seldom resembles the question; what counts is being the nearest.
+    for name in ("instruction", "preference", "denial_wanted"):
+        signals[f"{name}_rank"] = _nearness_to_top(signals[name] * (similarity + 0.01))
     return signals
+
+
+def _trait_bits(passage: Passage) -> int:
+    """Those of any sentence, but a passage follows up or refers back only by its first."""
+    bits = passage.sentences[0][3] if passage.sentences else 0
+    for sentence in passage.sentences[1:]:
+        bits |= sentence[3] & ~_OPENING_TRAITS
+    return bits
 
 
 def _column(values: Iterable[float]) -> Column:
