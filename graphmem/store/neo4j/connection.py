@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from graphmem.errors import InputError, QueryError, StoreError
 from graphmem.resources import cypher
 from graphmem.store.neo4j.address import Address
+from graphmem.store.neo4j.values import plain
 
 if TYPE_CHECKING:
     from neo4j import ManagedTransaction, Query, Record
@@ -18,6 +19,7 @@ CONNECT_SECONDS = 5
 QUERY_SECONDS = 60
 RETRY_SECONDS = 8  # enough for a deadlock, or for a cluster to choose a new leader
 _VANISHED = "Neo.ClientError.Statement.EntityNotFound"
+_LOST_A_RACE = "Neo.ClientError.Schema.EquivalentSchemaRuleAlreadyExists"
 _NO_DATABASE = "Neo.ClientError.Database.DatabaseNotFound"
 
 # With no handler, Python would print each of the driver's retries before the error they end in.
@@ -80,14 +82,15 @@ class Connection:
         with self._explained():
             return self._read(text, params)
 
-    def query(self, text: str, params: Mapping[str, Any]) -> "list[Record]":
+    def query(self, text: str, params: Mapping[str, Any]) -> list[dict[str, Any]]:
         """Read with a statement that may itself be at fault."""
         from neo4j import Query
-        from neo4j.exceptions import Neo4jError
+        from neo4j.exceptions import BrokenRecordError, Neo4jError
 
         with self._explained():
             try:
-                return self._read(Query(text, timeout=QUERY_SECONDS), params)
+                rows = self._read(Query(text, timeout=QUERY_SECONDS), params)
+                return [plain(dict(row)) for row in rows]
             except Neo4jError as error:
                 code = error.code or ""
                 if "TransactionTimedOut" in code:
@@ -95,7 +98,8 @@ class Connection:
                 if ".Statement." in code or code.endswith("OutOfMemoryError"):
                     raise QueryError(f"The query failed: {_first_line(error)}") from None
                 raise
-            except (TypeError, ValueError, OverflowError) as error:  # from packing a parameter
+            except (TypeError, ValueError, OverflowError, BrokenRecordError) as error:
+                # A parameter that Neo4j has no type for, or a result that Python has none for.
                 raise QueryError(f"The query failed: {_first_line(error)}") from None
 
     def _read(
@@ -116,14 +120,27 @@ class Connection:
 
     def write(self, work: Callable[[Run], T]) -> T:
         """Run `work` in one transaction, again if the failure may pass."""
+        with self._explained():
+            return self._write(work)
 
+    def define(self, text: str) -> None:
+        """Run a schema statement, which another process may be running at the same moment."""
+        from neo4j.exceptions import ClientError
+
+        with self._explained():
+            try:
+                self._write(lambda run: run(text))
+            except ClientError as error:
+                if error.code != _LOST_A_RACE:  # IF NOT EXISTS is tested before the lock is taken
+                    raise
+
+    def _write(self, work: Callable[[Run], T]) -> T:
         def attempt(transaction: "ManagedTransaction") -> T:
             return work(lambda text, /, **params: list(transaction.run(text, params)))
 
-        with self._explained():
-            bookmarks = self._driver.execute_query_bookmark_manager  # so reads see this write
-            with self._driver.session(database=self._database, bookmark_manager=bookmarks) as s:
-                return s.execute_write(attempt)
+        bookmarks = self._driver.execute_query_bookmark_manager  # so that reads see this write
+        with self._driver.session(database=self._database, bookmark_manager=bookmarks) as session:
+            return session.execute_write(attempt)
 
     def close(self) -> None:
         if not self._closed:
@@ -167,7 +184,7 @@ class Connection:
                 f"lost the connection to Neo4j at {place}. Run this again when the server is "
                 "back: what was stored is kept, and nothing is stored twice"
             )
-        cause = _first_line(error)
+        cause = _first_line(_root(error) if isinstance(error, DriverError) else error)
         if self.address.auth and self.address.auth[1]:
             cause = cause.replace(self.address.auth[1], "***")
         if isinstance(error, DriverError):
@@ -178,7 +195,12 @@ class Connection:
         return f"Neo4j at {place} failed: {cause} ({code})"
 
 
-def _first_line(error: Exception) -> str:
+def _root(error: BaseException) -> BaseException:
+    """The driver wraps "connection refused" and "certificate expired" in the same words."""
+    return _root(error.__cause__) if error.__cause__ else error
+
+
+def _first_line(error: BaseException) -> str:
     from neo4j.exceptions import Neo4jError
 
     text = error.message if isinstance(error, Neo4jError) else str(error)

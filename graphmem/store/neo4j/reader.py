@@ -13,7 +13,6 @@ from graphmem.store.neo4j.keys import Keys
 from graphmem.store.neo4j.records import StoredRecords
 from graphmem.store.neo4j.search import Search
 from graphmem.store.neo4j.tenant import TenantState
-from graphmem.store.neo4j.values import plain
 
 
 class Neo4jReader(StoredRecords, Search):
@@ -38,8 +37,7 @@ class Neo4jReader(StoredRecords, Search):
         bound["user_id"] = self._keys.stored_user_id
         if missing := checked.parameters - bound.keys():
             raise QueryError(f"The query uses the parameter ${min(missing)}, which was not given.")
-        rows = self._connection.query(checked.text, bound)
-        return [{name: plain(value) for name, value in row.items()} for row in rows]
+        return self._connection.query(checked.text, bound)
 
     def _state(self) -> TenantState:
         rows = self._run(statement("tenant"), key=self._keys.tenant)

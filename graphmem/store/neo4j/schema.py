@@ -20,8 +20,8 @@ def migrate(connection: Connection) -> None:
         )
     for version in range(stored + 1, VERSION + 1):
         for text in statements(version):
-            _apply(connection, text)
-        for name in _index_names(version):
+            connection.define(text)
+        for name in _index_states(connection):
             connection.read("CALL db.awaitIndex($name, $wait)", name=name, wait=_AWAIT_SECONDS)
         connection.write(partial(_set_version, version=version))
 
@@ -36,7 +36,7 @@ def statements(version: int) -> list[str]:
 
 
 def index_problems(connection: Connection) -> list[str]:
-    states = {row["name"]: row["state"] for row in connection.read(statement("indexes"))}
+    states = _index_states(connection)
     return [
         f"the index {name} is {states.get(name, 'missing').lower()}; "
         f"create it as cypher/schema/neo4j_{version}.cypher does"
@@ -50,8 +50,8 @@ def _index_names(version: int) -> list[str]:
     return re.findall(r"(\w+) IF NOT EXISTS", " ".join(statements(version)))
 
 
-def _apply(connection: Connection, text: str) -> None:
-    connection.write(lambda run: run(text))
+def _index_states(connection: Connection) -> dict[str, str]:
+    return {row["name"]: row["state"] for row in connection.read(statement("indexes"))}
 
 
 def _set_version(run: Run, *, version: int) -> None:

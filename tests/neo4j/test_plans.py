@@ -1,0 +1,38 @@
+"""No query may read other tenants' data to find its own, or its cost would grow with theirs."""
+
+from pathlib import Path
+
+import pytest
+
+from graphmem.model.message import Message
+from graphmem.resources import shipped
+from graphmem.store.neo4j.connection import statement
+from graphmem.store.neo4j.keys import Keys, beyond
+from tests.neo4j.samples import message, scans, steps
+
+pytestmark = pytest.mark.neo4j
+ON_PURPOSE = {"tenants", "indexes"}  # they list what every tenant has
+NAMES = {"label": "Entity", "source": "Entity", "target": "Entity", "type": "FACT"}
+OWN = sorted(p.stem for p in shipped("cypher").glob("neo4j/*.cypher") if p.stem not in ON_PURPOSE)
+RECIPES = sorted((Path(__file__).parents[2] / "query").glob("*.cypher"))
+
+
+@pytest.mark.parametrize("name", OWN)
+def test_the_stores_own_statements_seek(neo4j_store, driver, name):
+    text = statement(name, direction="DESC", **NAMES)
+    assert scans(driver.execute_query(f"EXPLAIN {text}").summary.plan) == []
+
+
+@pytest.mark.parametrize("path", RECIPES, ids=lambda path: path.stem)
+def test_the_recipes_seek(neo4j_store, driver, path):
+    assert scans(driver.execute_query(f"EXPLAIN {path.read_text()}").summary.plan) == []
+
+
+@pytest.mark.parametrize("direction", ["ASC", "DESC"])
+def test_a_limited_range_reads_no_more_than_it_returns(neo4j_store, driver, direction):
+    neo4j_store.transact("ann", lambda tx: tx.put(map(message, range(500))))
+    prefix = Keys("ann").tag(Message.table, "all")
+    text = statement("range", direction=direction)
+    result = driver.execute_query(f"PROFILE {text}", start=prefix, stop=beyond(prefix), limit=3)
+    assert len(result.records[0]["records"]) == 3
+    assert sum(step["dbHits"] for step in steps(result.summary.profile)) < 40
