@@ -1,0 +1,199 @@
+"""Binding a whole description: its subject, hop by hop, and then its claims."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from graphmem.model.assertion import ASSISTANT, USER
+from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
+from graphmem.model.time import TICK, Period, iso
+from graphmem.query.binding.candidates import SERIES, candidates
+from graphmem.query.binding.claims import Claim
+from graphmem.query.binding.lexicon import is_animate, stems
+from graphmem.query.binding.matching import WEAKEST, Match, Matcher
+from graphmem.query.description import Description, Reference, Wanted
+from graphmem.query.inquiry import Inquiry
+from graphmem.resources import words
+
+TIE = 0.035  # scores nearer than this do not tell two claims apart
+MOST_HOPS = 5
+MOST_SUBJECTS = 6
+
+
+class Subject(NamedTuple):
+    entity: Entity
+    path: tuple[Fact, ...] = ()
+
+
+def bind(
+    about: Description,
+    inquiry: Inquiry,
+    *,
+    wanted: Wanted | None = None,
+    at: Period | None = None,
+    any_verb: bool = False,
+) -> list[Match]:
+    """The claims that fit a description, best first, whether or not they came true.
+
+    The roles of its subject are followed as they stood `at` a time, by default now.
+    """
+    reference = about.subject
+    readings: list[tuple[list[Subject], tuple[str, ...]]] = [([], ())]
+    if reference is not None:
+        readings = _readings(reference, inquiry, at)
+    found: list[Match] = []
+    for subjects, essential in readings:
+        matcher = Matcher(about, wanted, inquiry, essential=essential, any_verb=any_verb)
+        searched = about.but(words=(*about.words, *" ".join(essential).lower().split()))
+        for claim in candidates(searched, wanted, [s.entity for s in subjects], inquiry):
+            fit, path = _fit_subject(claim, subjects, is_agent=not essential, inquiry=inquiry)
+            for match in matcher.matches(claim) if fit else ():
+                found.append(replace(match, score=match.score * fit, path=path))
+    found.sort(key=lambda match: (-match.score, match.record.order(), match.record.id))
+    unique = {(m.record.id, m.value and m.value.id): m for m in reversed(found)}
+    return [match for match in reversed(unique.values()) if match.score >= WEAKEST]
+
+
+def best(matches: Iterable[Match], margin: float = TIE) -> list[Match]:
+    """Those that fit about as well as any."""
+    found = list(matches)
+    top = max((match.score for match in found), default=0.0)
+    return [match for match in found if match.score >= top - margin]
+
+
+def actual(matches: Iterable[Match]) -> list[Match]:
+    return [match for match in matches if match.claim.is_actual]
+
+
+def holding(matches: Sequence[Match], period: Period | None, inquiry: Inquiry) -> list[Match]:
+    """The facts that held at some time in a period, or that hold now. The graph decides."""
+    now = inquiry.scope.now
+    start, stop = (period.start, period.end - TICK) if period else (now, now)
+    predicates: dict[str, set[str]] = {}
+    for match in matches:
+        if isinstance(match.record, Fact):
+            predicates.setdefault(match.record.subject_id, set()).add(match.record.predicate)
+    held = {
+        row["id"]
+        for subject_id, names in predicates.items()
+        for row in inquiry.rows(
+            "facts_during",
+            subject_id=subject_id,
+            predicates=sorted(names),
+            start=iso(start),
+            stop=iso(stop),
+            limit=SERIES,
+        )
+    }
+    return [match for match in matches if match.record.id in held]
+
+
+def resolve(reference: Reference, inquiry: Inquiry, at: Period | None = None) -> list[Subject]:
+    subjects = [Subject(entity) for entity in _named(reference.name, inquiry)]
+    for role in reference.roles if len(reference.roles) <= MOST_HOPS else ():
+        subjects = [s for subject in subjects for s in _hop(subject, role, inquiry, at)]
+        subjects = subjects[:MOST_SUBJECTS]
+    return subjects if len(reference.roles) <= MOST_HOPS else []
+
+
+def _readings(
+    reference: Reference, inquiry: Inquiry, at: Period | None
+) -> list[tuple[list[Subject], tuple[str, ...]]]:
+    """ "My dog" is someone of whom things are said; "my trip" is a word in my own events."""
+    subjects = resolve(reference, inquiry, at)
+    readings: list[tuple[list[Subject], tuple[str, ...]]] = [(subjects, ())] if subjects else []
+    if reference.roles:
+        owners = resolve(Reference(name=reference.name, roles=reference.roles[:-1]), inquiry, at)
+        if owners:
+            readings.append((owners, reference.roles[-1:]))
+        if not owners or not subjects:
+            name = () if reference.name in (USER, ASSISTANT) else (reference.name,)
+            if len(essential := (*name, *reference.roles)) > 1:
+                readings.append(([], essential))
+    elif not any(subject.entity.type == "person" for subject in subjects):
+        if reference.name not in (USER, ASSISTANT):
+            readings.append(([], (reference.name,)))
+    return readings
+
+
+def _named(name: str, inquiry: Inquiry) -> list[Entity]:
+    owner = inquiry.scope.profile.owner
+    if name == USER or (owner and name.casefold() == owner.casefold()):
+        return inquiry.get(Entity, [OWNER_ID])
+    found = inquiry.entities_called(name)
+    if not found and " " in name:  # "Aunt May", "Dr Okafor"
+        title, _, rest = name.partition(" ")
+        if title.rstrip(".").lower() in words("binding", "titles") or is_animate(
+            title, inquiry.scope.ontology
+        ):
+            found = inquiry.entities_called(rest)
+    return [entity for entity in found if entity.named] or found
+
+
+def _hop(subject: Subject, role: str, inquiry: Inquiry, at: Period | None) -> list[Subject]:
+    parts = role.replace("-", " ").split()
+    former = bool(parts) and parts[0] in words("questions", "previous")
+    names = [word for word in parts[1:] if word.istitle()]
+    noun = " ".join(word for word in parts[former:] if word not in names).lower() or "partner"
+    wanted = Wanted(noun=noun)
+    matcher = Matcher(Description(), wanted, inquiry)
+    claims = candidates(Description(), wanted, [subject.entity], inquiry)
+    own = [claim for claim in claims if claim.record.subject_id == subject.entity.id]
+    matches = best((m for c in own for m in matcher.matches(c) if m.is_state), 2 * TIE)
+    found = [
+        match
+        for match in actual(matches)
+        if set(stems(" ".join(names))) <= match.claim.parts[0].words
+    ]
+    held = holding(found, at, inquiry)
+    if former:
+        held = sorted((m for m in found if m not in held), key=lambda m: m.record.order())[-1:]
+    elif not held:
+        # A sister who was first mentioned later was a sister all the same.
+        held = [m for m in found if m.period is None or at is None][-MOST_SUBJECTS:]
+    reached: dict[str, Subject] = {}
+    for match in held:
+        if match.value and isinstance(match.record, Fact):
+            inquiry.step(
+                f"follow {match.record.subject} -{match.record.predicate}-> {match.value.name}"
+            )
+            reached.setdefault(match.value.id, Subject(match.value, (*subject.path, match.record)))
+    return list(reached.values())
+
+
+def _fit_subject(
+    claim: Claim, subjects: Sequence[Subject], *, is_agent: bool, inquiry: Inquiry
+) -> tuple[float, tuple[Fact, ...]]:
+    """How well a claim belongs to any of the subjects, and the path to that one."""
+    record = claim.record
+    if not subjects:
+        is_other = claim.subject.is_animate and record.subject_id != OWNER_ID
+        return (0.95 if is_other else 1.0), ()
+    for subject in subjects:
+        if record.subject_id == subject.entity.id:
+            return 1.0, subject.path
+    for subject in subjects:
+        entity = subject.entity
+        roles = {part.role for part in claim.parts if part.entity.id == entity.id}
+        if isinstance(record, Fact):
+            if roles and entity.id != OWNER_ID and is_agent:
+                return 0.9, subject.path  # "when was Hulu cancelled"
+        elif roles:
+            return 0.9, subject.path
+        if _is_their_affair(claim, entity, is_agent, inquiry):
+            return 0.9, subject.path
+    return 0.0, ()
+
+
+def _is_their_affair(claim: Claim, entity: Entity, is_agent: bool, inquiry: Inquiry) -> bool:
+    """What befell someone's things, or was done for them: "the cast came off"."""
+    record = claim.record
+    speakers = {evidence.speaker for evidence in record.evidence}
+    if entity.id == OWNER_ID and record.subject.casefold() == ASSISTANT:
+        return isinstance(record, Event)
+    own = {"user", inquiry.scope.profile.owner} if entity.id == OWNER_ID else {entity.name}
+    if not speakers & own:
+        return False
+    if isinstance(record, Fact):
+        return not is_agent and not claim.subject.is_animate
+    return not claim.subject.is_animate or (not is_agent and bool({"my", "our"} & claim.quoted))

@@ -1,0 +1,70 @@
+"""The claims worth comparing with a description: a bounded number, however large the tenant."""
+
+from collections.abc import Sequence
+
+from graphmem.language.terms import terms
+from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
+from graphmem.model.message import Passage
+from graphmem.model.record import from_message
+from graphmem.query.binding.claims import Claim, claims_of
+from graphmem.query.binding.lexicon import is_light, stems, synonyms_of
+from graphmem.query.description import Description, Wanted
+from graphmem.query.inquiry import Inquiry
+
+RECENT = 40  # claims of one entity that are compared whatever their words
+SERIES = 500  # claims of one entity under the same predicate, verb or noun
+PASSAGES = 16
+
+
+def candidates(
+    about: Description, wanted: Wanted | None, subjects: Sequence[Entity], inquiry: Inquiry
+) -> list[Claim]:
+    records: list[Fact | Event] = []
+    spoken = [about.verb, *about.words, *(wanted.noun.split() if wanted else ())]
+    for id_ in [subject.id for subject in subjects] or [OWNER_ID]:
+        records += _of_subject(id_, spoken, inquiry)
+    for name in about.names:
+        for entity in inquiry.entities_called(name):
+            records += inquiry.facts("facts_about", object_id=entity.id, limit=RECENT)
+            records += inquiry.events("events_of", entity_id=entity.id, limit=RECENT)
+    return claims_of([*records, *_told_with(spoken, inquiry)], inquiry)
+
+
+def _of_subject(id_: str, spoken: list[str], inquiry: Inquiry) -> list[Fact | Event]:
+    facts = inquiry.facts("facts_of", subject_id=id_, limit=RECENT)
+    events = inquiry.events("events_of", entity_id=id_, limit=RECENT)
+    if len(facts) == RECENT and (predicates := _predicates(spoken, inquiry)):
+        facts += inquiry.facts("fact_history", subject_id=id_, predicates=predicates, limit=SERIES)
+    if len(events) == RECENT and (names := _event_names(spoken, inquiry)):
+        events += inquiry.events("events_named", entity_id=id_, words=names, limit=SERIES)
+    return [*facts, *events]
+
+
+def _predicates(spoken: list[str], inquiry: Inquiry) -> list[str]:
+    """The predicates that any of the words could stand for."""
+    asked = {word for word in terms(" ".join(spoken)) if not is_light(word)}
+    found = {f"{prefix}{word}" for word in spoken if word for prefix in ("", "has_")}
+    found.add("_".join(filter(None, spoken[1:])))
+    for name, predicate in inquiry.scope.ontology.predicates.items():
+        phrases = (*predicate.holds, *predicate.begins, *predicate.ends, *predicate.nouns)
+        if not asked.isdisjoint(stems(" ".join(phrases))):
+            found.add(name)
+    return sorted(found - {""})
+
+
+def _event_names(spoken: list[str], inquiry: Inquiry) -> list[str]:
+    """The words, their synonyms and the kinds below them, as verbs and head nouns are stored."""
+    found = {form for word in spoken for form in (word, word.removesuffix("s"), *synonyms_of(word))}
+    found |= {member for word in found for member in inquiry.scope.ontology.kinds.get(word, ())}
+    return sorted(word for word in found if not is_light(word))
+
+
+def _told_with(spoken: list[str], inquiry: Inquiry) -> list[Fact | Event]:
+    """What was drawn from the messages that best match the words."""
+    asked = [word for word in terms(" ".join(spoken)) if not is_light(word)]
+    if not asked:
+        return []
+    reader = inquiry.scope.reader
+    passages = inquiry.get(Passage, (hit.passage_id for hit in reader.match(asked, PASSAGES)))
+    tags = sorted({from_message(passage.message_id) for passage in passages})
+    return [*reader.find(Fact, tags), *reader.find(Event, tags)] if tags else []

@@ -1,0 +1,118 @@
+"""A fact or an event with its entities, seen as the words that can find it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
+from graphmem.model.ontology import Ontology, Predicate
+from graphmem.query.binding.lexicon import kinds, stems
+from graphmem.query.inquiry import Inquiry
+
+LONGEST_QUOTE = 400  # characters of each sentence that lend their words
+_UNLISTED = Predicate()
+
+
+@dataclass(frozen=True)
+class Part:
+    """An entity, in the role that it has in a claim."""
+
+    role: str
+    entity: Entity
+    ontology: Ontology
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        return (self.entity.name, *self.entity.aliases, *self.entity.nouns)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(word for label in self.labels for word in stems(label))
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        # A person's name says nothing of their kind: Iris is no flower.
+        is_someone = self.entity.named and self.entity.type in ("person", "animal")
+        labels = self.entity.nouns if is_someone and self.entity.nouns else self.labels
+        return frozenset(kind for label in labels for kind in kinds(label, self.ontology))
+
+    @property
+    def is_animate(self) -> bool:
+        return self.entity.id == OWNER_ID or self.entity.type in ("person", "animal")
+
+
+@dataclass(frozen=True)
+class Claim:
+    record: Fact | Event
+    subject: Part
+    parts: tuple[Part, ...]  # besides the subject
+    ontology: Ontology
+
+    @property
+    def predicate(self) -> Predicate:
+        if isinstance(self.record, Event):
+            return _UNLISTED
+        return self.ontology.predicates.get(self.record.predicate, _UNLISTED)
+
+    @property
+    def is_actual(self) -> bool:
+        record = self.record
+        return record.is_state if isinstance(record, Fact) else record.status == "happened"
+
+    @property
+    def is_planned(self) -> bool:
+        return isinstance(self.record, Event) and self.record.status == "planned"
+
+    @cached_property
+    def label_words(self) -> frozenset[str]:
+        """The stems of a fact's predicate, or of an event's text."""
+        record = self.record
+        if isinstance(record, Event):
+            return frozenset(stems(f"{record.text} {record.verb} {record.head}"))
+        return frozenset(stems(" ".join((record.predicate, *self.predicate.nouns))))
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return self.label_words.union(self.subject.words, *(part.words for part in self.parts))
+
+    @cached_property
+    def kinds(self) -> frozenset[str]:
+        found = set(self.subject.kinds).union(*(part.kinds for part in self.parts))
+        if isinstance(self.record, Event):
+            found |= kinds(self.record.head, self.ontology)
+        return frozenset(word for kind in found for word in stems(kind))
+
+    @cached_property
+    def quoted(self) -> frozenset[str]:
+        quotes = (evidence.quote[:LONGEST_QUOTE] for evidence in self.record.evidence[:4])
+        return frozenset(stems(" ".join(quotes)))
+
+
+def claims_of(records: Iterable[Fact | Event], inquiry: Inquiry) -> list[Claim]:
+    unique = list({(record.table, record.id): record for record in records}.values())
+    ids = {id_ for r in unique for id_ in (r.subject_id, *(i for _, i, _ in _participants(r)))}
+    entities = {entity.id: entity for entity in inquiry.get(Entity, ids)}
+    ontology = inquiry.scope.ontology
+    parts: dict[tuple[str, str], Part] = {}
+
+    def part(role: str, id_: str, name: str) -> Part:
+        if (role, id_) not in parts:
+            entity = entities.get(id_) or Entity(id=id_, name=name, type="thing")
+            parts[role, id_] = Part(role, entity, ontology)
+        return parts[role, id_]
+
+    return [
+        Claim(
+            record,
+            part("subject", record.subject_id, record.subject),
+            tuple(part(*participant) for participant in _participants(record)),
+            ontology,
+        )
+        for record in unique
+    ]
+
+
+def _participants(record: Fact | Event) -> list[tuple[str, str, str]]:
+    if isinstance(record, Fact):
+        return [("object", record.object_id, record.object)]
+    return [(p.role, p.entity_id, p.name) for p in record.participants]

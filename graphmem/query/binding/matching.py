@@ -1,0 +1,198 @@
+"""Scoring a claim against a description. Every word asked must be accounted for."""
+
+from dataclasses import dataclass
+
+from graphmem.model.assertion import Phase
+from graphmem.model.graph import Entity, Event, Fact
+from graphmem.model.time import Period
+from graphmem.query.binding.claims import Claim, Part
+from graphmem.query.binding.lexicon import (
+    is_light,
+    other_names,
+    phase_of,
+    same_family,
+    senses,
+    similarity,
+    stemmed,
+    stems,
+)
+from graphmem.query.binding.values import GUESS, fit_value
+from graphmem.query.binding.verbs import Asked, VerbFit, fit_verb
+from graphmem.query.description import Description, Wanted
+from graphmem.query.inquiry import Inquiry
+
+WEAKEST = 0.55  # under this, a claim is about something else
+_QUOTED = 0.72  # for a word that stands only elsewhere in the sentence
+_PARAPHRASE = 0.74  # the cosine above which two short phrases tell of one happening
+
+
+@dataclass(frozen=True)
+class Match:
+    claim: Claim
+    score: float
+    phase: Phase = "holds"  # whether the question is about a fact's start, its end, or all of it
+    value: Entity | None = None
+    path: tuple[Fact, ...] = ()  # the facts that led to its subject
+
+    @property
+    def record(self) -> Fact | Event:
+        return self.claim.record
+
+    @property
+    def is_state(self) -> bool:
+        return isinstance(self.record, Fact) and self.phase == "holds"
+
+    @property
+    def period(self) -> Period | None:
+        """When it happened, if that was told. For a state, when it began."""
+        record = self.record
+        if isinstance(record, Fact):
+            return record.ended if self.phase == "ends" else record.began
+        if not record.dated:
+            return None
+        if record.until is None:
+            return record.period
+        return Period(start=record.period.start, end=record.until.end, precision="days")
+
+    @property
+    def latest(self) -> Period:
+        """Its period, or else the day by which it had happened."""
+        record = self.record
+        if isinstance(record, Event):
+            return self.period or record.period
+        moment = record.valid_to if self.phase == "ends" else None
+        return self.period or Period.day_of(moment or record.valid_from)
+
+
+class Matcher:
+    def __init__(
+        self,
+        about: Description,
+        wanted: Wanted | None,
+        inquiry: Inquiry,
+        *,
+        essential: tuple[str, ...] = (),
+        any_verb: bool = False,
+    ) -> None:
+        """`essential` words must be in the claim itself, and not merely in its sentence."""
+        self.about, self.wanted, self.inquiry, self.any_verb = about, wanted, inquiry, any_verb
+        self.essential = frozenset(stems(" ".join(essential)))
+        self.names = frozenset(stems(" ".join(about.names)))
+        self.asked = Asked(
+            verb=next(iter(stems(about.verb)), ""),
+            particles=frozenset((*about.particles, *about.verb.split()[1:])),
+            words=tuple(dict.fromkeys(stems(" ".join((*about.words, *essential))))),
+        )
+        ontology = inquiry.scope.ontology
+        self.aliases = {
+            word: frozenset(stems(ontology.canonical_name(name)))
+            for name in about.names
+            for word in stems(name)
+        }
+
+    def matches(self, claim: Claim) -> list[Match]:
+        """One for each value that the claim offers, or one in all if none is wanted."""
+        verb = fit_verb(self.asked, claim)
+        covers = self._covers(claim, verb)
+        if covers is None:
+            return []
+        anchored = verb.specific or any(cover > _QUOTED for cover in covers)
+        if not verb.score and anchored:
+            verb = self._last_resort(claim)
+        score = verb.score * (sum(covers) / len(covers) if covers else 1.0)
+        score *= min(1.0, 0.25 + min(covers, default=1.0))
+        if score < WEAKEST or (verb.phase == "ends" and not _has_ended(claim.record)):
+            return []
+        if self.wanted is None:
+            score *= 1.0 if self._names_its_object(claim) else 0.9 if covers else 0.95
+            return [Match(claim, score, verb.phase)] if anchored else []
+        return [
+            Match(claim, score * fit, verb.phase, part.entity)
+            for part, fit in self._values(claim, self.wanted, anchored)
+            if score * fit >= WEAKEST
+        ]
+
+    def _covers(self, claim: Claim, verb: VerbFit) -> list[float] | None:
+        """How well each word is accounted for, or None if one is not."""
+        covers = []
+        for word in self.asked.words:
+            cover = self._cover(word, claim)
+            if word in verb.spent and word not in self.names:
+                continue
+            if word in self.essential and cover <= _QUOTED and word not in stemmed("optional"):
+                return None
+            if cover > _QUOTED or word not in stemmed("optional") or word in self.names:
+                covers.append(cover)
+        missing = covers.count(0.0)
+        if missing == 1 and len(covers) >= 3 and self._may_lack_one(claim):
+            return [cover or 0.5 for cover in covers]
+        return None if missing else covers
+
+    def _cover(self, word: str, claim: Claim) -> float:
+        if word in claim.words or self.aliases.get(word, {word}) <= claim.words:
+            return 1.0
+        if word in claim.kinds:
+            return 0.96
+        if word not in self.names:
+            if other_names(word) & claim.words or any(same_family(word, w) for w in claim.words):
+                return 0.94
+            if isinstance(claim.record, Event) and (meant := senses(word, ())):
+                told = stems(f"{claim.record.verb} {claim.record.head}")
+                if any(meant & senses(w, told) for w in told if not is_light(w)):
+                    return 0.9
+        return _QUOTED if word in claim.quoted or other_names(word) & claim.quoted else 0.0
+
+    def _may_lack_one(self, claim: Claim) -> bool:
+        """A long description may add a detail, unless the claim has another in its place."""
+        if any(not self._cover(word, claim) for word in self.names):
+            return False
+        told = {word for part in claim.parts for word in stems(part.entity.name)}
+        return isinstance(claim.record, Event) and told <= set(self.asked.words)
+
+    def _last_resort(self, claim: Claim) -> VerbFit:
+        """Where the nouns agree and the verbs are strangers, ask the embedder."""
+        record = claim.record
+        if isinstance(record, Fact):
+            return VerbFit(0.8 if self.any_verb else 0.0)
+        phases = {self.asked.phase, phase_of(stems(record.verb)[0], stems(record.verb))}
+        if phases == {"begins", "ends"}:
+            return VerbFit(0.0)
+        embedder = self.inquiry.scope.embedder
+        asked = " ".join((self.about.verb, *self.about.words))
+        told = " ".join((record.verb, *self.about.words))
+        is_alike = similarity(embedder, self.about.verb, record.verb) >= 0.45
+        return VerbFit(0.7 if is_alike and similarity(embedder, asked, told) >= _PARAPHRASE else 0)
+
+    def _names_its_object(self, claim: Claim) -> bool:
+        """Whether the question speaks of what the claim is chiefly about."""
+        chief = [part for part in claim.parts if part.role == "object"] or claim.parts
+        return not chief or any(map(self._is_given, chief)) or self._is_given(claim.subject)
+
+    def _is_given(self, part: Part) -> bool:
+        kinds = {word for kind in part.kinds for word in stems(kind)}
+        return any(
+            word in part.words or word in kinds or other_names(word) & part.words
+            for word in self.asked.words
+        )
+
+    def _values(self, claim: Claim, wanted: Wanted, anchored: bool) -> list[tuple[Part, float]]:
+        fits = []
+        for part in claim.parts:
+            if set(stems(part.entity.name)) - stemmed("optional") <= set(self.asked.words) or (
+                self.names & part.words and part.entity.named and len(claim.parts) > 1
+            ):
+                continue
+            if not anchored and not wanted.noun:
+                # "Where is she?" is asked of a home, though it has no verb to say so.
+                placed = wanted.sort == "place" and claim.predicate.object == "place"
+                if not placed or claim.predicate.cardinality != "one" or not claim.predicate.nouns:
+                    continue
+            fit = fit_value(wanted, part, claim, self.inquiry, guessing=anchored)
+            if anchored or fit > GUESS:
+                fits.append((part, fit))
+        best = max((fit for _, fit in fits), default=0.0)
+        return [(part, fit) for part, fit in fits if fit and fit >= best - 0.02]
+
+
+def _has_ended(record: Fact | Event) -> bool:
+    return isinstance(record, Event) or record.valid_to is not None

@@ -1,0 +1,132 @@
+"""Binding a description to one happening, and a timing to a stretch of time."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from graphmem.model.graph import Fact
+from graphmem.model.time import TICK, Period
+from graphmem.query.binding.binder import TIE, actual, best, bind
+from graphmem.query.binding.matching import Match
+from graphmem.query.description import Description, Timing
+from graphmem.query.inquiry import Inquiry
+from graphmem.query.wording import statement
+
+UNSURE = 0.7  # the confidence in one of several happenings that fit equally, or in an undated one
+_DAWN, _DOOM = datetime(100, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
+
+
+class UnboundError(Exception):
+    """Something that a plan needs is not in the graph."""
+
+
+def occasions(about: Description, inquiry: Inquiry, *, planned: bool = False) -> list[Match]:
+    """The claims that fit a description and its timing, best first."""
+    found = [
+        m for m in bind(about, inquiry) if m.claim.is_actual or (planned and m.claim.is_planned)
+    ]
+    return within(found, about.timing, inquiry) if found else []
+
+
+def occasion(about: Description, inquiry: Inquiry, *, undated: bool = False) -> Match:
+    """The one happening meant. With `undated`, the day it was told may stand for its date."""
+    found = occasions(about, inquiry) or occasions(about, inquiry, planned=True)
+    dated = [match for match in best(found, 4 * TIE) if match.period]
+    if not dated and not (undated and found):
+        raise UnboundError(str(about))
+    rivals = best(dated or found)
+    chosen = max(rivals, key=lambda match: (match.latest.first, -match.latest.days, match.score))
+    if not dated or any(not rival.latest.overlaps(chosen.latest) for rival in rivals):
+        inquiry.doubt(UNSURE)
+    adopt(chosen, about, inquiry)
+    return chosen
+
+
+def adopt(match: Match, about: object, inquiry: Inquiry) -> None:
+    """Rest the answer on a match."""
+    inquiry.doubt(match.score)
+    inquiry.step(f'bind "{about}" to: {statement(match.claim)} (fit {match.score:.2f})')
+
+
+def anchor(timing: Timing, inquiry: Inquiry) -> Period:
+    """The time that a timing is reckoned from."""
+    if timing.period is not None:
+        return timing.period
+    if timing.event is None:
+        return Period.instant(inquiry.scope.now)
+    if states := [m for m in best(actual(bind(timing.event, inquiry))) if m.is_state]:
+        state = max(states, key=lambda match: match.record.order())
+        if _is_stative(timing.event):
+            adopt(state, timing.event, inquiry)
+            inquiry.anchors.append(state.record)
+            return extent(state, inquiry.scope.now)
+    match = occasion(timing.event, inquiry, undated=True)
+    inquiry.anchors.append(match.record)
+    return match.latest
+
+
+def window(timing: Timing, inquiry: Inquiry) -> Period:
+    """All the time that a timing lets in."""
+    period = anchor(timing, inquiry)
+    start, end = {
+        "at": (period.start, period.end),
+        "before": (_DAWN, period.start),
+        "after": (period.end, _DOOM),
+        "since": (period.start, _DOOM),
+        "until": (_DAWN, period.end),
+    }[timing.relation]
+    if timing.relation == "at":
+        return period
+    return Period(start=start, end=max(end, start + TICK), precision="years")
+
+
+def within(matches: Sequence[Match], timing: Timing | None, inquiry: Inquiry) -> list[Match]:
+    if timing is None:
+        return list(matches)
+    period = window(timing, inquiry)
+    now = inquiry.scope.now
+    own = {record.id for record in inquiry.anchors}
+    return [
+        match
+        for match in matches
+        if (extent(match, now) if match.is_state else match.latest).overlaps(period)
+        and match.record.id not in own
+    ]
+
+
+def extent(match: Match, now: datetime) -> Period:
+    """All the time that a fact is known to have held, or an event's own period."""
+    fact = match.record
+    if not isinstance(fact, Fact):
+        return match.latest
+    end = max(fact.valid_to or now, fact.valid_from + TICK)
+    return Period(start=fact.valid_from, end=end, precision="days")
+
+
+def distinct(matches: Sequence[Match]) -> list[Match]:
+    """One match for each happening, in time order: a change of state is a fact and an event."""
+    kept: list[Match] = []
+    for match in sorted(matches, key=lambda m: (isinstance(m.record, Fact), -m.score)):
+        if not any(_same_happening(match, other) for other in kept):
+            kept.append(match)
+    return sorted(kept, key=lambda match: (match.latest.first, match.record.order()))
+
+
+def _same_happening(match: Match, other: Match) -> bool:
+    if match.record.id == other.record.id:
+        return match.value == other.value
+    if match.value != other.value or not match.latest.overlaps(other.latest):
+        return False
+    told = {(e.message_id, e.quote) for e in other.record.evidence}
+    if not any((e.message_id, e.quote) in told for e in match.record.evidence):
+        return False
+    things, others = ({part.entity.id for part in m.claim.parts} for m in (match, other))
+    return isinstance(match.record, Fact) or things <= others or others <= things
+
+
+def _is_stative(about: Description) -> bool:
+    """ "When I worked at Acme" is a stretch of time; "the Acme job" may be its start."""
+    return (
+        bool(about.verb)
+        or not about.words
+        or about.words == tuple(" ".join(about.names).lower().split())
+    )

@@ -1,0 +1,71 @@
+"""The values that a description has had, in time order."""
+
+from collections.abc import Sequence
+
+from graphmem.model.graph import Fact
+from graphmem.model.time import Period
+from graphmem.query.binding.binder import TIE, actual, best, bind
+from graphmem.query.binding.lexicon import stems
+from graphmem.query.binding.matching import Match
+from graphmem.query.description import Description, Wanted
+from graphmem.query.inquiry import Inquiry
+
+_MIXED = 0.13  # the margin within which values of different predicates or verbs are listed together
+
+
+def series_of(
+    about: Description,
+    wanted: Wanted,
+    inquiry: Inquiry,
+    *,
+    at: Period | None = None,
+    planned: bool = False,
+) -> list[Match]:
+    """Facts or events, never both, since a change of state is told as each."""
+    bound = bind(about, inquiry, wanted=wanted, at=at)
+    found = [m for m in bound if m.claim.is_actual or (planned and m.claim.is_planned)]
+    found = [match for match in found if wanted.plural or not _says_nothing(match, wanted)]
+    if not found:
+        return []
+    facts = [match for match in found if isinstance(match.record, Fact)]
+    events = [match for match in found if not isinstance(match.record, Fact)]
+    if facts and facts[0].score >= found[0].score - (2 * TIE if facts[0].is_state else TIE):
+        chosen = _one_history(facts, wanted)
+        if not facts[0].is_state:  # a purchase need not have made a fact
+            seen = {match.value for match in facts}
+            chosen += [
+                m
+                for m in best(events, _MIXED)
+                if m.value not in seen and m.score >= facts[0].score - TIE
+            ]
+    else:
+        chosen = best(
+            actual(best(events, _MIXED)) or events, 2 * _MIXED if not about.words else _MIXED
+        )
+    return sorted(chosen, key=lambda match: (match.latest.start, match.record.order()))
+
+
+def _one_history(facts: Sequence[Match], wanted: Wanted) -> list[Match]:
+    """A singular noun asks of one predicate: the phone in use, not every phone owned."""
+    leaders = best(facts, _MIXED if wanted.plural else TIE)
+    single = [match for match in leaders if match.claim.predicate.cardinality == "one"]
+    if single and not wanted.plural:
+        leaders = best(single, 0.0)
+    histories = {_history(match) for match in leaders}
+    return best((match for match in facts if _history(match) in histories), 2 * _MIXED)
+
+
+def _history(match: Match) -> tuple[str, str]:
+    record = match.record
+    return record.subject_id, record.predicate if isinstance(record, Fact) else ""
+
+
+def _says_nothing(match: Match, wanted: Wanted) -> bool:
+    """ "A dog" is no answer to "which dog?"."""
+    value = match.value
+    if value is None or value.named:
+        return False
+    return stems(value.name)[-1:] == stems(wanted.noun)[-1:] and (
+        value.type == "person"
+        or len(set(stems(value.name)) - {"my", "s"}) <= len(stems(wanted.noun))
+    )

@@ -1,0 +1,145 @@
+"""Which entity of a claim fills the gap that a question leaves."""
+
+from graphmem.model.graph import Event, Fact
+from graphmem.query.binding.claims import Claim, Part
+from graphmem.query.binding.lexicon import (
+    kinds,
+    other_names,
+    same_family,
+    similarity,
+    stemmed,
+    stems,
+    type_asked_by,
+)
+from graphmem.query.description import Wanted
+from graphmem.query.inquiry import Inquiry
+
+GUESS = 0.8  # the fit of an entity that only its place in the sentence speaks for
+_PLACING = ("in", "at", "to", "into", "from", "near", "on", "around")
+_ALIKE = 0.3  # the cosine of a kind and a name of that kind; unrelated pairs are mostly under 0.2
+
+
+def fit_value(
+    wanted: Wanted, part: Part, claim: Claim, inquiry: Inquiry, *, guessing: bool
+) -> float:
+    """From 0, where the entity is of another kind, to 1.
+
+    Only with `guessing` can an entity of no known kind fit a noun.
+    """
+    if wanted.named and not part.entity.named:
+        return 0.0
+    fit = _fit_noun(wanted.noun, part, claim) if wanted.noun else 1.0
+    if fit is None:
+        fit = _guess(wanted.noun, part, claim, inquiry) if guessing else 0.0
+    return fit and fit * _fit_sort(wanted, part, claim) * _fit_role(wanted, part, claim)
+
+
+def is_kind(noun: str, part: Part) -> bool:
+    head = stems(noun)[-1:]
+    known = part.words | {stems(kind)[-1] for kind in part.kinds}
+    return any(word in known or other_names(word) & part.words for word in head)
+
+
+def _fit_noun(noun: str, part: Part, claim: Claim) -> float | None:
+    """None where nothing is known either way."""
+    *modifiers, head = stems(noun) or [""]
+    modifiers = [word for word in modifiers if word not in stemmed("optional")]
+    if part.role == "object" and any(stems(n) == stems(noun) for n in claim.predicate.nouns):
+        return _fit_listed(noun, part, claim)
+    missing = [word for word in modifiers if not _among(word, claim.words | claim.kinds)]
+    if not set(missing) <= claim.quoted:
+        return 0.0
+    fit = _fit_head(noun, head, part, claim)
+    return fit and fit * (0.87 if missing else 1.0)
+
+
+def _fit_listed(noun: str, part: Part, claim: Claim) -> float:
+    """A noun of the predicate may still be narrower than it: a sport is not any hobby."""
+    predicate = claim.predicate
+    if noun == predicate.object or is_kind(noun, part):
+        return 1.0
+    rivals = (part.kinds | set(part.entity.nouns)) & set(predicate.nouns) - {predicate.object}
+    if predicate.cardinality == "many" and predicate.object != "person":
+        if noun in claim.ontology.kinds and part.kinds:
+            return 0.0
+        return GUESS if rivals else 0.97
+    return 0.99
+
+
+def _fit_head(noun: str, head: str, part: Part, claim: Claim) -> float | None:
+    record, last = claim.record, noun.rpartition(" ")[2]
+    if isinstance(record, Fact) and part.role == "object":
+        label = stems(record.predicate)
+        if _among(head, frozenset(label)):
+            return 1.0 if set(label) - {"has"} <= set(stems(noun)) else 0.93
+        if _among(head, claim.label_words) and last not in claim.ontology.kinds:
+            return 0.9
+    if is_kind(noun, part):
+        return 0.94
+    asked_type = type_asked_by(last)
+    if asked_type == _type_of(part, claim):
+        return 0.88 if isinstance(record, Event) or last in ("place", "person") else 0.85
+    if asked_type and _type_of(part, claim) in ("date", "quantity"):
+        return 0.0
+    # Kinds that are both known, and differ, rule it out: a cat is no dog.
+    if part.kinds and (last in claim.ontology.kinds or kinds(last, claim.ontology)):
+        return 0.0
+    return None
+
+
+def _guess(noun: str, part: Part, claim: Claim, inquiry: Inquiry) -> float:
+    asked_type = type_asked_by(noun.rpartition(" ")[2])
+    if asked_type and part.entity.named and part.role != "subject":
+        return GUESS - 0.02
+    if not asked_type and similarity(inquiry.scope.embedder, noun, part.entity.name) >= _ALIKE:
+        return GUESS + 0.02
+    return GUESS - 0.05 if part.role == "object" and not asked_type else 0.0
+
+
+def _fit_sort(wanted: Wanted, part: Part, claim: Claim) -> float:
+    type_ = _type_of(part, claim)
+    if wanted.sort == "quantity":
+        return 1.0 if part.entity.number is not None or type_ == "quantity" else 0.0
+    if wanted.sort == "person":
+        if type_ == "person" or "person" in part.kinds:
+            return 1.0
+        is_body = type_ in ("organization", "group", "animal", "service")
+        return 0.93 if is_body else 0.85 if part.entity.named and type_ != "place" else 0.0
+    if wanted.sort == "place":
+        if type_ == "place":
+            return 1.0
+        if type_ in ("organization", "school", "group") or "place" in part.kinds:
+            return 0.96
+        placed = part.role in _PLACING or (
+            isinstance(claim.record, Fact) and claim.record.predicate.endswith(("_in", "_at"))
+        )
+        if type_ in ("date", "quantity"):
+            return 0.0
+        return 0.88 if placed and part.entity.named else 0.75 if placed else 0.0
+    return 1.0
+
+
+def _fit_role(wanted: Wanted, part: Part, claim: Claim) -> float:
+    if isinstance(claim.record, Fact) or part.role == "subject":
+        return 1.0
+    if wanted.preposition:
+        return 1.0 if part.role == wanted.preposition else 0.88
+    if wanted.sort == "place":
+        return 0.85 if part.role == "from" else 1.0
+    if part.role == "object":
+        return 1.0
+    return 0.96 if wanted.noun or wanted.sort != "thing" else 0.7
+
+
+def _type_of(part: Part, claim: Claim) -> str:
+    """The ontology knows better than the name tagger what a predicate points at."""
+    declared = claim.predicate.object if part.role == "object" else ""
+    return declared if declared not in ("", "thing") else part.entity.type
+
+
+def _among(word: str, known: frozenset[str]) -> bool:
+    return (
+        word in known
+        or not other_names(word).isdisjoint(known)
+        or any(same_family(word, other) for other in known)
+    )

@@ -1,0 +1,165 @@
+"""How well a description's verb fits a fact's predicate or an event's verb."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from graphmem.model.assertion import Phase
+from graphmem.model.graph import Event
+from graphmem.query.binding.claims import Claim
+from graphmem.query.binding.lexicon import (
+    PARTICLES,
+    action,
+    is_light,
+    phase_of,
+    same_family,
+    senses,
+    stemmed,
+    stems,
+)
+from graphmem.resources import words
+
+
+class Asked(NamedTuple):
+    """A description, as stems."""
+
+    verb: str
+    particles: frozenset[str]
+    words: tuple[str, ...]
+    wanted: frozenset[str] = frozenset()
+
+    @property
+    def beside(self) -> frozenset[str]:
+        return self.particles.union(self.words)
+
+    @property
+    def actions(self) -> tuple[str, ...]:
+        """After a light verb, a noun may name the action: "when was the move"."""
+        return (*self.words, self.verb) if is_light(self.verb) else (self.verb,)
+
+    @property
+    def phase(self) -> Phase | None:
+        return next(filter(None, (phase_of(verb, self.beside) for verb in self.actions)), None)
+
+
+class VerbFit(NamedTuple):
+    score: float
+    specific: bool = False  # whether the verb alone picks the claim out
+    phase: Phase = "holds"
+    spent: frozenset[str] = frozenset()  # the words that it accounts for
+
+
+class _Trigger(NamedTuple):
+    light: str
+    content: frozenset[str]
+    prepositions: frozenset[str]
+
+
+NO_FIT = VerbFit(0.0)
+
+
+def fit_verb(asked: Asked, claim: Claim) -> VerbFit:
+    if isinstance(claim.record, Event):
+        return _fit_event(asked, claim, claim.record)
+    predicate = claim.predicate
+    triggers: dict[Phase, tuple[str, ...]] = {
+        "holds": predicate.holds or (claim.record.predicate.replace("_", " "),),
+        "begins": predicate.begins,
+        "ends": predicate.ends,
+    }
+    fits = [
+        fit._replace(phase=phase)
+        for phase, phrases in triggers.items()
+        for phrase in phrases
+        if (fit := _fit_trigger(asked, _trigger(phrase))).score
+    ]
+    best = max(fits, key=lambda fit: (fit.specific, fit.score, len(fit.spent)), default=NO_FIT)
+    if asked.verb in best.spent and (best.specific or best.phase != "holds"):
+        return best
+    if phase := asked.phase:  # "stop playing squash", "the start of my membership"
+        spent = best.spent | {verb for verb in asked.actions if phase_of(verb, asked.beside)}
+        if best.phase != "holds" and is_light(asked.verb):
+            phase = best.phase
+        return VerbFit(0.92, best.specific, phase, spent)
+    if is_light(asked.verb) or asked.verb in stemmed("having_verbs"):
+        return best if best.score > 0.9 else best._replace(score=0.9)
+    if asked.verb in claim.words:
+        return VerbFit(0.85, asked.verb in claim.label_words, spent=best.spent)
+    return VerbFit(0.7) if asked.verb in claim.quoted else NO_FIT
+
+
+@lru_cache(maxsize=4096)
+def _trigger(phrase: str) -> _Trigger:
+    parts = phrase.split()
+    prepositions = {word for word in parts[1:] if word in words("binding", "prepositions")}
+    lead, *rest = stems(" ".join(word for word in parts if word not in prepositions)) or [""]
+    lead = {"has": "have", "is": "be"}.get(lead, lead)
+    if is_light(lead):
+        return _Trigger(lead, frozenset(rest), frozenset(prepositions))
+    return _Trigger("", frozenset((lead, *rest)), frozenset(prepositions))
+
+
+def _fit_trigger(asked: Asked, trigger: _Trigger) -> VerbFit:
+    governs = trigger.prepositions <= asked.particles
+    if not trigger.content:
+        if trigger.light != asked.verb or not governs:
+            return NO_FIT
+        return VerbFit(0.95, spent=frozenset([asked.verb]))
+    if trigger.light not in ("", "be", asked.verb) and asked.verb not in trigger.content:
+        return NO_FIT
+    said = asked.beside | {asked.verb}
+    score, spent = 1.0, {trigger.light} | (trigger.content & said)
+    if not trigger.content <= said:
+        lead = next(iter(trigger.content - PARTICLES), "")
+        if trigger.light or len(trigger.content - PARTICLES) != 1:
+            return NO_FIT
+        meant = senses(lead, trigger.content)
+        synonyms = [
+            verb
+            for verb in asked.actions
+            if not is_light(verb)
+            and (meant & senses(verb, asked.beside) or same_family(verb, lead))
+        ]
+        if not synonyms:
+            return NO_FIT
+        score, spent = 0.9, {synonyms[0]}
+    if not governs:
+        score *= 0.88 if asked.particles - PARTICLES else 0.98
+    return VerbFit(score, True, spent=frozenset(spent))
+
+
+def _fit_event(asked: Asked, claim: Claim, event: Event) -> VerbFit:
+    told = action(event.verb)
+    beside = told.extra | claim.label_words
+    meant = senses(told.stem, beside)
+    for verb in asked.actions:
+        if not verb or (is_light(verb) and verb != asked.verb):
+            continue
+        specific, spent = not is_light(verb), frozenset([verb])
+        if verb == told.stem or same_family(verb, told.stem):
+            same = told.extra & PARTICLES == asked.particles & PARTICLES
+            shared = meant & senses(verb, asked.beside) or not meant
+            return VerbFit(1.0 if same else 0.9 if shared else 0.7, specific, spent=spent)
+        if meant & senses(verb, asked.beside):
+            return VerbFit(0.9, specific and not is_light(told.stem), spent=spent)
+    if not is_light(asked.verb) and _named_by_noun(asked, claim):
+        return VerbFit(0.88, True)
+    if asked.verb in ("", "be", "happen", "occur"):
+        return VerbFit(0.95 if told.stem in stemmed("attending_verbs") else 0.88)
+    if {asked.verb, told.stem} <= stemmed("attending_verbs"):
+        return VerbFit(0.86)
+    phases = {asked.phase, phase_of(told.stem, beside)}
+    if phases == {"begins", "ends"}:
+        return NO_FIT
+    if is_light(asked.verb):
+        return VerbFit(0.86 if is_light(told.stem) else 0.7)
+    if None not in phases:
+        return VerbFit(0.8)
+    return VerbFit(0.7) if asked.verb in claim.quoted else NO_FIT
+
+
+def _named_by_noun(asked: Asked, claim: Claim) -> bool:
+    """ "Visit Naples" is told as "my trip to Naples", and "sprain" as "had a sprain"."""
+    if asked.verb in claim.label_words or any(same_family(asked.verb, w) for w in claim.words):
+        return True
+    head = stems(claim.record.head)[-1:] if isinstance(claim.record, Event) else []
+    return any(senses(word, ()) & senses(asked.verb, asked.beside) for word in head)

@@ -1,0 +1,68 @@
+"""One attempt at a question: the queries it ran, the records it read, and how sure it is."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from graphmem.model.graph import Entity, Event, Fact, called
+from graphmem.model.record import Record
+from graphmem.model.results import Plan
+from graphmem.query.scope import Scope
+from graphmem.resources import cypher
+
+R = TypeVar("R", bound=Record)
+NAMESAKES = 8  # how many entities one word may stand for
+
+
+@dataclass
+class Inquiry:
+    scope: Scope
+    trace: Plan = field(default_factory=Plan)
+    confidence: float = 1.0  # that of its weakest binding
+    # Whether some query met its limit, so that the graph was not seen whole.
+    partial: bool = False
+    anchors: list[Fact | Event] = field(default_factory=list)  # what gave the question its time
+    _rows: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
+    _records: dict[tuple[str, str], Any] = field(default_factory=dict)
+
+    def afresh(self, kind: str) -> "Inquiry":
+        """A new attempt that need not read again what this one has."""
+        return Inquiry(self.scope, Plan(kind=kind), _rows=self._rows, _records=self._records)
+
+    def step(self, text: str) -> None:
+        if text not in self.trace.steps:
+            self.trace.steps.append(text)
+
+    def doubt(self, confidence: float) -> None:
+        self.confidence = min(self.confidence, confidence)
+
+    def rows(self, name: str, **params: Any) -> list[dict[str, Any]]:
+        """Run cypher/queries/NAME.cypher, and keep it in the trace."""
+        query = (cypher(f"queries/{name}"), params)
+        if query not in self.trace.queries:
+            self.trace.queries.append(query)
+        key = repr((name, params))
+        if key not in self._rows:
+            self._rows[key] = self.scope.reader.query(*query)
+        self.partial |= len(self._rows[key]) == params.get("limit")
+        return self._rows[key]
+
+    def facts(self, name: str, **params: Any) -> list[Fact]:
+        return self.get(Fact, (row["id"] for row in self.rows(name, **params)))
+
+    def events(self, name: str, **params: Any) -> list[Event]:
+        return self.get(Event, (row["id"] for row in self.rows(name, **params)))
+
+    def get(self, kind: type[R], ids: Iterable[str]) -> list[R]:
+        """Those of the ids that exist, in the order given."""
+        keys = [(kind.table, id_) for id_ in ids]
+        if missing := {key[1] for key in keys if key not in self._records}:
+            found = self.scope.reader.get(kind, sorted(missing))
+            self._records.update({(kind.table, id_): found.get(id_) for id_ in missing})
+        return [self._records[key] for key in keys if self._records[key] is not None]
+
+    def entities_called(self, name: str) -> list[Entity]:
+        names = dict.fromkeys((name, self.scope.ontology.canonical_name(name)))
+        reader = self.scope.reader
+        found = [e for n in names for e in reader.range(Entity, called(n), limit=NAMESAKES)]
+        return list({entity.id: entity for entity in found}.values())

@@ -1,0 +1,45 @@
+"""The plan types. Each is a pydantic model, so that a language model can fill one in."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from graphmem.query.plans.attitude import AttitudePlan
+from graphmem.query.plans.between import BetweenPlan
+from graphmem.query.plans.change import ChangePlan
+from graphmem.query.plans.check import CheckPlan
+from graphmem.query.plans.contradiction import ContradictionPlan
+from graphmem.query.plans.count import CountPlan, NamesakePlan
+from graphmem.query.plans.duration import DurationPlan
+from graphmem.query.plans.extreme import ExtremePlan
+from graphmem.query.plans.happenings import HappeningsPlan
+from graphmem.query.plans.history import HistoryPlan
+from graphmem.query.plans.mention_order import MentionOrderPlan
+from graphmem.query.plans.neighbour import NeighbourPlan
+from graphmem.query.plans.order import OrderPlan
+from graphmem.query.plans.value import ValuePlan
+from graphmem.query.plans.when import WhenPlan
+from graphmem.query.plans.who import WhoPlan
+from graphmem.query.plans.why import WhyPlan
+
+QuestionPlan = Annotated[
+    AttitudePlan
+    | BetweenPlan
+    | ChangePlan
+    | CheckPlan
+    | ContradictionPlan
+    | CountPlan
+    | DurationPlan
+    | ExtremePlan
+    | HappeningsPlan
+    | HistoryPlan
+    | MentionOrderPlan
+    | NamesakePlan
+    | NeighbourPlan
+    | OrderPlan
+    | ValuePlan
+    | WhenPlan
+    | WhoPlan
+    | WhyPlan,
+    Field(discriminator="kind"),
+]

@@ -1,0 +1,190 @@
+"""Yes or no. "No" needs a reason: an end, a denial, a correction, or another value in its place."""
+
+from typing import Literal
+
+from graphmem.model.graph import Event, Fact
+from graphmem.model.results import Answer
+from graphmem.model.time import Period
+from graphmem.query.binding.binder import TIE, actual, best, bind, holding
+from graphmem.query.binding.lexicon import stems
+from graphmem.query.binding.matching import Match
+from graphmem.query.binding.occasions import UNSURE, adopt, anchor, window, within
+from graphmem.query.binding.series import series_of
+from graphmem.query.description import Description, Wanted
+from graphmem.query.inquiry import Inquiry
+from graphmem.query.plans.base import BasePlan, answered, declined, told
+from graphmem.query.plans.contradiction import both_sides
+from graphmem.query.wording import sentence
+
+
+class CheckPlan(BasePlan):
+    """ "Do I still work at Acme?", "Was I promoted before the wedding?"."""
+
+    kind: Literal["check"] = "check"
+    about: Description
+    tense: Literal["present", "past"] = "present"
+    planned: bool = False  # it asks about an arrangement, so that a plan is a yes
+    which_side: bool = False  # "before or after": the value is one of the two
+
+    def run(self, inquiry: Inquiry) -> Answer | None:
+        timing = self.about.timing
+        period = window(timing, inquiry) if timing else None
+        bound = bind(self.about, inquiry, at=period, any_verb=self.tense == "present")
+        found = best(bound, 5 * TIE)
+        if self.tense == "present" and not self.planned:
+            found = [match for match in found if isinstance(match.record, Fact)] or found
+        if disputed := [m for m in found if _is_disputed(m)]:
+            return both_sides(self._with_rivals(disputed, inquiry), self.about, inquiry)
+        if not found:
+            return self._another_value(period, inquiry)
+        arranged = self.planned or (timing is not None and timing.period is not None)
+        true = [m for m in found if m.claim.is_actual or (arranged and m.claim.is_planned)]
+        untrue = [match for match in found if match not in true]
+        if not true or (untrue and true[0].score < untrue[0].score - 3 * TIE):
+            return self._untrue(untrue, inquiry)
+        denials = [match for match in best(untrue) if _denies_all(match, true)]
+        if denials:
+            return both_sides([true[0], denials[0]], self.about, inquiry)
+        if timing is not None:
+            return self._timed(best(true, 3 * TIE), period, inquiry)
+        if self.tense == "past" or self.planned:
+            return self._verdict(True, true[:1], inquiry)
+        return self._now(best(true, 3 * TIE), inquiry)
+
+    def _now(self, true: list[Match], inquiry: Inquiry) -> Answer | None:
+        facts = [match for match in true if isinstance(match.record, Fact)]
+        if not facts:
+            return self._by_events(true, inquiry)
+        if facts[0].phase == "ends":
+            return self._verdict(True, facts[:1], inquiry)
+        facts = best(facts)
+        held = holding(facts, None, inquiry)
+        # A car is both driven and owned; that it was replaced settles both.
+        replaced = [m for m in facts if m not in held and m.claim.predicate.cardinality == "one"]
+        if replaced and self.about.verb != "own" and all(_is_owning(match) for match in held):
+            held = []
+        return self._verdict(bool(held), held[:1] or facts[-1:], inquiry)
+
+    def _by_events(self, events: list[Match], inquiry: Inquiry) -> Answer | None:
+        """With no fact to go by, a state is over if its end was told after its start."""
+        ending = self.about.but(verb="stop", words=(*self.about.words,), timing=None)
+        ends = actual(best(bind(ending, inquiry)))
+        last = max(events, key=lambda match: match.latest.start)
+        inquiry.doubt(UNSURE)
+        if ends and max(end.latest.start for end in ends) >= last.latest.start:
+            return self._verdict(False, ends[-1:], inquiry)
+        return self._verdict(True, [last], inquiry)
+
+    def _timed(self, true: list[Match], period: Period | None, inquiry: Inquiry) -> Answer | None:
+        timing = self.about.timing
+        if timing is None or period is None:
+            return None
+        if timing.event is not None and timing.relation in ("before", "after"):
+            pivot = anchor(timing, inquiry)
+            others = [m for m in true if m.record not in inquiry.anchors]
+            if not others:
+                return None
+            dated = [match for match in others if match.period] or others
+            if not dated[0].period and not dated[0].is_state:
+                inquiry.doubt(UNSURE)
+            if all(match.latest.start == pivot.start for match in dated):
+                return declined(f"The dates do not tell: {told(dated)}", dated, inquiry)
+            before = timing.relation == "before"
+            kept = [m for m in dated if (m.latest.start < pivot.start) == before]
+            answer = self._verdict(bool(kept), kept[:1] or dated[:1], inquiry)
+            if not self.which_side:
+                return answer
+            side = "before" if kept else "after"
+            text = f"{sentence(side)} {answer.text.partition(' ')[2]}"
+            return answer.model_copy(update={"text": text, "values": [side], "yes": None})
+        states = [match for match in true if match.is_state]
+        kept = holding(states, period, inquiry) if states else within(true, timing, inquiry)
+        if not kept and all(m.period is None and m.latest.start >= period.start for m in true):
+            return self._another_value(period, inquiry) or declined(
+                f"Nothing is known for that time: {told(true[:1])}", true[:1], inquiry
+            )
+        if not kept and not states and inquiry.partial:
+            inquiry.doubt(UNSURE)
+        return self._verdict(bool(kept), kept[:1] or true[-1:], inquiry)
+
+    def _untrue(self, untrue: list[Match], inquiry: Inquiry) -> Answer:
+        """All that was said of it is a plan, a wish, a denial or a mistake."""
+        settled = [match for match in untrue if not _is_open_plan(match)]
+        if not settled and self.tense == "past" and untrue[0].period:
+            if untrue[0].latest.end < inquiry.scope.now:
+                text = f"It was not said whether it took place: {told(untrue[:1])}"
+                return self._another_value(None, inquiry) or declined(text, untrue[:1], inquiry)
+        if inquiry.partial and not any(map(_is_denial, settled)):
+            inquiry.doubt(UNSURE)
+        return self._verdict(False, (settled or untrue)[:1], inquiry)
+
+    def _another_value(self, period: Period | None, inquiry: Inquiry) -> Answer | None:
+        """One lives in one place at a time, so another place is a no; "no pets" rules out a dog."""
+        if denied := self._denied_kind(inquiry):
+            return self._verdict(False, denied[:1], inquiry)
+        if self.tense == "past" and period is None:
+            return None
+        named = set(" ".join(self.about.names).lower().split())
+        rest = tuple(word for word in self.about.words if word not in named)
+        if not named and len(rest) != 1:
+            return None
+        about = self.about.but(words=rest if named else (), names=(), timing=None)
+        found = series_of(about, Wanted(), inquiry, at=period)
+        single = [m for m in found if m.is_state and m.claim.predicate.cardinality == "one"]
+        held = [m for m in holding(single, period, inquiry) if m.score >= 0.9]
+        if len({m.record.group for m in held}) != 1:
+            return None
+        inquiry.doubt(UNSURE)
+        return self._verdict(False, held, inquiry)
+
+    def _denied_kind(self, inquiry: Inquiry) -> list[Match]:
+        ontology = inquiry.scope.ontology
+        for word in self.about.words[-1:]:
+            for kind in sorted(ontology.kinds_of(word.removesuffix("s")) - {word}):
+                found = bind(self.about.but(words=(kind,), names=(), timing=None), inquiry)
+                denials = [m for m in found if _is_denial(m) and _is_about(m, kind)]
+                if denials and not actual(found):
+                    return denials
+        return []
+
+    def _with_rivals(self, disputed: list[Match], inquiry: Inquiry) -> list[Match]:
+        bare = self.about.but(words=(), names=(), timing=None)
+        groups = {match.record.group for match in disputed}
+        rivals = [m for m in bind(bare, inquiry) if _is_disputed(m) and m.record.group in groups]
+        return list({m.record.id: m for m in (*rivals, *disputed)}.values())
+
+    def _verdict(self, yes: bool, matches: list[Match], inquiry: Inquiry) -> Answer:
+        for match in matches:
+            adopt(match, self.about, inquiry)
+        text = f"{'Yes' if yes else 'No'}. {sentence(told(matches))}"
+        return answered(text, matches, inquiry, yes=yes)
+
+
+def _is_disputed(match: Match) -> bool:
+    return match.record.status == "disputed"
+
+
+def _is_denial(match: Match) -> bool:
+    record = match.record
+    return record.modality == "negated" if isinstance(record, Fact) else record.status == "denied"
+
+
+def _is_open_plan(match: Match) -> bool:
+    record = match.record
+    return record.modality == "planned" if isinstance(record, Fact) else match.claim.is_planned
+
+
+def _is_owning(match: Match) -> bool:
+    return isinstance(match.record, Fact) and match.record.predicate == "owns"
+
+
+def _is_about(match: Match, kind: str) -> bool:
+    return any(stems(part.entity.name)[-1:] == stems(kind) for part in match.claim.parts)
+
+
+def _denies_all(match: Match, true: list[Match]) -> bool:
+    """ "I have never ...", said after it was told to have happened."""
+    if not isinstance(match.record, Event) or not _is_denial(match):
+        return False
+    is_later = any(other.record.said_at < match.record.said_at for other in true)
+    return "never" in match.claim.quoted and is_later and match.score >= true[0].score - TIE

@@ -1,0 +1,125 @@
+"""How many events, changes or distinct values there were."""
+
+from typing import Literal
+
+from graphmem.model.graph import Event, Fact
+from graphmem.model.results import Answer
+from graphmem.query.binding.binder import TIE, actual, best, bind, holding
+from graphmem.query.binding.lexicon import is_light, stems
+from graphmem.query.binding.matching import Match
+from graphmem.query.binding.occasions import UNSURE, adopt, distinct, within
+from graphmem.query.binding.series import series_of
+from graphmem.query.description import Description, Wanted
+from graphmem.query.inquiry import Inquiry
+from graphmem.query.plans.base import BasePlan, answered, told
+from graphmem.query.wording import sentence
+
+
+class CountPlan(BasePlan):
+    """ "How many concerts did I go to?", "How many times have I moved?", "How many pets?"."""
+
+    kind: Literal["count"] = "count"
+    about: Description
+    noun: str = ""  # what is counted; empty for "how many times"
+    different: bool = False  # each value once, however often it came up
+    current: bool = False  # only what holds now
+
+    def run(self, inquiry: Inquiry) -> Answer | None:
+        wanted = Wanted(noun=self.noun, plural=True)
+        values = series_of(self.about, wanted, inquiry) if self.noun else []
+        events = self._happenings(inquiry)
+        by_value = values and (
+            not events
+            or self.different
+            or (values[0].is_state and _top(values) >= _top(events) - 2 * TIE)
+            or _top(values) > _top(events) + 2 * TIE
+        )
+        if not by_value and not events:
+            return None
+        found = values if by_value else events
+        kept = within(found, self.about.timing, inquiry)
+        if by_value and self.current and self.about.timing is None and found[0].is_state:
+            kept = holding(kept, None, inquiry)
+        total = self._values(kept) if by_value else sum(map(self._times, kept))
+        for match in kept or found[:1]:
+            adopt(match, self.noun or self.about, inquiry)
+        if inquiry.partial:  # in a long history, some were surely told in other words
+            inquiry.doubt(UNSURE)
+        inquiry.step("count the distinct values" if by_value else "count the happenings")
+        text = (
+            f"{total}. {sentence(told(kept))}"
+            if kept
+            else f"None. It is only known that {told(found)}"
+        )
+        return answered(text, kept or found, inquiry, count=total, values=[str(total)])
+
+    def _happenings(self, inquiry: Inquiry) -> list[Match]:
+        about = self.about.but(words=(*self.about.words, *self.noun.split()))
+        bound = [m for m in actual(bind(about, inquiry)) if not m.is_state or not self.noun]
+        found = [match for match in best(bound, 6 * TIE) if self._is_counted(match)]
+        if any(not match.is_state for match in found):
+            found = [match for match in found if not match.is_state]
+        # "I live in Omaha" tells of no move there, but a second home does.
+        return distinct([m for m in found if m.is_state or m.period or _was_change(m, found)])
+
+    def _is_counted(self, match: Match) -> bool:
+        """The ticket for a concert is no concert."""
+        record = match.record
+        if not self.noun or not isinstance(record, Event):
+            return True
+        verb = stems(self.about.verb)[:1]
+        is_same_act = verb == stems(record.verb)[:1] and not is_light(verb[0])
+        return is_same_act or match.score >= 0.74
+
+    def _times(self, match: Match) -> int:
+        event = match.record
+        if not isinstance(event, Event):
+            return 1
+        head = stems(self.noun)[-1:]
+        numbers = [
+            part.entity.number
+            for part in match.claim.parts
+            if part.entity.number and head and head[0] in part.words and not part.entity.named
+        ]
+        return max(event.times, int(numbers[0]) if numbers else 1)
+
+    def _values(self, matches: list[Match]) -> int:
+        values = {match.value.id: match.value for match in matches if match.value}.values()
+        return sum(
+            1 if v.number is None or v.named and v.type != "quantity" else int(v.number)
+            for v in values
+        )
+
+
+class NamesakePlan(BasePlan):
+    """ "How many people called Sam have I mentioned?"."""
+
+    kind: Literal["namesakes"] = "namesakes"
+    name: str
+
+    def run(self, inquiry: Inquiry) -> Answer | None:
+        people = [e for e in inquiry.entities_called(self.name) if e.type == "person" and e.named]
+        if not people:
+            return None
+        inquiry.step(f"count the people called {self.name}")
+        facts = [
+            fact
+            for someone in people
+            for fact in inquiry.facts("facts_about", object_id=someone.id, limit=1)
+            or inquiry.facts("facts_of", subject_id=someone.id, limit=1)
+        ]
+        inquiry.anchors.extend(facts)
+        names = ", ".join(" ".join((*e.nouns[:1], e.name)) for e in people)
+        total = len(people)
+        return answered(f"{total}: {names}", [], inquiry, count=total, values=[str(total)])
+
+
+def _top(matches: list[Match]) -> float:
+    return max(match.score for match in matches)
+
+
+def _was_change(match: Match, found: list[Match]) -> bool:
+    fact = match.record
+    if not isinstance(fact, Fact) or match.phase == "ends":
+        return True
+    return any(m.record.group == fact.group and m.record.order() < fact.order() for m in found)

@@ -1,0 +1,74 @@
+"""The value now, as of a date, or at the time of another event, at the end of any path."""
+
+from typing import Literal
+
+from graphmem.model.graph import Fact
+from graphmem.model.results import Answer
+from graphmem.model.time import TICK, Period
+from graphmem.query.binding.binder import best, holding
+from graphmem.query.binding.matching import Match
+from graphmem.query.binding.occasions import UNSURE, window, within
+from graphmem.query.binding.series import series_of
+from graphmem.query.description import Description, Wanted
+from graphmem.query.inquiry import Inquiry
+from graphmem.query.plans.base import BasePlan, declined, told, with_values
+from graphmem.query.plans.contradiction import both_sides
+
+
+class ValuePlan(BasePlan):
+    """ "Where do I live?", "Where did my sister live when I joined Acme?"."""
+
+    kind: Literal["value"] = "value"
+    about: Description
+    wanted: Wanted = Wanted()
+    past: bool = False  # with no timing, whether a value that has ended will do
+
+    def run(self, inquiry: Inquiry) -> Answer | None:
+        timing = self.about.timing
+        period = window(timing, inquiry) if timing else None
+        found = series_of(self.about, self.wanted, inquiry, at=period, planned=True)
+        if not found:
+            return None
+        if found[0].is_state:
+            return self._state(found, period, inquiry)
+        found = within(found, timing, inquiry)
+        if not found:
+            return None
+        if not self.wanted.plural:
+            found = best(found)
+            if timing is None and len({match.record.id for match in found}) > 1:
+                found = self._latest(found, inquiry)
+        return with_values(found, self.about, inquiry)
+
+    def _state(self, found: list[Match], period: Period | None, inquiry: Inquiry) -> Answer:
+        inquiry.step(f"keep what held {f'during {period}' if period else 'now'}")
+        held = holding(found, period, inquiry)
+        if period and period.days == 1 and len(held) > 1:  # a day stands for its last moment
+            held = holding(held, Period.instant(period.end - TICK), inquiry) or held
+        if period is None and self.past and (not held or self.wanted.plural):
+            held = found if self.wanted.plural else found[-1:]
+        if not held:
+            what = f"for {period}" if period and period.precision != "years" else "for that time"
+            text = f"Nothing is known {what if period else 'to hold now'}: {told(found[-2:])}"
+            return declined(text, found[-2:], inquiry)
+        subjects = {match.record.subject for match in held}
+        if len(subjects) > 1 and not self.wanted.plural and not held[0].path:
+            inquiry.doubt(UNSURE)
+            if self.about.subject:
+                return declined(f"That could mean more than one: {told(held)}", held, inquiry)
+        if any(isinstance(m.record, Fact) and m.record.status == "disputed" for m in held):
+            sides = [
+                m for m in found if isinstance(m.record, Fact) and m.record.status == "disputed"
+            ]
+            return both_sides(sides, self.about, inquiry)
+        return with_values(held, self.about, inquiry)
+
+    def _latest(self, found: list[Match], inquiry: Inquiry) -> list[Match]:
+        """Of several events that fit a singular question, those last told together."""
+        last = {evidence.message_id for evidence in found[-1].record.evidence}
+        kept = [m for m in found if any(e.message_id in last for e in m.record.evidence)]
+        if {match.value for match in kept} != {match.value for match in found}:
+            inquiry.doubt(UNSURE)
+            if not self.wanted.noun:
+                return found
+        return kept

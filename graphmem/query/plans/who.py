@@ -1,0 +1,47 @@
+"""The inverse question: whose fact or event it is."""
+
+from dataclasses import replace
+from typing import Literal
+
+from graphmem.model.results import Answer
+from graphmem.query.binding.binder import TIE, actual, best, bind, holding
+from graphmem.query.binding.matching import Match
+from graphmem.query.binding.occasions import window, within
+from graphmem.query.binding.values import is_kind
+from graphmem.query.description import Description, Wanted
+from graphmem.query.inquiry import Inquiry
+from graphmem.query.plans.base import BasePlan, with_values
+
+
+class WhoPlan(BasePlan):
+    """ "Who works at Acme?", "Which of my friends moved to Oslo?"."""
+
+    kind: Literal["who"] = "who"
+    about: Description
+    wanted: Wanted = Wanted(sort="person")
+    past: bool = False
+
+    def run(self, inquiry: Inquiry) -> Answer | None:
+        if not self.about.words:
+            return None
+        timing = self.about.timing
+        period = window(timing, inquiry) if timing else None
+        bound = actual(bind(self.about.but(subject=None), inquiry))
+        found = best(filter(self._may_be_meant, bound), 3 * TIE)
+        if states := [match for match in found if match.is_state]:
+            held = holding(states, period, inquiry)
+            found = held or (states if self.past and not timing else [])
+        else:
+            found = within(found, timing, inquiry)
+        if not found:
+            return None
+        people = [replace(match, value=match.claim.subject.entity) for match in found]
+        return with_values(people, self.about, inquiry)
+
+    def _may_be_meant(self, match: Match) -> bool:
+        subject = match.claim.subject
+        if set(self.about.words) & {label.lower() for label in subject.labels}:
+            return False
+        if self.wanted.noun in ("", "person", "people"):
+            return self.wanted.sort != "person" or subject.is_animate or subject.entity.named
+        return is_kind(self.wanted.noun, subject)

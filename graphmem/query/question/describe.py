@@ -1,0 +1,166 @@
+"""A clause as a description: who, which verb, and the other words that must be matched."""
+
+from typing import TYPE_CHECKING
+
+from graphmem.model.assertion import ASSISTANT, USER
+from graphmem.query.description import Description, Reference
+from graphmem.query.question.clause import Clause, is_name, is_nominal, listed
+from graphmem.resources import words
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+_DO = ("do", "does", "did", "will", "can")
+_POSSESSIVE = ("'s", "'")
+
+
+def describe(clause: Clause, *, inherited: Reference | None = None) -> Description:
+    """`inherited` is whom "she" or "his" stands for."""
+    text = clause.text
+    clause = _without_fillers(clause)
+    subject, start, end = _subject(clause, inherited)
+    verb = _verb(clause, start, end)
+    rest = [token for token in clause.cut(start, end) if token != verb]
+    return Description(
+        text=text,
+        subject=subject,
+        verb=_base_form(verb) if verb is not None else "",
+        particles=tuple(token.lower_ for token in rest if _is_particle(token)),
+        words=tuple(token.lower_ for token in rest if _is_content(token)),
+        names=_names(rest),
+    )
+
+
+def _without_fillers(clause: Clause) -> Clause:
+    """ "Own" and "back" are fillers only where they are no verb or noun."""
+    kept = set(clause.without("fillers").tokens)
+    for index, token in enumerate(clause):
+        before = clause.word(index - 1)
+        owns = token.lower_ == "own" and before not in ("my", "our", "his", "her", "their")
+        if owns or (token.lower_ == "back" and (token.pos_ == "NOUN" or index)):
+            kept.add(token)
+    return Clause(tuple(token for token in clause if token in kept))
+
+
+def _subject(clause: Clause, inherited: Reference | None) -> tuple[Reference | None, int, int]:
+    """The subject, and the positions that it fills."""
+    pronoun = clause.index("i", "we", "you")
+    for index, token in enumerate(clause):
+        if index == pronoun:
+            return Reference(name=ASSISTANT if token.lower_ == "you" else USER), index, index + 1
+        if listed(token, "third_person"):
+            return inherited or Reference(name=token.lower_), index, index + 1
+        opens = token.lower_ in ("my", "our", "his", "her", "their") or (
+            is_name(token) and clause.word(index - 1) not in ("the", "a", "an")
+        )
+        if not opens or (index and is_name(clause.tokens[index - 1])):
+            continue
+        reference, end = _chain(clause, index, inherited)
+        if pronoun is not None and not (pronoun > end and _is_verb(clause.tokens[end])):
+            continue  # "Lorenzo and I", "the Vespa I sold"
+        governed = any(_is_verb(t) or t.pos_ == "ADP" for t in clause[:index] if not _is_aux(t))
+        of_phrase = reference.roles and not any(map(_is_verb, clause[:index]))
+        if not governed or of_phrase:
+            return reference, index, end
+    return None, 0, 0
+
+
+def _chain(clause: Clause, start: int, inherited: Reference | None) -> tuple[Reference, int]:
+    """ "my wife's boss", "Sam Whitlock", "my cousin Sam", and where it ends."""
+    opener = clause.tokens[start]
+    end = start + 1
+    if listed(opener, "first_possessive"):
+        name, roles = USER, []
+    elif not is_name(opener):
+        name, roles = (inherited.name, list(inherited.roles)) if inherited else (opener.lower_, [])
+    else:
+        while end < len(clause) and (is_name(clause.tokens[end]) or clause.word(end) == "&"):
+            end += 1
+        name, roles = clause[start:end].text, []
+        if clause.word(end) not in _POSSESSIVE:
+            return Reference(name=name), end
+        end += 1
+    while (stop := _role_end(clause, end)) > end:
+        roles.append(clause[end:stop].text)
+        end = stop
+        if clause.word(end) not in _POSSESSIVE:
+            break
+        end += 1
+    return Reference(name=name, roles=tuple(roles)), end
+
+
+def _role_end(clause: Clause, start: int) -> int:
+    end = start
+    while end < len(clause) and (is_nominal(clause.tokens[end]) or end == start):
+        token = clause.tokens[end]
+        if token.is_punct and end == start:
+            break
+        previous = clause.tokens[end - 1]
+        if end > start and token.pos_ == "ADJ" and previous.pos_ in ("NOUN", "PROPN"):
+            break  # "is my sister allergic"
+        end += 1
+    supported = clause[:start].index(*_DO) is not None and clause.word(end) not in _POSSESSIVE
+    if supported and end - start > 1 and not any(_is_verb(t) or _is_aux(t) for t in clause[end:]):
+        # "Does" needs a verb, so the tagger has taken it for a noun: "where does my sister work".
+        return start + 1 if clause.word(start + 1) != "friend" else start + 2
+    return end
+
+
+def _verb(clause: Clause, start: int, end: int) -> "Token | None":
+    after = [t for t in clause[end:] if not t.is_punct and t.pos_ != "ADV" and t.lower_ != "back"]
+    if end and after and clause[:start].index(*_DO) is not None:
+        first = after[0]
+        skipped = first.doc[clause.tokens[end - 1].i + 1 : first.i]
+        is_taken = any(token.pos_ == "VERB" for token in skipped)  # as a cue, before this
+        if first.pos_ not in ("ADP", "DET", "CCONJ") and not is_name(first) and not is_taken:
+            return first
+    for token in (*clause[end:], *clause[:start]):
+        if _is_verb(token):
+            return token
+    auxiliaries = [token for token in (*clause[end:], *clause[:start]) if _is_aux(token)]
+    return next((t for t in auxiliaries if t != clause.tokens[0] or t.lower_ not in _DO), None)
+
+
+def _is_aux(token: "Token") -> bool:
+    return listed(token, "auxiliaries") and token.tag_ != "POS"
+
+
+def _is_verb(token: "Token") -> bool:
+    if token.pos_ != "VERB" or is_name(token) or _is_aux(token):
+        return False
+    determined = token.i > 0 and token.nbor(-1).tag_ in ("DT", "PRP$", "POS")
+    return not determined and token.dep_ != "compound"
+
+
+def _base_form(verb: "Token") -> str:
+    if verb.lower_ in ("'ve", "'d"):
+        return "have"
+    return "be" if verb.lower_ == "'s" else verb.lemma_.lower()
+
+
+def _is_particle(token: "Token") -> bool:
+    if token.lower_ == "back":
+        return token.pos_ != "NOUN"
+    return token.tag_ in ("IN", "RP", "TO") or token.lower_ in ("up", "off", "out", "away", "down")
+
+
+def _is_content(token: "Token") -> bool:
+    if token.is_punct or token.is_space or _is_aux(token) or token.tag_ == "POS":
+        return False
+    if is_name(token):
+        return token.lower_ not in ("the", "a", "an", "of", "and")
+    if _is_particle(token) or token.lower_ in words("terms", "stop"):
+        return False
+    return token.pos_ not in ("DET", "PRON", "CCONJ") and not (
+        token.pos_ == "ADV" and token.lower_.endswith("ly")
+    )
+
+
+def _names(tokens: "list[Token]") -> tuple[str, ...]:
+    runs: list[list[Token]] = []
+    for token in filter(is_name, tokens):
+        if runs and runs[-1][-1].i == token.i - 1:
+            runs[-1].append(token)
+        else:
+            runs.append([token])
+    return tuple(" ".join(token.text for token in run) for run in runs)

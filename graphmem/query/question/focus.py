@@ -1,0 +1,76 @@
+"""The one sentence that asks, tidied into the form that the parser knows best."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from graphmem.resources import words
+
+LONGEST = 400  # characters; anything longer is a request with material in it, not a question
+_SENTENCE_END = re.compile(r"(?<![A-Z][a-z]\.)(?<!Mrs\.)(?<=[.?!])\s+(?=\S)|\n+")
+_UNMARKED = re.compile(r"\b(what|where|who|when|how)'?s\b", re.IGNORECASE)
+_TAG = re.compile(
+    r",\s*(right|correct|yes|no|please|again|(?:do|did|is|was|have|are|am)(?:n't)? \w+)\W*$", re.I
+)
+_FRONTED = re.compile(
+    r"(?:back |right |just )?(?:when (?!(?:did|do|does|was|is|were|are|will|am|have|has|exactly)\b)"
+    r"|(?:before|after|while|during|since|by|at|as of|in|on|around|prior to|between|out of|of"
+    r"|last|this|until)\b(?! (?:what|which|how|whom)))",
+    re.IGNORECASE,
+)
+
+
+class Focus(NamedTuple):
+    text: str
+    whole: bool  # False where other sentences, which may narrow the question, were left out
+    polar: bool  # a statement put up to be confirmed: "whether I ...", "..., right?"
+
+
+def focus(question: str) -> Focus | None:
+    tidy = question.replace("’", "'").replace("\x00", " ").encode(errors="ignore").decode()
+    sentences = [" ".join(part.split()) for part in _SENTENCE_END.split(tidy[-4 * LONGEST :])]
+    sentences = [sentence for sentence in map(_without_lead_in, sentences) if sentence]
+    if not sentences:
+        return None
+    asking = [sentence for sentence in sentences if sentence.endswith("?")] or sentences
+    text = asking[-1] if asking is not sentences else max(sentences, key=len)
+    if len(text) > LONGEST:
+        return None
+    others = [sentence for sentence in sentences if sentence is not text]
+    if len(others) == 1 and " or " in others[0] and " or " not in text:
+        text, others = f"{text.rstrip('?')}, {others[0]}", []
+    text, tagged = _TAG.subn("", text)
+    text, embedded = re.subn(r"^(?:whether|is it true that|if(?!.*,))\s+", "", text, flags=re.I)
+    text = _pattern("reporting", r"\s*\b(?:{})\b").sub("", _asking_part_first(text))
+    text = _UNMARKED.sub(r"\1 is", re.sub(r"\bi\b", "I", text)).strip(" ,.?!")
+    if not text:
+        return None
+    if text.isupper():
+        text = text.lower()
+    whole = sum(len(sentence.split()) for sentence in others) <= 6
+    return Focus(f"{text[0].upper()}{text[1:]}?", whole, bool(embedded or tagged))
+
+
+def _without_lead_in(sentence: str) -> str:
+    return _pattern("lead_ins", r"^(?:(?:{})\b(?!')[\s,:;.!?—–-]*)+").sub("", sentence).strip()
+
+
+def _asking_part_first(text: str) -> str:
+    """ "When I joined, where did she live?" becomes "where did she live when I joined"."""
+    if not _FRONTED.match(text):
+        return text
+    openers = words("questions", "question_words") | words("questions", "auxiliaries")
+    for comma in re.finditer(r",\s+(?:(?:in|at|for|on) (?=wh))?(\w+)", text):
+        if comma[1].lower() in openers:
+            front, main = text[: comma.start()], text[comma.start() + 1 :].strip(" ?.")
+            choice = re.match(r"(?:out of|of|between) ", front, re.IGNORECASE)
+            if choice and not main.lower().startswith("how"):
+                return f"{main}: {front[choice.end() :]}"
+            return f"{main} {front[0].lower()}{front[1:]}"
+    return text
+
+
+@cache
+def _pattern(key: str, template: str) -> re.Pattern[str]:
+    phrases = sorted(words("questions", key), key=len, reverse=True)
+    return re.compile(template.format("|".join(map(re.escape, phrases))), re.IGNORECASE)
