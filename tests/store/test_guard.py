@@ -92,7 +92,9 @@ def test_the_statement_has_its_parameters_and_no_comments():
 
 
 def test_every_named_query_passes():
-    for path in (shipped("cypher") / "queries").rglob("*.cypher"):
+    paths = list((shipped("cypher") / "queries").rglob("*.cypher"))
+    assert paths
+    for path in paths:
         assert check_read_only(path.read_text(encoding="utf-8")).text
 
 
