@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, TextIO
 
 from graphmem.errors import InputError
 from graphmem.ingest import limits
@@ -20,7 +21,8 @@ Opener = Callable[[], IO[bytes]]
 _HEAD_CHARACTERS = 65_536
 _SAMPLE_RECORDS = 20
 # "[10/01/2023, ..." opens a chat log, not a list.
-_JSON_OPENING = re.compile(r'[\s\ufeff]*(?:\{|\[\s*(?:[\[\]{"]|null\b|$))')
+_JSON_OPENING = re.compile(r'\s*(?:```\w*\s*|//.*\s*)?(?:\{|\[\s*(?:[\[\]{"]|null\b|$))')
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\ufeff\x00]")
 
 
 @dataclass
@@ -36,8 +38,8 @@ class Document:
 
     @cached_property
     def head(self) -> str:
-        with self.open() as stream:
-            return as_text(stream, self.name).read(_HEAD_CHARACTERS)
+        with self._text() as text:
+            return _as_typed(text.read(_HEAD_CHARACTERS))
 
     @property
     def is_json(self) -> bool:
@@ -45,8 +47,8 @@ class Document:
 
     def lines(self) -> Iterator[str]:
         """Each line, with its line break."""
-        with self.open() as stream:
-            text, number = as_text(stream, self.name), 0
+        number = 0
+        with self._text() as text:
             while line := text.readline(limits.LINE_CHARACTERS + 1):
                 number += 1
                 if len(line) > limits.LINE_CHARACTERS:
@@ -54,7 +56,7 @@ class Document:
                         f"{self.at_line(number)}: the line is over the limit of "
                         f"{limits.LINE_CHARACTERS:,} characters"
                     )
-                yield line.lstrip("\ufeff")
+                yield _as_typed(line)
 
     def at_line(self, number: int) -> str:
         return f"{self.name}, line {number}"
@@ -71,8 +73,13 @@ class Document:
 
     @cached_property
     def _values(self) -> Spool[tuple[Any, int]]:
-        with self.open() as stream:
-            return JsonReader(as_text(stream, self.name), self.name, self.scratch).values()
+        with self._text() as text:
+            return JsonReader(text, self.name, self.scratch).values()
+
+    @contextmanager
+    def _text(self) -> Iterator[TextIO]:
+        with self.open() as stream, as_text(stream, self.name) as text:
+            yield text
 
     @cached_property
     def samples(self) -> list[dict[str, Any]]:
@@ -85,3 +92,8 @@ class Document:
             return None
         name = self.name.removesuffix(str(self.path)) + str(path)
         return Document(name, path, self.neighbours[path], self.scratch)
+
+
+def _as_typed(text: str) -> str:
+    """Without what a terminal, a web page or joining two files leaves in it."""
+    return _INVISIBLE.sub("", text).replace("\xa0", " ")

@@ -16,6 +16,7 @@ from graphmem.ingest.spool import Scratch, Spool
 WINDOW = 1_000_000
 _DECODER = json.JSONDecoder(strict=False)
 _SPACE = re.compile(r"[\s\ufeff]*")
+_FENCE_OR_COMMENT = re.compile(r"```\w*|//.*")
 
 
 class JsonReader:
@@ -32,6 +33,9 @@ class JsonReader:
         """Each top-level value, with the line that it starts on."""
         values: Spool[tuple[Any, int]] = Spool(self._scratch)
         while self._peek():
+            if aside := _FENCE_OR_COMMENT.match(self._text, self._at):
+                self._at = aside.end()
+                continue
             line, start = self._line_here(), self._offset
             values.append((self._value(0), line), self._offset - start)
         return values

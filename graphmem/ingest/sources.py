@@ -110,7 +110,7 @@ class Sources:
             if not _may_hold_chat(path):
                 self._skipped[OTHER_FILE] += 1
                 continue
-            place = f"{name.rstrip('/')}/{path}"
+            place = f"{name.rstrip('/')}/{_one_line(str(path))}"
             named = root is not None
             member = Document(place, path, files[path], self._scratch, named, files, shared)
             yield from self._unpacked(member, depth)

@@ -37,7 +37,7 @@ class Turn:
 @lru_cache(maxsize=4096)
 def plain_key(key: str) -> str:
     """The one spelling of "Created At", "created_at" and "createdAt"."""
-    return "".join(filter(str.isalnum, key[:100].casefold()))
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", key[:100]).casefold()))
 
 
 def fields_of(record: Mapping[Any, Any]) -> dict[str, Any]:
@@ -75,16 +75,18 @@ def clean(text: str) -> str:
     if _UNSTORABLE.search(text):
         paired = text.replace("\x00", "").encode("utf-16", "surrogatepass")
         text = paired.decode("utf-16", "replace")
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n")).strip()
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    return unicodedata.normalize("NFC", text).strip()
 
 
 def label(value: object, what: str, place: str) -> str | None:
     """A speaker's name or a session id."""
     if value is None:
         return None
-    if isinstance(value, bool | bytes | Mapping | list | tuple):
+    if isinstance(value, bool | bytes | Mapping | list | tuple | Spool):
         raise InputError(f"{place}: the {what} must be text, not {kind_of(value)}")
-    text = clean(str(value))
+    whole = isinstance(value, float) and value.is_integer()  # a table library made 12 into 12.0
+    text = clean(f"{value:.0f}" if whole else str(value))
     if len(text) > limits.LABEL_CHARACTERS:
         raise InputError(f"{place}: the {what} is over {limits.LABEL_CHARACTERS} characters long")
     return text or None

@@ -42,7 +42,7 @@ class Lines:
 
     @property
     def text(self) -> str:
-        return "".join(self._lines)
+        return "\n".join(line.rstrip() for line in "".join(self._lines).split("\n"))
 
 
 def as_object(value: object, place: str, what: str) -> dict[str, Any]:

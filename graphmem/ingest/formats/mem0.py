@@ -15,7 +15,7 @@ from graphmem.ingest.formats.base import (
     optional_list,
     optional_object,
 )
-from graphmem.ingest.turns import Turn, spoken, text_of
+from graphmem.ingest.turns import Turn, plain_key, spoken, text_of
 from graphmem.resources import data, words
 
 RELATION = "undated Mem0 relation"
@@ -27,10 +27,11 @@ _POSSESSIVE = re.compile(r"\b(?:[Tt]he )?[Uu]ser['’]s\b")
 
 def _recognises(document: Document) -> bool:
     return any(
-        isinstance(memory.get("memory"), str)
+        record.get("results") == []
+        or isinstance(record.get("memory"), str)
+        or any("memory" in optional_object(m) for m in islice(optional_list(_listed(record)), 5))
         for record in document.samples
-        for memory in (record, *map(optional_object, islice(optional_list(_listed(record)), 1)))
-    ) or any(record.get("results") == [] for record in document.samples)
+    )
 
 
 def _listed(record: dict[str, Any]) -> Any:
@@ -42,7 +43,9 @@ def _read(document: Document) -> Iterator[Conversation]:
 
 
 def _turns(document: Document) -> Iterator[Turn]:
-    several = len({str(m["userid"]) for m, _ in _memories(document) if m.get("userid")}) > 1
+    several = (
+        len({plain_key(str(m.get("userid") or "")) for m, _ in _memories(document)} - {""}) > 1
+    )
     for memory, place in _memories(document):
         if "memory" not in memory:
             raise InputError(f'{place}: a Mem0 record needs a "memory"')

@@ -63,7 +63,7 @@ def _read(document: Document) -> Iterator[Conversation]:
 def _turns(document: Document, header: _Header) -> Iterator[Turn]:
     columns = header.columns
     for cells, place in _rows(document, header):
-        if not any(map(str.strip, cells)) or _columns(cells) == columns:
+        if not "".join(cells).strip("` \t") or _columns(cells) == columns:
             continue
         if any(map(str.strip, cells[len(columns) :])):
             if columns[-1] not in keys("content"):
@@ -114,7 +114,7 @@ def _parsed(
 
 
 def _is_padded(document: Document, header: _Header) -> bool:
-    return f'{header.delimiter} "' in document.head
+    return f"{header.delimiter} " in document.head.split("\n")[header.line - 1]
 
 
 FORMAT = Format(("csv", "tsv"), _recognises, _read)

@@ -18,7 +18,7 @@ from graphmem.ingest.formats.base import (
     optional_object,
 )
 from graphmem.ingest.stamps import needs_order, parse_stamp
-from graphmem.ingest.turns import Turn, is_blank, spoken, text_of
+from graphmem.ingest.turns import Turn, is_blank, plain_key, spoken, text_of
 
 FORWARDED = "forwarded"
 
@@ -56,7 +56,7 @@ def _turns(chat: dict[str, Any], place: str) -> Iterator[Turn]:
     bot = f"user{chat.get('id')}" if chat.get("type") == "bot_chat" else None
     for item, where in numbered(listed, place):
         message = as_object(item, where, "a message")
-        if str(message.get("type", "message")).lower() != "message":
+        if plain_key(str(message.get("type"))) in ("service", "unsupported"):
             yield Turn(where, skip=NOTICE)
         elif "forwardedfrom" in message or "viabot" in message:  # null for a deleted account
             yield Turn(where, skip=FORWARDED)

@@ -89,7 +89,7 @@ def _speakers(lines: Iterable[str]) -> set[str]:
         if label:
             labels[label.name] += 1
             timed[label.name] += label.stamp is not None
-    if timed.total() * 2 > labels.total():
+    if timed.total() * 2 >= labels.total() and sum(labels[name] for name in +timed) > 2:
         return set(+timed) | set(filter(role_named, labels))
     first = next(iter(labels), "")
     if {"user", "assistant"} <= set(map(role_named, labels)):

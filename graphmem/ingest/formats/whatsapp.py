@@ -77,9 +77,9 @@ def _turn(entry: _Entry) -> Turn:
         body = caption
     if not body.strip():
         return Turn(place, stamp=stamp, skip=MEDIA)
-    if _pattern("notice").match(body):
-        return Turn(place, stamp=stamp, skip=NOTICE)
     name = author[1].translate(_MARKS).lstrip("~")
+    if _pattern("notice").match(body) or (body.startswith(f"{name} ") and _is_action(body)):
+        return Turn(place, stamp=stamp, skip=NOTICE)
     role = "assistant" if name in words("whatsapp", "assistants") else "user"
     return spoken(place, body.translate(_MARKS), role=role, name=name, stamp=stamp)
 
@@ -87,7 +87,11 @@ def _turn(entry: _Entry) -> Turn:
 def _is_notice(author: str) -> bool:
     """Android's notices have no author, so a colon in one makes its start look like a name."""
     unclosed = author.count('"') % 2 or sum(map(author.count, "“”„«»")) % 2
-    return bool(unclosed or len(author.split()) > 8 or _pattern("action").search(author))
+    return bool(unclosed or len(author.split()) > 8 or _is_action(author))
+
+
+def _is_action(text: str) -> bool:
+    return bool(_pattern("action").search(text[:150]))
 
 
 def _is_placeholder(line: str) -> bool:

@@ -1,0 +1,44 @@
+"""graphmem demo."""
+
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from graphmem.cli.options import Shared
+from graphmem.cli.output import counted, say, say_json
+from graphmem.cli.views import show_evidence, show_history
+from graphmem.resources import shipped
+
+ASKED_ON = "2024-06-01"
+QUESTIONS = {
+    "Temporal": "Where did I live before San Francisco?",
+    "Multi-hop": "Where did my sister live when I joined Globex?",
+    "Ordering": "Which came first, adopting Biscuit or running the marathon?",
+}
+
+
+def demo(shared: Shared) -> None:
+    """Ingest a sample conversation into a temporary memory, and answer three questions."""
+    sample = shipped("demo.json")
+    if not sample.exists():
+        sample = shipped("ingest/demo.json")
+    with tempfile.TemporaryDirectory() as folder:
+        # Only a --db that is spelled out keeps it: the sample must not join someone's own memory.
+        shared = replace(shared, db=shared.db or str(Path(folder, "demo.db")))
+        user_id, now = shared.user if shared.user is not None else "demo", shared.now or ASKED_ON
+        with shared.open(create=True) as memory:
+            receipt = memory.ingest(sample, user_id=user_id)
+            answers = {q: memory.ask(q, user_id=user_id, now=now) for q in QUESTIONS.values()}
+            homes = memory.history("me", "lives_in", user_id=user_id)
+    if shared.json:
+        say_json([{"question": question, **dict(answer)} for question, answer in answers.items()])
+        return
+    say(f"Read {counted(receipt.added + receipt.known, 'message')} from {sample}.\n")
+    show_history(homes)
+    for kind, question in QUESTIONS.items():
+        say(f"\n{kind}: {question}\n{answers[question].text}")
+        show_evidence(answers[question])
+    say('\nNow your own: graphmem ingest FILE, then graphmem ask "QUESTION"')
+
+
+COMMANDS = [demo]

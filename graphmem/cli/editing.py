@@ -1,0 +1,108 @@
+"""The commands that put a memory right: forget, merge, split, retract and undo."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from graphmem.cli.options import Shared
+from graphmem.cli.output import counted, one_line, say, say_json
+from graphmem.errors import InputError
+
+if TYPE_CHECKING:
+    from graphmem.model.log import Edit
+
+Name = Annotated[str, Argument(metavar="NAME", help="An entity's name.")]
+
+
+def forget(
+    shared: Shared,
+    session: Annotated[
+        str | None, Option("--session", "--session-id", metavar="ID", help="One session.")
+    ] = None,
+    message: Annotated[
+        str | None, Option("--message", "--message-id", metavar="ID", help="One message.")
+    ] = None,
+    fact: Annotated[
+        str | None, Option("--fact", "--fact-id", metavar="ID", help="One fact or event.")
+    ] = None,
+    entity: Annotated[
+        str | None, Option(metavar="NAME", help="One person, place or thing.")
+    ] = None,
+    yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
+) -> None:
+    """Erase a session, message, fact or entity for good; given none, the whole user."""
+    given = {"session": session, "message": message, "fact": fact, "entity": entity}
+    targets = [f"the {kind} {value!r}" for kind, value in given.items() if value is not None]
+    if len(targets) > 1:
+        raise InputError("give one of --session, --message, --fact and --entity")
+    with shared.open() as memory:
+        if not yes:
+            _confirm(f"Erase {targets[0] if targets else 'everything'} of user {shared.user_id!r}")
+        erasure = memory.forget(
+            user_id=shared.user_id,
+            session_id=session,
+            message_id=message,
+            fact_id=fact,
+            entity=entity,
+        )
+    if shared.json:
+        return say_json(erasure)
+    return say(f"Erased {counted(erasure.removed, 'message')}, and parts of {erasure.redacted:,}.")
+
+
+def merge(
+    shared: Shared,
+    name: Name,
+    into: Annotated[str, Argument(metavar="INTO", help="The entity that it is another name of.")],
+) -> None:
+    """Say that two entities are one."""
+    with shared.open() as memory:
+        edit = memory.merge(name, into, user_id=shared.user_id)
+    _report(shared, edit, f"Merged {name} into {into}")
+
+
+def split(
+    shared: Shared,
+    name: Name,
+    other: Annotated[str, Argument(metavar="OTHER", help="The name that it was taken for.")],
+) -> None:
+    """Say that two names which were taken for one entity are two."""
+    with shared.open() as memory:
+        edit = memory.split(name, other, user_id=shared.user_id)
+    _report(shared, edit, f"Split {name} from {other}")
+
+
+def retract(
+    shared: Shared,
+    fact_id: Annotated[str, Argument(metavar="ID", help="As `facts` or `events` lists it.")],
+) -> None:
+    """Say that a fact or an event was never true. Nothing is erased."""
+    with shared.open() as memory:
+        edit = memory.retract(fact_id, user_id=shared.user_id)
+    _report(shared, edit, f"Retracted {fact_id}")
+
+
+def undo(
+    shared: Shared,
+    edit_id: Annotated[str | None, Argument(metavar="ID", help="By default, the latest.")] = None,
+) -> None:
+    """Take back a merge, a split or a retraction."""
+    with shared.open() as memory:
+        edit = memory.undo(edit_id, user_id=shared.user_id)
+    _report(shared, edit, f"Took back edit {edit.targets[0]}")
+
+
+def _confirm(question: str) -> None:
+    print(f"{one_line(question)}, for good? [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise InputError("nothing was erased; answer y, or give --yes")
+
+
+def _report(shared: Shared, edit: "Edit", done: str) -> None:
+    if shared.json:
+        return say_json(edit)
+    return say(f"{one_line(done)}. `graphmem undo {edit.id}` takes this back.")
+
+
+COMMANDS = [forget, merge, split, retract, undo]

@@ -1,0 +1,98 @@
+"""graphmem ingest."""
+
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from graphmem.cli.options import Shared
+from graphmem.cli.output import complain, say, say_json
+from graphmem.cli.views import show_facts, show_receipt
+from graphmem.errors import InputError
+
+
+def ingest(
+    shared: Shared,
+    files: Annotated[
+        list[str] | None,
+        Argument(metavar="FILE", help="Files, folders or zips; - is standard input."),
+    ] = None,
+    me: Annotated[
+        str | None, Option(metavar="NAME", help="Which speaker of a group chat is the owner.")
+    ] = None,
+    at: Annotated[
+        str | None, Option(metavar="TIME", help="When messages with no timestamp were said.")
+    ] = None,
+    timezone: Annotated[
+        str | None, Option(metavar="ZONE", help="The speakers' zone: Europe/Paris, or +01:00.")
+    ] = None,
+    date_order: Annotated[
+        str | None, Option(metavar="ORDER", help="How to read 03/04/2023: dmy, mdy or ymd.")
+    ] = None,
+    format: Annotated[
+        str | None, Option(metavar="NAME", help="The format, if it is detected wrongly.")
+    ] = None,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Show the facts that it would store, and store nothing.")
+    ] = False,
+) -> None:
+    """Store conversations from chat exports, JSON, CSV or transcripts."""
+    if not files and sys.stdin.isatty():
+        raise InputError("name a file, folder or zip to ingest, or pipe one in")
+    with ExitStack() as stack:
+        if dry_run and not shared.exists:
+            folder = stack.enter_context(tempfile.TemporaryDirectory())
+            shared = replace(shared, db=str(Path(folder, "empty.db")))
+        memory = stack.enter_context(shared.open(create=True))
+        with _progress() as progress:
+            receipt = memory.ingest(
+                files or "-",
+                user_id=shared.user_id,
+                format=format,
+                at=at,
+                timezone=timezone,
+                date_order=date_order,
+                me=me,
+                dry_run=dry_run,
+                progress=progress,
+            )
+    if shared.json:
+        say_json(receipt)
+    elif dry_run:
+        show_facts(receipt.facts)
+        say()
+        show_receipt(receipt, verb="Would add")
+    else:
+        show_receipt(receipt)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int, int], None]]:
+    """A bar on standard error, if that is a terminal; and what to do after Ctrl-C."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    with Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        disable=not sys.stderr.isatty(),
+    ) as bar:
+        task = bar.add_task("Checking", total=None)
+        try:
+            yield lambda done, total: bar.update(
+                task, description="Messages", completed=done, total=total
+            )
+        except KeyboardInterrupt:
+            complain("interrupted", "what was stored is kept; run the same command to go on")
+            raise typer.Exit(130) from None
+
+
+COMMANDS = [ingest]
