@@ -35,7 +35,6 @@ class AsyncMemory:
     history = _threaded(Memory.history)
     events = _threaded(Memory.events)
     entities = _threaded(Memory.entities)
-    timeline = _threaded(Memory.timeline)
     cypher = _threaded(Memory.cypher)
     to_networkx = _threaded(Memory.to_networkx)
     reflect = _threaded(Memory.reflect)

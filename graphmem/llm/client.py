@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -15,18 +16,10 @@ JSON_MODES = ("json_schema", "json_object", "prompt")
 _THINKING = re.compile(r"<think>.*?</think>", re.DOTALL)
 
 
-def _strict(schema: dict[str, Any]) -> None:
-    """OpenAI's strict mode wants every property required, and no others."""
-    schema.update(required=list(schema["properties"]), additionalProperties=False)
-    for field in schema["properties"].values():
-        field.pop("default", None)
-        field.pop("title", None)
-
-
 class Form(BaseModel):
     """What a model fills in. It is asked for strictly, and read leniently."""
 
-    model_config = ConfigDict(json_schema_extra=_strict, coerce_numbers_to_str=True)
+    model_config = ConfigDict(coerce_numbers_to_str=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -88,9 +81,9 @@ class Client:
         return self.reply(_turns(instructions, material)).text
 
     def fill(self, form: type[F], instructions: str, material: str) -> F:
-        schema = form.model_json_schema()
+        schema = strict_schema(form)
         # Servers that enforce a schema by a grammar do not show it to the model.
-        shape = f"Reply with one JSON object that follows this schema:\n{json.dumps(schema)}"
+        shape = f"Reply with one JSON object that follows this schema:\n{_compact(schema)}"
         messages = _turns(f"{instructions}\n\n{shape}", material)
         modes = self._modes
         while True:
@@ -103,6 +96,32 @@ class Client:
             else:
                 self._modes = modes
                 return _read(form, reply.text)
+
+
+@cache
+def strict_schema(form: type[Form]) -> dict[str, Any]:
+    """The schema as OpenAI's strict mode wants it: every property required, and no others."""
+    return _strict(form.model_json_schema())
+
+
+def _strict(schema: dict[str, Any]) -> dict[str, Any]:
+    if "$ref" in schema:
+        return {"$ref": schema["$ref"]}
+    strict: dict[str, Any] = {}
+    for key, value in schema.items():
+        if key in ("properties", "$defs"):
+            strict[key] = {name: _strict(part) for name, part in value.items()}
+        elif key in ("anyOf", "oneOf"):
+            strict["anyOf"] = [_strict(part) for part in value]
+        elif key not in ("title", "default", "discriminator"):
+            strict[key] = _strict(value) if key == "items" else value
+    if "properties" in strict:
+        strict.update(required=list(strict["properties"]), additionalProperties=False)
+    return strict
+
+
+def _compact(schema: dict[str, Any]) -> str:
+    return json.dumps(schema, separators=(",", ":"))
 
 
 def _turns(instructions: str, material: str) -> list[dict[str, str]]:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from graphmem.errors import GraphmemWarning, ModelError
+from graphmem.language.terms import terms
 from graphmem.llm.client import Client, CutOffError
 from graphmem.llm.statements import Statements, to_assertion
 from graphmem.model.assertion import Assertion
@@ -28,6 +29,7 @@ Leeds), "ends" (I quit) or "held" (I used to).
 - An event is a happening, such as "donated blood". An alias is a second name for someone.
 - Keep plans, wishes, hypotheticals and negations apart from what is asserted, by modality.
 - Questions and general knowledge state nothing. Never guess a time.
+- Spell names as the messages do.
 - Replace pronouns other than "I" by what they stand for. Use a known entity's name for it.
 - Use one of these predicates where it fits, else a verb and its preposition in snake_case: """
 
@@ -46,8 +48,9 @@ def extract(
         numbered = dict(enumerate((m for m in batch if m.role == "user"), start=1))
         if not numbered:
             continue
+        material = _material(batch, known)
         try:
-            reply = client.fill(Statements, instructions, _material(batch, known))
+            reply = client.fill(Statements, instructions, material)
         except ModelError as error:
             if isinstance(error, CutOffError) and may_split and len(numbered) > 1:
                 middle = batch.index(numbered[len(numbered) // 2 + 1])
@@ -55,9 +58,11 @@ def extract(
             else:
                 failures[str(error)] += len(numbered)
             continue
+        heard = set(terms(material.replace("\\n", " ")))
+        heard |= {t for a, name in ontology.aliases.items() if a in material for t in terms(name)}
         for statement in reply.statements:
             message = numbered.get(statement.message)
-            assertion = to_assertion(statement, message, ontology) if message else None
+            assertion = to_assertion(statement, message, ontology, heard) if message else None
             if message is None or assertion is None:
                 dropped += 1
             elif assertion not in found.setdefault(message.id, []):

@@ -2,11 +2,13 @@
 
 import calendar
 import re
+from collections.abc import Set
 from datetime import date
 from typing import Any, Literal
 
 from pydantic import Field
 
+from graphmem.language.terms import terms
 from graphmem.llm.client import Form
 from graphmem.model.assertion import (
     ASSISTANT,
@@ -68,14 +70,21 @@ class Statements(Form):
     statements: list[Statement]
 
 
-def to_assertion(statement: Statement, message: Message, ontology: Ontology) -> Assertion | None:
-    """None where the quote is not in the message, or the statement lacks a part that it needs."""
+def to_assertion(
+    statement: Statement, message: Message, ontology: Ontology, heard: Set[str]
+) -> Assertion | None:
+    """None where the quote is not in the message, or a part is missing or made up.
+
+    `heard` holds the terms of all that the model was shown.
+    """
     span = locate(statement.quote, message.content)
     subject = _mention(statement.subject, message)
     if span is None or subject is None:
         return None
     target = _mention(statement.object, message)
     period, until = _periods(statement, message)
+    if target and not _is_spoken_of(target, heard):
+        return None
     shared: dict[str, Any] = {
         "start": span[0],
         "end": span[1],
@@ -117,6 +126,12 @@ def locate(quote: str, content: str) -> tuple[int, int] | None:
         pattern = rf"\b{pattern}\b"
     found = re.search(rf"{pattern}[.!?]?", content, re.IGNORECASE)
     return found.span() if found else None
+
+
+def _is_spoken_of(mention: Mention, heard: Set[str]) -> bool:
+    """A true quote does not make a name true. A common noun may be the model's own word."""
+    named = terms(mention.name) if mention.form == "name" and mention.name[0].isupper() else []
+    return not named or not heard.isdisjoint(named)
 
 
 def _canonical(words: list[str], phase: Phase, ontology: Ontology) -> tuple[str, Phase]:

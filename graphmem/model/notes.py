@@ -12,7 +12,7 @@ from graphmem.model.record import Frozen, Record, content_id, from_message, tag
 from graphmem.model.time import iso
 
 Kind = Literal["world", "experience", "opinion", "observation"]
-NoteForm = Literal["entry", "action", "habit", "lesson", "opinion", "decision", "contact"]
+NoteForm = Literal["entry", "action", "habit", "lesson", "opinion", "decision", "contact", "line"]
 RemarkForm = Literal["opinion", "decision", "cares about", "objected to", "was promised"]
 EXPIRING = "expiring"
 REFLECTED = "reflected"
@@ -42,11 +42,12 @@ class Note(Record):
 
     form: NoteForm
     kind: Kind
-    key: str  # an entry's key; for a contact, the person
+    key: str  # an entry's key, a contact's name, or the workspace page of a line
     text: str
     written_at: AwareDatetime
     expires_at: AwareDatetime | None = None
     merged_into: str = ""  # the id of the entry that says the same, and stands for it in search
+    merged_keys: tuple[str, ...] = ()  # the entries that this one stands for
     reflected: bool = False  # drawn from its evidence, and gone when that no longer bears it out
     confidence: float | None = None
     sessions: int = 0  # how many confirmed it
@@ -59,7 +60,7 @@ class Note(Record):
     def line(self) -> str:
         """How it reads in a prompt."""
         if self.form == "entry":
-            return f"{self.key}: {self.text}"
+            return f"{', '.join((self.key, *self.merged_keys))}: {self.text}"
         if self.form == "opinion" and self.confidence is not None:
             return f"{self.text} (confidence {self.confidence:.2f})"
         return self.text
@@ -150,6 +151,7 @@ class Remark(Frozen):
     topic: str
     stance: int = 0  # 1 for and -1 against
     reason: str = ""
+    firm: bool = True  # "the soup was good" makes an opinion only when it comes up again
     quote: str = ""
 
 

@@ -50,10 +50,11 @@ def rank_notes(
 ) -> list[Ranked]:
     """Relevant live notes, best first: by meaning and shared words, weighted by their outcomes."""
     asked = list(dict.fromkeys(terms(spaced(question))))[:REQUEST_TERMS]
+    candidates = _candidates(asked, scope)
     notes = [
         note
-        for note in _candidates(asked, scope)
-        if note.is_live(scope.now) and not note.merged_into and wanted(note)
+        for note in candidates.values()
+        if note.is_live(scope.now) and note.merged_into not in candidates and wanted(note)
     ]
     if not notes:
         return []
@@ -78,14 +79,14 @@ def weight(standing: Standing | None) -> float:
     return 0.5 + standing.score if standing else 1.0
 
 
-def _candidates(asked: Sequence[str], scope: Scope) -> list[Note]:
+def _candidates(asked: Sequence[str], scope: Scope) -> dict[str, Note]:
     notes = scope.reader.range(Note, EVERY, limit=NEWEST, reverse=True)
     if len(notes) == NEWEST:
         for form in ("habit", "lesson"):
             notes += scope.reader.range(Note, of_form(form), limit=OBSERVATIONS, reverse=True)
         for term in asked:
             notes += scope.reader.range(Note, with_term(term), limit=PER_TERM, reverse=True)
-    return list({note.id: note for note in notes}.values())
+    return {note.id: note for note in notes}
 
 
 def spaced(text: str) -> str:

@@ -1,0 +1,73 @@
+"""The profile block: what is true of the user now, and what they are like."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from graphmem.agent.blocks import PROFILE, block_id
+from graphmem.agent.notebook import revise
+from graphmem.agent.tenant import Tenant
+from graphmem.model.graph import OWNER_ID, Fact
+from graphmem.model.message import Message
+from graphmem.model.notes import Block, Note, of_form
+from graphmem.store.interface import Transaction
+
+DESCRIPTION = "The user as of the last reflection. Anything said since then comes first."
+LIMIT = 1200
+LATEST_FACTS = 300
+VALUES_SHOWN = 5
+
+Line = tuple[str, list[str]]  # the text, and the messages behind it
+
+
+def present_facts(tenant: Tenant) -> Iterator[Line]:
+    """A line for each of the owner's predicates: the single-valued first, then the newest."""
+    now, ontology = tenant.now(), tenant.memory.ontology
+    held: dict[str, list[Fact]] = defaultdict(list)
+    for fact in tenant.reader.range(Fact, f"subject:{OWNER_ID}", limit=LATEST_FACTS, reverse=True):
+        if fact.is_state and fact.holds_at(now):
+            held[fact.predicate].append(fact)
+    for name in sorted(
+        held, key=lambda p: (not ontology.is_single(p), p not in ontology.predicates)
+    ):
+        facts = held[name][:VALUES_SHOWN]
+        values = ", ".join(fact.object for fact in facts)
+        sources = [fact.evidence[0].message_id for fact in facts if fact.evidence]
+        yield f"- {ontology.phrase(name)}: {values}", sources
+
+
+def refresh_profile(tenant: Tenant) -> bool:
+    old = tenant.fetch(Block, block_id(PROFILE))
+    if old and not old.read_only:
+        return False  # the host has taken the block over
+    limit = old.limit if old else LIMIT
+    habits = tenant.reader.range(Note, of_form("habit"), limit=3, reverse=True)
+    candidates = list(present_facts(tenant))
+    candidates[8:8] = [(f"- {n.text}", [e.message_id for e in n.evidence]) for n in habits]
+    lines: list[str] = []
+    sources: set[str] = set()
+    for text, message_ids in candidates:
+        if len("\n".join([*lines, text])) <= limit:
+            lines.append(text)
+            sources.update(message_ids)
+    value = "\n".join(lines)
+    if value == (old.value if old else ""):
+        return False
+    block = Block(
+        id=block_id(PROFILE),
+        label=PROFILE,
+        description=DESCRIPTION,
+        value=value,
+        limit=limit,
+        read_only=True,
+        message_ids=tuple(sorted(sources)),
+    )
+    now = tenant.now()
+
+    def work(writing: Transaction) -> bool:
+        if len(writing.get(Message, sources)) < len(sources):
+            return False  # something was forgotten meanwhile
+        writing.put([block])
+        revise(writing, block.id, PROFILE, value, now, message_ids=block.message_ids)
+        return True
+
+    return tenant.transact(work)
