@@ -35,6 +35,7 @@ from graphmem.upkeep.forgetting import Eraser
 if TYPE_CHECKING:
     import networkx
 
+    from graphmem.agent import Reflection
     from graphmem.llm import LLM
 
 DEFAULT_USER = "default"
@@ -253,6 +254,19 @@ class Memory:
         """Entities and events with their edges; with `as_of`, just the facts true then."""
         when = arguments.when(as_of, "as_of")
         return network.to_networkx(self._reader(user_id), as_of=when, messages=messages)
+
+    def reflect(
+        self,
+        *,
+        user_id: str = DEFAULT_USER,
+        now: TimeLike | None = None,
+        skills_dir: PathLike | None = None,
+    ) -> "Reflection":
+        """Tidy the entries, find habits and opinions, and write skills and runbooks."""
+        from graphmem.agent import reflect
+
+        moment = self._scope(user_id, now).now
+        return reflect(self, user_id=user_id, now=moment, skills_dir=skills_dir)
 
     def forget(
         self,

@@ -8,7 +8,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from graphmem.cli import demo, editing, ingesting, querying, upkeep
+from graphmem.cli import agent, demo, editing, ingesting, querying, upkeep
 from graphmem.cli.options import with_shared_options
 from graphmem.cli.output import complain, prepare_streams, show_warning
 from graphmem.errors import GraphmemError, GraphmemWarning
@@ -18,6 +18,7 @@ GROUPS = {
     "Store": ingesting.COMMANDS,
     "Look up": querying.COMMANDS,
     "Correct": editing.COMMANDS,
+    "Agents": agent.COMMANDS,
     "Maintain": upkeep.COMMANDS,
 }
 
