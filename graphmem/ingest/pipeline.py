@@ -93,7 +93,7 @@ class Pipeline:
         """Without a reader, the rules extract everything."""
         passages = _passages(messages)
         texts = {p.id: text for p in passages if (text := embedding_text(p))}
-        matrix = self.embedder.embed(list(texts.values())) if texts else []
+        matrix: Iterable[Vector] = self.embedder.embed(list(texts.values())) if texts else []
         drawn = self.draw(messages, reader) if self.draw and reader else {}
         prepared = self.extractor.prepare([m for m in messages if m.id not in drawn])
         return Work(passages, dict(zip(texts, matrix, strict=True)), prepared, drawn)

@@ -104,8 +104,9 @@ class Fact(Record):
 
     def holds_at(self, when: datetime | date) -> bool:
         """A day stands for its last moment, in the speaker's offset."""
-        moment = latest_moment(when, self.valid_from.tzinfo)
-        return self.valid_from <= moment and (self.valid_to is None or moment < self.valid_to)
+        start, end = self.valid_from, self.valid_to
+        over = end is not None and end <= latest_moment(when, end.tzinfo)
+        return start <= latest_moment(when, start.tzinfo) and not over
 
     def tags(self) -> Iterable[str]:
         sources = {from_message(evidence.message_id) for evidence in self.evidence}

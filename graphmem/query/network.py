@@ -20,7 +20,7 @@ def to_networkx(
 
     kinds: list[type[Record]] = [Entity, Fact]
     if as_of is None:
-        kinds += [Transition, Event, *([Message, Succession] if messages else [])]
+        kinds += [Transition, Event, Message, Succession] if messages else [Transition, Event]
     records = [record for kind in kinds for record in reader.scan(kind)]
     graph: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
     for node in filter(None, (record.node() for record in records)):

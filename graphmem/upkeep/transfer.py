@@ -30,6 +30,9 @@ VERSION = 1
 
 def export(store: Store, path: Path, user_ids: Sequence[str]) -> int:
     """Write the file whole or not at all, and return how many messages it holds."""
+    # Told by its name, since opening a live SQLite file would drop this process's locks on it.
+    if Path(f"{str(path.resolve()).removesuffix('-wal').removesuffix('-shm')}-wal").exists():
+        raise InputError(f"{path} is an open memory; export to another file")
     records = messages = 0
     try:
         # A temporary file is private to its owner, and stays so when renamed.
