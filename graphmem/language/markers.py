@@ -29,7 +29,7 @@ def in_bulk(terms: Iterable[str]) -> list[str]:
 
 
 def is_bulk(passage: Passage) -> bool:
-    return not passage.terms or passage.terms[0].startswith(_BULK)
+    return not passage.sentences
 
 
 def month_marker(day: date) -> str:

@@ -6,9 +6,8 @@ from itertools import pairwise
 from typing import Literal
 
 from graphmem.model.graph import OWNER_ID, Fact
-from graphmem.model.ontology import Ontology
 from graphmem.model.results import ContextItem
-from graphmem.model.time import spell_day
+from graphmem.model.time import TICK, spell_day
 from graphmem.query.scope import Scope
 
 MOST_CHANGES = 4
@@ -17,7 +16,7 @@ MOST_VALUES = 5
 
 def history_items(facts: Sequence[Fact], scope: Scope) -> Iterator[ContextItem]:
     """The lines for one subject and predicate, the most needed first. Facts are in time order."""
-    lead = f"{_subject(facts[0], scope)} {_phrase(facts[0].predicate, scope.ontology)}"
+    lead = _lead(facts[0], scope)
     disputed = [fact for fact in facts if fact.status == "disputed"][-2:]
     if disputed:
         sides = " against ".join(f"{_value(f)} (said {_day(f.said_at)})" for f in disputed)
@@ -41,23 +40,25 @@ def _replaces(new: Fact, old: Fact) -> bool:
 
 def _span(fact: Fact, now: datetime) -> str:
     """ "True at" is not "began at", so a date that was not told is given as a bound."""
+    if fact.valid_to and fact.valid_to - fact.valid_from <= TICK:  # only its end is known
+        return _end(fact, fact.valid_to)
     if fact.began:
         start = f"{'from' if fact.valid_to or fact.valid_from > now else 'since'} {fact.began}"
     else:
         start = f"as of {_day(fact.valid_from)}"
-    if fact.valid_to is None:
-        return start
-    end = f"until {fact.ended}" if fact.ended else f"over by {_day(fact.valid_to)}"
-    return f"{start}, {end}"
+    return f"{start}, {_end(fact, fact.valid_to)}" if fact.valid_to else start
 
 
-def _subject(fact: Fact, scope: Scope) -> str:
-    return (scope.profile.owner or "user") if fact.subject_id == OWNER_ID else fact.subject
+def _end(fact: Fact, bound: datetime) -> str:
+    return f"until {fact.ended}" if fact.ended else f"over by {_day(bound)}"
 
 
-def _phrase(predicate: str, ontology: Ontology) -> str:
-    phrase = ontology.phrase(predicate)
-    return phrase if predicate in ontology.predicates else f"({phrase})"
+def _lead(fact: Fact, scope: Scope) -> str:
+    """ "Dana lives in", or for a relation or an attribute "Dana's sister"."""
+    subject = (scope.profile.owner or "user") if fact.subject_id == OWNER_ID else fact.subject
+    if fact.predicate in scope.ontology.predicates and not fact.predicate.startswith("has_"):
+        return f"{subject} {scope.ontology.phrase(fact.predicate)}"
+    return f"{subject}'s {fact.predicate.removeprefix('has_').replace('_', ' ')}"
 
 
 def _value(fact: Fact) -> str:

@@ -76,7 +76,7 @@ def _joined(sentences: Iterable[Sentence]) -> Iterator[str]:
     reached = None
     for sentence in sentences:
         start = sentence.passage.start + sentence.start
-        if reached is not None:
+        if reached is not None and start > reached:
             yield " " if start - reached <= 2 else OMISSION
         yield " ".join(quoted(sentence).splitlines())
         reached = sentence.passage.start + sentence.end

@@ -48,7 +48,7 @@ class Keywords:
     def bm25(self, counts: Column, lengths: Column) -> Column:
         norm = 1 - LENGTH_PENALTY + LENGTH_PENALTY * lengths / self._mean_length
         saturated = counts * (SATURATION + 1) / (counts + SATURATION * norm[:, None])
-        return saturated @ self.weights
+        return np.asarray(saturated @ self.weights)
 
     def coverage(self, counts: Column) -> Column:
         """The share of the question's weight that each row holds."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from graphmem.dates import find_times
-from graphmem.language.cues import shows
+from graphmem.language.cues import cue, plain, shows
 from graphmem.language.terms import terms
 from graphmem.model.ontology import Ontology
 from graphmem.model.time import Period
@@ -44,11 +44,11 @@ def read_query(question: str, scope: Scope) -> Query:
     text = question.strip()
     if len(text) > LONGEST_QUESTION:
         text = f"{text[: LONGEST_QUESTION // 2]} {text[-LONGEST_QUESTION // 2 :]}"
-    intents = {name for name in _INTENTS if shows(name, text)}
-    if intents & {"survey", "about_assistant"}:
-        intents.discard("request")
     speakers = {name for name in scope.profile.speakers if _name_pattern([name]).search(text)}
+    intents = _intents(text, names_a_speaker=bool(speakers))
     spoken = _in_first_person(text, speakers)
+    if "survey" in intents:
+        spoken = cue("survey_phrases").sub("", plain(spoken))
     if not speakers and scope.profile.me and shows("first_person", text):
         speakers = {scope.profile.me}
     if scope.profile.owner in speakers:
@@ -80,6 +80,15 @@ def with_related_words(query: Query, names: Iterable[str], ontology: Ontology) -
 @cache
 def _kind_terms(kind: str) -> tuple[str, ...]:
     return tuple(terms(kind))
+
+
+def _intents(text: str, *, names_a_speaker: bool) -> set[str]:
+    intents = {name for name in _INTENTS if shows(name, text)}
+    if intents & {"survey", "about_assistant"}:
+        intents.discard("request")
+    elif not names_a_speaker and not shows("about_the_past", text):
+        intents.add("request")
+    return intents
 
 
 def _in_first_person(text: str, speakers: set[str]) -> str:

@@ -7,13 +7,16 @@ import numpy as np
 from graphmem.model.message import Passage
 from graphmem.query.scope import Scope
 from graphmem.query.search.graph import Neighbourhood, neighbourhood
+from graphmem.query.search.keyword import Column
 from graphmem.query.search.pool import Pool
 from graphmem.query.search.query import Query, read_query, with_related_words
-from graphmem.query.search.signals import passage_signals
+from graphmem.query.search.signals import ahead_in_sitting, passage_signals
 from graphmem.query.search.weights import chances, setting_of, weigh
 
 NARROWEST = 60
 WIDEST = 400
+BEST_OF_SITTING = 2.0
+SAME_POINT = 0.85  # the cosine above which two passages repeat each other
 
 
 class Found(NamedTuple):
@@ -28,7 +31,7 @@ def search(question: str, scope: Scope, *, limit: int) -> list[Found]:
 
 
 def gather(query: Query, graph: Neighbourhood, scope: Scope, *, wanted: int) -> Pool:
-    width = max(NARROWEST, wanted) * (3 if "survey" in query.intents else 1)
+    width = max(NARROWEST, wanted) * (5 if "survey" in query.intents else 1)
     widened = with_related_words(query, graph.names, scope.ontology)
     return Pool(widened, scope.reader, width=min(width, WIDEST), cited=graph.cited)
 
@@ -36,5 +39,16 @@ def gather(query: Query, graph: Neighbourhood, scope: Scope, *, wanted: int) -> 
 def rank(pool: Pool) -> list[Found]:
     if not pool.passages:
         return []
-    scores = chances(weigh("passage", passage_signals(pool), setting_of(pool)))
+    scores = weigh("passage", passage_signals(pool), setting_of(pool))
+    if "survey" in pool.query.intents:
+        scores += _spread(pool, scores)
+    scores = chances(scores)
     return [Found(pool.passages[i], float(scores[i])) for i in np.argsort(-scores, kind="stable")]
+
+
+def _spread(pool: Pool, scores: Column) -> Column:
+    """However much was said on one day, the other days get their turn, and repeats give way."""
+    ahead = ahead_in_sitting(pool, scores)
+    vectors = pool.vectors(pool.passages)
+    repeats = (ahead & (vectors @ vectors.T > SAME_POINT)).sum(axis=1)
+    return np.asarray(BEST_OF_SITTING * ~ahead.any(axis=1) - np.log1p(repeats))

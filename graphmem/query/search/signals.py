@@ -1,6 +1,7 @@
 """The signals that rank passages. Each is a column with one value for each candidate."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
+from datetime import date
 from itertools import pairwise
 
 import numpy as np
@@ -41,10 +42,16 @@ def passage_signals(pool: Pool) -> Signals:
     }
 
 
+def ahead_in_sitting(pool: Pool, values: Column) -> NDArray[np.bool_]:
+    """A row for each candidate: which others of its sitting have a higher value."""
+    sittings = _sittings(pool)
+    return np.asarray((sittings[:, None] == sittings) & (values > values[:, None]))
+
+
 def _match(pool: Pool, counts: Column, vectors: Column) -> Signals:
     """The passage's own likeness to the question."""
     bm25 = pool.keywords.bm25(counts, _column(len(passage.terms) for passage in pool.passages))
-    embedded = _column(vectors.any(axis=1))
+    embedded = np.asarray(vectors.any(axis=1), dtype=np.float64)
     cosine = np.maximum(vectors @ pool.query.vector, 0)
     related = set(pool.query.related)
     pairs = set(pairwise(pool.query.terms))
@@ -105,15 +112,13 @@ def _neighbours(pool: Pool, counts: Column, relevance: Column) -> Signals:
 
 def _sitting(pool: Pool, counts: Column, relevance: Column) -> Signals:
     """How a passage stands within its sitting: one day of one session."""
-    sittings = _groups((p.session_id, p.said_at.date()) for p in pool.passages)
+    sittings = _sittings(pool)
     size = int(sittings.max()) + 1
     best = _best_by(sittings, relevance, size)[sittings]
-    together = sittings[:, None] == sittings
-    ahead = (together & (relevance > relevance[:, None])).sum(axis=1)
     return {
         "sitting": _share_of_best(best),
         "sitting_coverage": pool.keywords.coverage(_best_by(sittings, counts, size))[sittings],
-        "sitting_rank": 1 / (1 + ahead),
+        "sitting_rank": 1 / (1 + ahead_in_sitting(pool, relevance).sum(axis=1)),
         "first_of_all": np.maximum(relevance - np.maximum.accumulate([0, *relevance[:-1]]), 0),
     }
 
@@ -171,8 +176,9 @@ def _column(values: Iterable[float]) -> Column:
     return np.fromiter(values, dtype=np.float64)
 
 
-def _groups(keys: Iterable[Hashable]) -> Groups:
-    numbers: dict[Hashable, int] = {}
+def _sittings(pool: Pool) -> Groups:
+    numbers: dict[tuple[str, date], int] = {}
+    keys = ((passage.session_id, passage.said_at.date()) for passage in pool.passages)
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
 
