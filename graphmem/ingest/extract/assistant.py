@@ -1,5 +1,7 @@
 """What the assistant recommended."""
 
+from dataclasses import replace
+
 from graphmem.ingest.extract.clauses import Clause
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.phrases import Phrase
@@ -15,11 +17,15 @@ def recommendations(reading: Reading, clauses: list[Clause]) -> bool:
     if at is None:
         return False
     clause = clauses[at]
+    if clause.subjects and clause.subjects[0].name:
+        clause = replace(clause, tail=clause.subjects)
     if clause.is_negated or clause.is_asked:
         return True
     things = _named(reading, clause.tail)
     for later in clauses[at + 1 :]:
-        if later.verb is None and (not things or later.tail[0].is_name or later.tail[0].kind == "and"):
+        if later.verb is None and (
+            not things or later.tail[0].is_name or later.tail[0].kind == "and"
+        ):
             things += _named(reading, later.tail)
         elif later.governor is clause and not things:
             things = _named(reading, later.tail)
@@ -33,12 +39,28 @@ def recommendations(reading: Reading, clauses: list[Clause]) -> bool:
 
 def _advises(clause: Clause) -> bool:
     said = clause.subjects[0] if clause.subjects else None
+    if said and said.lower == "you":
+        return clause.lemma in ("enjoy", "like", "love", "try") and bool(clause.auxiliaries)
+    if said and said.name and clause.lemma == "be":
+        return any(
+            p.head.lemma in ("bet", "pick", "choice", "recommendation")
+            for p in clause.all("object")
+        )
     if said and said.core:
-        return said.determiner == "my" and said.head.lemma in ("pick", "recommendation", "suggestion")
+        return said.determiner == "my" and said.head.lemma in (
+            "pick",
+            "recommendation",
+            "suggestion",
+        )
     if clause.lemma in listed("recommending"):
         return said is not None and said.lower == "i"
     is_choice = clause.lemma in ("go", "pick", "choose", "try", "check") and clause.verb is not None
-    return is_choice and (said is None or any(word.lower in ("would", "'d") for word in clause.auxiliaries)) and clause.verb is not None and clause.verb.tag != "VBD"
+    return (
+        is_choice
+        and (said is None or any(word.lower in ("would", "'d") for word in clause.auxiliaries))
+        and clause.verb is not None
+        and clause.verb.tag != "VBD"
+    )
 
 
 def _named(reading: Reading, phrases: list[Phrase]) -> list[Mention]:
@@ -50,10 +72,16 @@ def _named(reading: Reading, phrases: list[Phrase]) -> list[Mention]:
             link = phrase.lower
         elif phrase.kind in ("and", "comma"):
             link = ""
-        elif phrase.kind == "noun" and not phrase.is_pronoun and not (link and (found or link in ("in", "by", "near"))):
+        elif (
+            phrase.kind == "noun"
+            and not phrase.is_pronoun
+            and not (link and (found or link in ("in", "by", "near")))
+        ):
             mention = reading.referents.of(phrase)
             if mention and (mention.form == "name" or any(word.is_name for word in phrase.core)):
-                found.append(mention if mention.noun else mention.model_copy(update={"type": "thing"}))
+                found.append(
+                    mention if mention.noun else mention.model_copy(update={"type": "thing"})
+                )
     return found
 
 
@@ -61,7 +89,15 @@ def _advice(clauses: list[Clause]) -> list[Mention]:
     words = [word for phrase in clauses[0].tail for word in phrase.words]
     for clause in clauses[1:2]:
         if clause.verb and (clause.governor or clause.is_run_on or clause.marker == "that"):
-            words += [w for p in clause.lead for w in p.words] + [clause.verb] + [w for p in clause.tail for w in p.words]
-    if not words or any(word.lower == "following" for word in words) or words[-1].lemma in listed("vague_nouns"):
+            words += (
+                [w for p in clause.lead for w in p.words]
+                + [clause.verb]
+                + [w for p in clause.tail for w in p.words]
+            )
+    if (
+        not words
+        or any(word.lower == "following" for word in words)
+        or words[-1].lemma in listed("vague_nouns")
+    ):
         return []
     return [Mention(name=spelled(words[:_LONGEST_ADVICE]), form="thing")]

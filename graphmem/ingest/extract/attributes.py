@@ -26,14 +26,21 @@ def date_value(reading: Reading, phrase: Phrase, tense: str | None) -> Mention |
 
 
 def _value(reading: Reading, phrase: Phrase | None, tense: str | None = "future") -> Mention | None:
-    if phrase is None or phrase.is_pronoun and phrase.kind == "noun":
+    if phrase is None or (phrase.is_pronoun and phrase.kind == "noun"):
         return None
     if phrase.kind == "time":
         return date_value(reading, phrase, tense)
     value = reading.referents.of(phrase)
     if value and value.number is not None and value.form != "value":  # "40 pages"
-        return Mention(name=value.name, form="value", type="quantity", number=value.number, unit=value.noun)
-    if value and value.form == "name" and " " not in value.name and any(map(str.isdigit, value.name)):
+        return Mention(
+            name=value.name, form="value", type="quantity", number=value.number, unit=value.noun
+        )
+    if (
+        value
+        and value.form == "name"
+        and " " not in value.name
+        and any(map(str.isdigit, value.name))
+    ):
         return Mention(name=value.name, form="value", type="value")
     return value
 
@@ -74,7 +81,9 @@ def _stated(reading: Reading, clause: Clause, mood: Mood, subject: Mention | Non
     old = clause.first("from", "instead", "not")
     if previous := _value(reading, old):
         told["previous"] = previous
-    if mood.phase == "held" or (mood.tense == "past" and {"originally", "initially", "previously"} & set(clause.adverbs)):
+    if mood.phase == "held" or (
+        mood.tense == "past" and {"originally", "initially", "previously"} & set(clause.adverbs)
+    ):
         told["phase"] = "held"
     elif phrase.kind != "time" and mood.tense == "past":
         told["period"] = reading.timing(clause, mood).period
@@ -87,18 +96,35 @@ def _stated(reading: Reading, clause: Clause, mood: Mood, subject: Mention | Non
     is_favorite = any(word.lower in ("favorite", "preferred", "go-to") for word in named.words)
     is_owned = mention is not None and mention.owner is not None
     if value.period:
-        fits = is_measure or (mood.tense != "past" and (is_owned or named.determiner == "the")) or named.head.lemma in ("birthday", "anniversary")
+        fits = (
+            is_measure
+            or (mood.tense != "past" and (is_owned or named.determiner == "the"))
+            or named.head.lemma in ("birthday", "anniversary")
+        )
     elif value.form == "value":
         fits = is_measure or is_owned or named.determiner == "the"
     else:
-        fits = is_owned and (is_favorite or (value.form == "name" and phrase is clause.first("object")))
+        fits = is_owned and (
+            is_favorite or (value.form == "name" and phrase is clause.first("object"))
+        )
     return fits and _record(reading, named, value, clause, **told)
 
 
-def _age(reading: Reading, subject: Mention, value: Mention, clause: Clause, told: dict[str, Any]) -> bool:
-    if value.number is None or value.unit not in ("", "year") or value.number > 120 or not clause.first("object"):
+def _age(
+    reading: Reading, subject: Mention, value: Mention, clause: Clause, told: dict[str, Any]
+) -> bool:
+    if (
+        value.number is None
+        or value.unit not in ("", "year")
+        or value.number > 120
+        or not clause.first("object")
+    ):
         return False
-    if clause.marker in ("when", "since") or told.get("period") or (clause.verb and clause.verb.tag == "VBD"):
+    if (
+        clause.marker in ("when", "since")
+        or told.get("period")
+        or (clause.verb and clause.verb.tag == "VBD")
+    ):
         return False
     age = Mention(name=f"{value.number:g}", form="value", type="quantity", number=value.number)
     reading.fact(subject, "age", age, attribute=True, **told)
@@ -119,10 +145,22 @@ def _again(reading: Reading, value: Mention, told: dict[str, Any]) -> bool:
 
 def _changed(reading: Reading, clause: Clause, mood: Mood, subject: Mention | None) -> bool:
     """ "The rent went up to $900", "I pushed the deadline from 3 May to 10 May"."""
-    if clause.lemma not in listed("change_verbs") | {"get"} or (mood.tense == "present" and not mood.perfect and mood.modality == "asserted"):
+    if clause.lemma not in listed("change_verbs") | {"get"} or (
+        mood.tense == "present"
+        and not (mood.perfect or mood.progressive)
+        and mood.modality == "asserted"
+    ):
         return False
     new = clause.first("to", "at") if clause.lemma == "set" else clause.first("to")
-    new = new or next((time for time in clause.times if time.determiner in ("to", "until") or clause.lemma == "set" and time.determiner == "for"), None)
+    new = new or next(
+        (
+            time
+            for time in clause.times
+            if time.determiner in ("to", "until")
+            or (clause.lemma == "set" and time.determiner == "for")
+        ),
+        None,
+    )
     old = clause.first("from") or next((t for t in clause.times if t.determiner == "from"), None)
     named = clause.first("object")
     if clause.lemma in ("reach", "hit") and new is None:
@@ -133,7 +171,14 @@ def _changed(reading: Reading, clause: Clause, mood: Mood, subject: Mention | No
         return False
     rest = [time for time in clause.times if time not in (new, old)]
     period = reading.timing(clause, mood, rest).period
-    told = {"modality": mood.modality, "phase": "begins", "period": period, "previous": _value(reading, old)}
+    told = {
+        "modality": mood.modality,
+        "phase": "begins",
+        "period": period,
+        "previous": _value(reading, old),
+    }
+    if reading.is_future(period) and mood.modality == "asserted":
+        told["modality"] = "planned"
     if named.is_pronoun:
         return named.lower in ("it", "that") and _again(reading, value, told)
     return _record(reading, named, value, clause, **told)
@@ -161,21 +206,37 @@ def _measured(reading: Reading, clause: Clause, mood: Mood, subject: Mention | N
 
 def _counted(reading: Reading, clause: Clause, mood: Mood, subject: Mention | None) -> bool:
     """ "I now have 38 coins", "I've read 12 books so far"."""
-    is_held = clause.lemma in ("have", "own", "get", "keep", "manage", "lead") and mood.tense == "present"
-    is_reached = clause.lemma in ("be", "reach", "hit") and clause.subjects != [] and subject is not None and subject.form == "speaker"
+    is_held = (
+        clause.lemma in ("have", "own", "get", "keep", "manage", "lead") and mood.tense == "present"
+    )
+    is_reached = (
+        clause.lemma in ("be", "reach", "hit")
+        and clause.subjects != []
+        and subject is not None
+        and subject.form == "speaker"
+    )
     is_tally = mood.perfect and not mood.progressive and not clause.times
     if subject is None or mood.modality != "asserted" or not (is_held or is_reached or is_tally):
         return False
     stated = False
     for phrase in clause.all(*(("at", "to") if clause.lemma == "be" else ("object",))):
         counted = reading.referents.of(phrase)
-        if counted and counted.form != "value" and counted.number is not None and phrase.head.tag == "NNS":
+        if (
+            counted
+            and counted.form != "value"
+            and counted.number is not None
+            and phrase.head.tag == "NNS"
+        ):
             words = [w for w in phrase.core if not amount([w.text]) and w is not phrase.head]
             if any(word.lower in ("more", "new", "other") for word in words):
                 continue
             deed = [clause.verb.lower] if clause.verb and not (is_held or is_reached) else []
-            name = "_".join([*(word.lower for word in words[-2:]), phrase.head.lemma, *deed, "count"])
-            value = Mention(name=f"{counted.number:g}", form="value", type="quantity", number=counted.number)
+            name = "_".join(
+                [*(word.lower for word in words[-2:]), phrase.head.lemma, *deed, "count"]
+            )
+            value = Mention(
+                name=f"{counted.number:g}", form="value", type="quantity", number=counted.number
+            )
             reading.fact(subject, name, value, attribute=True)
             stated = True
     return stated
@@ -196,7 +257,13 @@ def _in_passing(reading: Reading, clause: Clause) -> bool:
         elif phrase.when and phrase.head.lemma in ("deadline", "date"):
             value = date_value(reading, phrase, "future")
         elif phrase.core[0].text[0] in "$€£" and (found := amount([phrase.core[0].text])):
-            value = Mention(name=phrase.core[0].text, form="value", type="quantity", number=found[0], unit=found[1])
+            value = Mention(
+                name=phrase.core[0].text,
+                form="value",
+                type="quantity",
+                number=found[0],
+                unit=found[1],
+            )
         if value and value.form == "value":
             _record(reading, phrase, value, clause)
     return False

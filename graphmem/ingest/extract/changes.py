@@ -1,5 +1,6 @@
 """Changes that name no single object: swaps, break-ups, deaths, "I quit my job"."""
 
+from dataclasses import replace
 from typing import Any
 
 from graphmem.ingest.extract.clauses import Clause
@@ -7,7 +8,7 @@ from graphmem.ingest.extract.fitting import as_object
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.reading import Reading
-from graphmem.ingest.extract.states import state
+from graphmem.ingest.extract.states import state, triggered_facts
 from graphmem.model.assertion import FactAssertion, Mention
 
 _SWAPPED_KINDS = {
@@ -16,14 +17,21 @@ _SWAPPED_KINDS = {
     "group": "member_of", "job": "works_as", "school": "studies_at", "vehicle": "owns",
 }  # fmt: skip
 _PARTING = frozenset(("break up", "split up", "split", "separate", "divorce"))
-_LOSING_WORK = frozenset(("quit", "resign", "retire", "lay off", "fire", "sack"))
+_LOSING_WORK = frozenset(("quit", "resign", "retire", "lay off", "fire", "sack", "dismiss"))
 
 
 def change(reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention]) -> bool:
     if mood.modality == "asserted" and mood.tense == "present" and not mood.perfect:
+        period = reading.timing(clause, replace(mood, tense="future")).period
+        if reading.is_future(period):
+            _start_of_what_was_told(
+                reading, clause, subjects, {"modality": "planned", "period": period}
+            )
         return _parting_now(reading, clause, subjects)
     told = {"modality": mood.modality, "period": reading.timing(clause, mood).period}
-    rules = (_swap, _couple, _death, _end_of_work, _start_of_what_was_told)
+    if done_to_speaker(reading, clause, mood):
+        return True
+    rules = (_swap, _couple, _death, _end_of_work, _lapse, _start_of_what_was_told)
     return any(rule(reading, clause, subjects, told) for rule in rules)
 
 
@@ -36,25 +44,49 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
     subject, new = subjects[0], reading.referents.of(new_phrase)
     what, source = clause.first("object"), clause.first("from")
     old = reading.referents.of(source or what) if source or what else None  # type: ignore[arg-type]
-    if new is None or new.form == "value" or not (subject.form == "speaker" or subject.type == "person"):
+    if (
+        new is None
+        or new.form == "value"
+        or not (subject.form == "speaker" or subject.type == "person")
+    ):
         return False
-    predicate = reading.triggers.named_by(reading.referents.noun_of(what)) if what and what.core else None
+    if clause.lemma in ("ditch", "drop", "dump", "leave"):
+        if not (old and old.form == new.form == "name" and new_phrase is clause.first("for")):
+            return False
+        if clause.lemma == "leave":
+            predicate = "lives_in" if "place" in (old.type, new.type) else "works_at"
+            previous = as_object(reading, predicate, subject, old)
+            state(reading, subject, predicate, new, phase="begins", previous=previous, **told)
+            return True
+    predicate = (
+        reading.triggers.named_by(reading.referents.noun_of(what)) if what and what.core else None
+    )
     if predicate and what and not what.name and not source:
         old = None
     if predicate == "works_as" and "job" not in reading.referents.kinds(new):
         predicate = "works_at"
     kinds = reading.referents.kinds(new) | (reading.referents.kinds(old) if old else frozenset())
     predicate = predicate or next((p for kind, p in _SWAPPED_KINDS.items() if kind in kinds), None)
-    if predicate is None and (is_going or clause.lemma in ("transfer", "change") and not source):
+    if predicate is None and (is_going or (clause.lemma in ("transfer", "change") and not source)):
         return False
     predicate = predicate or "uses"
     for each in (predicate, "owns") if predicate in ("drives", "uses_phone") else (predicate,):
         previous = as_object(reading, predicate, subject, old) if old else None
-        state(reading, subject, each, as_object(reading, predicate, subject, new), phase="begins", previous=previous, **told)
+        state(
+            reading,
+            subject,
+            each,
+            as_object(reading, predicate, subject, new),
+            phase="begins",
+            previous=previous,
+            **told,
+        )
     return True
 
 
-def _couple(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]) -> bool:
+def _couple(
+    reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]
+) -> bool:
     """ "Lorenzo and I broke up", "we got engaged"."""
     if clause.first("object", "with", "to", "from", "into"):
         return False
@@ -63,9 +95,19 @@ def _couple(reading: Reading, clause: Clause, subjects: list[Mention], told: dic
         value = as_object(reading, "has_partner", subjects[0], other) if other else None
         reading.fact(subjects[0], "has_partner", value, phase="ends", **told)
         return True
-    if other and (clause.lemma in ("marry", "engage", "date") or clause.lemma == "get" and "together" in clause.adverbs):
+    if other and (
+        clause.lemma in ("marry", "engage", "date")
+        or (clause.lemma == "get" and "together" in clause.adverbs)
+    ):
         is_new = clause.lemma in ("date", "get")
-        state(reading, subjects[0], "has_partner", other, phase="begins" if is_new else "holds", **(told if is_new else told | {"period": None}))
+        state(
+            reading,
+            subjects[0],
+            "has_partner",
+            other,
+            phase="begins" if is_new else "holds",
+            **(told if is_new else told | {"period": None}),
+        )
         return True
     return False
 
@@ -73,17 +115,27 @@ def _couple(reading: Reading, clause: Clause, subjects: list[Mention], told: dic
 def _parting_now(reading: Reading, clause: Clause, subjects: list[Mention]) -> bool:
     quality = clause.first("quality")
     word = quality.lower if quality else clause.verb.lower if clause.verb else ""
-    if len(subjects) > 1 and (word in ("married", "engaged", "dating") or "together" in clause.adverbs and clause.lemma == "be"):
+    if len(subjects) > 1 and (
+        word in ("married", "engaged", "dating")
+        or ("together" in clause.adverbs and clause.lemma == "be")
+    ):
         state(reading, subjects[0], "has_partner", subjects[1])
         return True
-    ended = {"single": "has_partner", "divorced": "has_partner", "unemployed": "works_at", "retired": "works_at"}
+    ended = {
+        "single": "has_partner",
+        "divorced": "has_partner",
+        "unemployed": "works_at",
+        "retired": "works_at",
+    }
     if word in ended and (clause.lemma == "be" or clause.is_passive):
         reading.fact(subjects[0], ended[word], None, phase="ends")
     return False
 
 
 def _death(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]) -> bool:
-    if clause.phrasal not in listed("death_verbs") or (clause.lemma == "pass" and clause.first("object")):
+    if clause.phrasal not in listed("death_verbs") or (
+        clause.lemma == "pass" and clause.first("object")
+    ):
         return False
     put_down = clause.first("object")
     dead = reading.referents.of(put_down) if put_down else subjects[0]
@@ -94,11 +146,19 @@ def _death(reading: Reading, clause: Clause, subjects: list[Mention], told: dict
     return False
 
 
-def _end_of_work(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]) -> bool:
+def _end_of_work(
+    reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]
+) -> bool:
     target = clause.first("object")
-    names_job = target is not None and target.head.lemma in listed("job_nouns") and clause.lemma in ("quit", "leave", "lose")
+    names_job = (
+        target is not None
+        and target.head.lemma in listed("job_nouns")
+        and clause.lemma in ("quit", "leave", "lose")
+    )
     is_done_to = clause.is_passive or clause.lemma in ("quit", "resign", "retire")
-    is_bare = target is None and clause.phrasal in _LOSING_WORK and is_done_to and not clause.is_governing
+    is_bare = (
+        target is None and clause.phrasal in _LOSING_WORK and is_done_to and not clause.is_governing
+    )
     is_redundant = any(phrase.lower == "redundant" for phrase in clause.all("quality", "object"))
     if not (names_job or is_bare or is_redundant) or clause.first("at", "from", "by"):
         return False
@@ -110,11 +170,93 @@ def _start_of_what_was_told(
     reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]
 ) -> bool:
     """ "She got a job at Cobalt! She started yesterday" dates the job."""
-    if clause.phrasal not in ("start", "begin", "move in", "join") or clause.slots or clause.is_governing or not told["period"]:
+    if (
+        clause.phrasal not in ("start", "begin", "move in", "join")
+        or clause.first("object", "at", "with", "to", "on")
+        or clause.is_governing
+        or not told["period"]
+    ):
         return False
+    is_dated = False
     for n, fact in reversed(list(enumerate(reading.assertions))):
-        if isinstance(fact, FactAssertion) and fact.subject.name == subjects[0].name and not fact.period:
-            if fact.predicate in ("works_at", "studies_at", "lives_in", "member_of", "works_as"):
+        if (
+            isinstance(fact, FactAssertion)
+            and fact.subject.name == subjects[0].name
+            and not fact.period
+        ):
+            if fact.predicate in (
+                "works_at",
+                "studies_at",
+                "lives_in",
+                "member_of",
+                "works_as",
+            ) and fact.phase in ("holds", "begins"):
                 reading.assertions[n] = fact.model_copy(update={"phase": "begins", **told})
-                return True
-    return False
+                is_dated = True
+    return is_dated
+
+
+def _lapse(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]) -> bool:
+    """ "My membership at PureFit ended", "I cancelled my subscription to Vogue"."""
+    phrases = clause.lead + clause.tail
+    held = next(
+        (p for p in phrases if p.core and p.head.lemma in ("membership", "subscription")), None
+    )
+    if held is None or clause.phrasal not in listed("lapsing_verbs"):
+        return False
+    after = phrases[phrases.index(held) + 1 :]
+    name = " ".join(word.text for word in held.core[:-1])
+    if len(after) > 1 and after[0].lower in ("at", "with", "to", "of"):
+        value = reading.referents.of(after[1])
+    else:
+        form = "name" if held.core[0].is_name else "thing"
+        value = (
+            Mention(name=name, form=form, noun="" if form == "name" else held.core[-2].lemma)
+            if name
+            else None
+        )
+    is_service = held.head.lemma == "subscription" or (
+        value and "service" in reading.referents.kinds(value)
+    )
+    predicate = "subscribes_to" if is_service else "member_of"
+    subject = subjects[0] if held not in clause.subjects else subjects[0].owner or reading.speaker
+    reading.fact(
+        subject,
+        predicate,
+        value and as_object(reading, predicate, subject, value),
+        phase="ends",
+        **told,
+    )
+    return True
+
+
+def done_to_speaker(reading: Reading, clause: Clause, mood: Mood) -> bool:
+    """ "The doctor put me on metformin" reads as "I was put on metformin"."""
+    if (
+        clause.lemma not in listed("affecting_verbs")
+        or not clause.slots
+        or clause.slots[0].phrase.lower != "me"
+    ):
+        return False
+    slots = [
+        replace(slot, role="object") if slot.role == "extra" else slot for slot in clause.slots[1:]
+    ]
+    doer = next(iter(reading.subjects(clause)), None)
+    told = {"modality": mood.modality, "period": reading.timing(clause, mood).period}
+    if clause.lemma in ("dump", "hire", "fire", "lay", "sack"):
+        predicate = "has_partner" if clause.lemma == "dump" else "works_at"
+        value = (
+            as_object(reading, predicate, reading.speaker, doer)
+            if doer and doer.form == "name"
+            else None
+        )
+        if value or clause.lemma != "hire":
+            reading.fact(
+                reading.speaker,
+                predicate,
+                value,
+                phase="begins" if clause.lemma == "hire" else "ends",
+                **told,
+            )
+        return True
+    return triggered_facts(reading, replace(clause, slots=slots), mood, reading.speaker)

@@ -1,5 +1,6 @@
 """Phrases grouped around their verbs: who did what, to what, and when."""
 
+import math
 from dataclasses import dataclass, field
 
 from graphmem.ingest.extract.lexicon import listed
@@ -34,6 +35,7 @@ class Clause:
     is_governing: bool = False
     is_run_on: bool = False  # nothing parts it from the clause before: "I wish | I lived there"
     is_asked: bool = False
+    is_label: bool = False  # a colon or a dash follows it
     particle: str = ""
     slots: list[Slot] = field(default_factory=list)
     times: list[Phrase] = field(default_factory=list)
@@ -68,15 +70,16 @@ class Clause:
 
 
 def clauses_of(phrases: list[Phrase]) -> list[Clause]:
-    asked_from = _question_start(phrases)
-    position = {phrase: n for n, phrase in enumerate(phrases)}
+    asked = phrases[_question_start(phrases) :]
+    asked_from = asked[0].words[0].start if asked else math.inf
     clauses: list[Clause] = []
     for segment in _segments(phrases):
         for clause in _clauses_in(segment, clauses[-1] if clauses else None):
             clause.previous = clauses[-1] if clauses else None
-            own = clause.lead + clause.tail
-            clause.is_asked = bool(own) and position[own[-1]] >= asked_from
+            clause.is_asked = (clause.verb or clause.tail[-1].head).start >= asked_from
             clauses.append(clause)
+        after = phrases[phrases.index(segment[-1]) + 1 :]
+        clauses[-1].is_label = bool(after) and after[0].text in ":;="
     for clause in clauses:
         _fill_slots(clause)
     for clause in clauses:
@@ -100,7 +103,12 @@ def _share_times(clause: Clause) -> None:
         clause.shared_times = before.times
     is_joined = bool(clause.lead) and clause.lead[0].lower == "and"
     other = clause.sibling or (before if is_joined else None)
-    if other and other.verb and other.verb.tag[:3] == clause.verb.tag[:3] and (is_joined or other.times):
+    if (
+        other
+        and other.verb
+        and other.verb.tag[:3] == clause.verb.tag[:3]
+        and (is_joined or other.times)
+    ):
         clause.shared_times = other.times or other.shared_times
         if clause.sibling:
             other.shared_times = other.shared_times or clause.times
@@ -109,7 +117,11 @@ def _share_times(clause: Clause) -> None:
 def _question_start(phrases: list[Phrase]) -> int:
     """Where the sentence turns into a question: "I moved to Leeds, | where should I eat?"."""
     has_mark = bool(phrases) and "?" in phrases[-1].text
-    starts = [0] + [n + 1 for n, p in enumerate(phrases[:-1]) if p.kind in ("comma", "stop", "and") or p.lower == "so"]
+    starts = [0] + [
+        n + 1
+        for n, p in enumerate(phrases[:-1])
+        if p.kind in ("comma", "stop", "and") or p.lower == "so"
+    ]
     for start in starts:
         if _opens_question(phrases[start : start + 4], has_mark=has_mark, is_first=not start):
             return start
@@ -130,7 +142,9 @@ def _opens_question(phrases: list[Phrase], *, has_mark: bool, is_first: bool) ->
         return inverted if words[0] in ("when", "where") else inverted or has_mark or is_first
     if words[0] in listed("question_auxiliaries") | {"ca", "wo"}:
         pronoun = words[1] in _SUBJECT_PRONOUNS | {"you", "it", "there", "anyone"}
-        return (pronoun and words[0] != "have") or (has_mark and (is_first or pronoun or words[1] in ("that", "this")))
+        return (pronoun and words[0] != "have") or (
+            has_mark and (is_first or pronoun or words[1] in ("that", "this"))
+        )
     return False
 
 
@@ -138,7 +152,9 @@ def _segments(phrases: list[Phrase]) -> list[list[Phrase]]:
     """Cut at stops, and at each comma that does not part a list or lead up to a verb."""
     segments: list[list[Phrase]] = [[]]
     for n, phrase in enumerate(phrases):
-        if phrase.kind == "stop" or (phrase.kind == "comma" and not _holds_on(segments[-1], phrases[n + 1 :])):
+        if phrase.kind == "stop" or (
+            phrase.kind == "comma" and not _holds_on(segments[-1], phrases[n + 1 :])
+        ):
             segments.append([])
         else:
             segments[-1].append(phrase)
@@ -195,7 +211,12 @@ def _is_fronted(phrases: list[Phrase]) -> bool:
 
 
 def _read_lead(
-    clause: Clause, segment: list[Phrase], floor: int, at: int, earlier: list[Clause], before: Clause | None
+    clause: Clause,
+    segment: list[Phrase],
+    floor: int,
+    at: int,
+    earlier: list[Clause],
+    before: Clause | None,
 ) -> int:
     """Reads leftwards from the verb, and gives where the clause begins."""
     assert clause.verb is not None
@@ -214,6 +235,15 @@ def _read_lead(
     if subject := _distant_subject(clause.verb, segment[:floor], earlier):
         clause.subjects = [subject]
         return start
+    if (
+        left is None
+        and not last
+        and start < at - 1
+        and segment[start].kind == "time"
+        and segment[start].lower.startswith("the")
+    ):
+        clause.marker = "unknown"  # "the 24th doesn't work"
+        return start
     if left is None or left.kind == "time":
         if last and (is_bare or clause.verb.tag == "VB") and not clause.auxiliaries:
             _govern(last, clause, "")
@@ -231,27 +261,49 @@ def _read_lead(
         return start - 1
     if left.kind == "relative":
         clause.marker = left.lower
-        clause.subjects = [p for p in segment[max(0, start - 3) : start - 1] if p.kind == "noun"][-1:] or [left]
+        clause.subjects = [p for p in segment[max(0, start - 3) : start - 1] if p.kind == "noun"][
+            -1:
+        ] or [left]
         return start - 1
     if left.kind != "noun":
         clause.subjects, clause.marker = [left], "unknown"
         return start
-    if last and not clause.auxiliaries and clause.verb.tag in ("VBG", "VBN") and not left.lower in _SUBJECT_PRONOUNS and clause.verb.dep not in ("ROOT", "conj"):
+    if (
+        last
+        and not clause.auxiliaries
+        and _is_participle(clause.verb, last)
+        and left.lower not in _SUBJECT_PRONOUNS
+    ):
         clause.subjects, clause.marker = [left], "participle"
+        return at
+    if left.lower in ("me", "him", "us", "them") and last:
+        clause.marker = "unknown"
         return start
     return _read_subject(clause, segment, floor, start - 1, is_first=last is None)
 
 
+def _is_participle(verb: Word, before: Clause) -> bool:
+    if verb.tag == "VBD" and verb.dep == "ccomp":  # "get my shoes polished"
+        return before.lemma in ("get", "have")
+    return verb.tag in ("VBG", "VBN") and verb.dep not in ("ROOT", "conj")
+
+
 def _distant_subject(verb: Word, passed: list[Phrase], earlier: list[Clause]) -> Phrase | None:
     """The subject from before a relative clause: "the piano I bought | is out of tune"."""
-    if len(earlier) == 2 and earlier[0].verb is None and earlier[1].marker in ("gap", *listed("relatives")):
+    if (
+        len(earlier) == 2
+        and earlier[0].verb is None
+        and earlier[1].marker in ("gap", *listed("relatives"))
+    ):
         if verb.tag in ("VBZ", "VBD") or verb.dep == "ROOT":
             if verb.dep not in ("conj", "xcomp", "advcl", "ccomp", "relcl"):
                 return next((p for p in passed if p.kind == "noun"), None)
     return None
 
 
-def _read_subject(clause: Clause, segment: list[Phrase], floor: int, at: int, *, is_first: bool) -> int:
+def _read_subject(
+    clause: Clause, segment: list[Phrase], floor: int, at: int, *, is_first: bool
+) -> int:
     start = at
     clause.subjects = [segment[at]]
     while start - 2 >= floor and segment[start - 2].kind == "noun":
@@ -260,7 +312,11 @@ def _read_subject(clause: Clause, segment: list[Phrase], floor: int, at: int, *,
         hangs = other.head.dep.startswith("nsubj") and other.head.head is clause.verb
         if link.kind == "and" and (opens or (hangs and segment[at].lower == "i")):
             clause.subjects.insert(0, other)
-        elif link.kind == "preposition" and segment[start].lower not in _SUBJECT_PRONOUNS and (hangs or (is_first and segment[0].kind == "noun")):
+        elif (
+            link.kind == "preposition"
+            and segment[start].lower not in _SUBJECT_PRONOUNS
+            and (hangs or (is_first and segment[0].kind == "noun"))
+        ):
             clause.subjects = [other]
         else:
             break
@@ -271,11 +327,19 @@ def _read_subject(clause: Clause, segment: list[Phrase], floor: int, at: int, *,
     left = segment[start - 1] if start > floor else None
     if left and left.kind in ("subordinator", "relative", "and", "comma"):
         clause.marker = left.lower if left.kind in ("subordinator", "relative") else ""
-        owner = next((p for p in segment[max(floor, start - 3) : start - 1][::-1] if p.kind != "comma"), None)
+        owner = next(
+            (p for p in segment[max(floor, start - 3) : start - 1][::-1] if p.kind != "comma"), None
+        )
         if left.kind == "relative" and owner and owner.kind == "noun" and not owner.is_pronoun:
             clause.slots.append(Slot("gap", owner))
         return start - 1
-    if left and left.kind == "noun" and start == subject and not left.is_pronoun and segment[at].is_pronoun:
+    if (
+        left
+        and left.kind == "noun"
+        and start == subject
+        and not left.is_pronoun
+        and segment[at].is_pronoun
+    ):
         clause.marker = "gap"
         clause.slots.append(Slot("gap", left))
     clause.is_run_on = not is_first
@@ -291,13 +355,48 @@ def _continue(clause: Clause, other: Clause | None) -> None:
     """A verb with no subject shares that of the nearest clause of its own form."""
     assert clause.verb is not None
     is_finite = clause.verb.tag in ("VBD", "VBZ", "VBP") or bool(clause.auxiliaries)
+    is_passive = clause.verb.tag == "VBN" and not clause.auxiliaries
+    if (
+        other
+        and is_passive
+        and (
+            other.marker == "participle" or other.lemma in ("be", "feel", "stay") or other.governor
+        )
+    ):
+        clause.marker = "unknown"  # "calm, happy and focused"
+        return
     while other and (other.verb is None or other.marker == "participle"):
         other = other.previous
-    while other and other.governor and (is_finite or (other.verb and other.verb.tag != clause.verb.tag)):
+    while (
+        other
+        and other.governor
+        and (is_finite or (other.verb and other.verb.tag != clause.verb.tag))
+    ):
         other = other.governor
     if other is None or other.verb is None:
         return
-    if other.subjects and other.subjects[0].lower in ("it", "that", "there", "this") and clause.verb.tag == "VBD" and other.verb.tag != "VBD":
+    if (
+        other.marker in listed("relatives")
+        and other.previous
+        and other.previous.verb is None
+        and is_finite
+    ):
+        clause.subjects = [p for p in other.previous.tail if p.kind == "noun"][:1]
+        return
+    if clause.verb.tag == "VBZ" and other.subjects and other.subjects[0].lower in ("i", "we"):
+        return
+    if (
+        clause.lemma in listed("request_verbs")
+        and clause.verb.lower == clause.lemma
+        and not other.governor
+    ):
+        return
+    if (
+        other.subjects
+        and other.subjects[0].lower in ("it", "that", "there", "this")
+        and clause.verb.tag == "VBD"
+        and other.verb.tag != "VBD"
+    ):
         return
     clause.sibling, clause.subjects, clause.governor = other, other.subjects, other.governor
     clause.marker = other.marker if other.governor or other.marker in listed("supposing") else ""
@@ -311,24 +410,43 @@ def _fill_slots(clause: Clause) -> None:
     if "longer" in clause.adverbs and "no" in clause.adverbs:
         clause.adverbs.append("no longer")
     clause.times = [p for p in phrases if p.kind == "time"]
+    _read_have_got(clause)
     gap = [slot.phrase for slot in clause.slots]
     clause.slots = []
     role, joined = "", False
     for n, phrase in enumerate(clause.tail):
         following = clause.tail[n + 1] if n + 1 < len(clause.tail) else None
-        if phrase.lower == "not" and (clause.slots or n and clause.tail[n - 1].kind == "time"):
+        if phrase.lower == "not" and (clause.slots or (n and clause.tail[n - 1].kind == "time")):
             clause.adverbs.remove("not")
             role = "not"
-        elif phrase.kind == "particle" or (phrase.kind == "preposition" and (not following or following.kind in ("preposition", "time", "and")) and phrase.lower in ("in", "on", "through")):
+        elif (
+            phrase.kind == "particle"
+            and following
+            and following.kind == "noun"
+            and (role or len(clause.slots) > 0)
+            and following.determiner
+        ):
+            role = phrase.lower  # "down the street"
+        elif phrase.kind == "particle" or (
+            phrase.kind == "preposition"
+            and (not following or following.kind in ("preposition", "time", "and"))
+            and phrase.lower in ("in", "on", "through")
+        ):
             clause.particle = clause.particle or phrase.lower
         elif phrase.kind == "preposition":
-            role = "instead" if role == "instead" or phrase.lower in ("instead", "rather") else phrase.lower
+            role = (
+                "instead"
+                if role == "instead" or phrase.lower in ("instead", "rather")
+                else phrase.lower
+            )
             joined = False
         elif phrase.kind in ("and", "comma"):
             joined = bool(clause.slots) and phrase.lower != "but"
         elif phrase.kind in ("noun", "adjective"):
             _add_slot(clause, phrase, role, joined=joined)
             role, joined = "", False
+    if gap and clause.lemma == "call" and clause.slots:
+        clause.slots[0].role = "extra"
     if gap and (role or not clause.first("object")):
         clause.slots.insert(0, Slot(role or "object", gap[0]))
 
@@ -345,8 +463,39 @@ def _add_slot(clause: Clause, phrase: Phrase, role: str, *, joined: bool) -> Non
         role = "quality"
     elif not role:
         only = clause.slots[0] if len(clause.slots) == 1 else None
-        is_given = only and only.role == "object" and phrase.head.lemma != "time" and not phrase.days
-        if only and is_given and (only.phrase.is_pronoun or only.phrase.is_name or only.phrase.determiner in ("my", "your", "our")) and phrase.determiner:
+        is_given = (
+            only and only.role == "object" and phrase.head.lemma != "time" and not phrase.days
+        )
+        if (
+            only
+            and is_given
+            and (
+                only.phrase.is_pronoun
+                or only.phrase.is_name
+                or only.phrase.determiner in ("my", "your", "our")
+            )
+            and phrase.determiner
+        ):
             only.role = "recipient"
-        role = "object" if all(slot.role in ("recipient", "there") for slot in clause.slots) else "extra"
+        role = (
+            "object"
+            if all(slot.role in ("recipient", "there") for slot in clause.slots)
+            else "extra"
+        )
     clause.slots.append(Slot(role, phrase))
+
+
+def _read_have_got(clause: Clause) -> None:
+    """ "I've got a dog" is "I have a dog"."""
+    helpers = [word.lower for word in clause.auxiliaries]
+    if (
+        clause.verb
+        and clause.verb.lower == "got"
+        and helpers in (["'ve"], ["have"], ["'s"], ["has"])
+    ):
+        if (
+            "just" not in clause.adverbs
+            and clause.tail
+            and clause.tail[0].kind in ("noun", "adverb")
+        ):
+            clause.verb.lemma, clause.verb.tag, clause.auxiliaries = "have", "VBP", []

@@ -8,12 +8,32 @@ from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.phrases import Phrase
 from graphmem.ingest.extract.reading import Reading
-from graphmem.ingest.extract.states import state
-from graphmem.model.assertion import Mention
+from graphmem.ingest.extract.states import job_title, state
+from graphmem.model.assertion import FactAssertion, Mention
 
 
 def copula(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:
-    if clause.lemma not in ("be", "become") or not clause.slots or not clause.subjects and mood.tense == "past" and clause.sibling:
+    if (
+        (role := clause.first("as"))
+        and role.determiner in ("my", "our")
+        and (held := reading.referents.of(role))
+    ):
+        leaves = clause.phrasal in ("step down", "leave", "quit", "retire", "resign")
+        told = _told(reading, clause, mood) | {
+            "phase": "ends" if leaves else "begins",
+            "period": reading.timing(clause, mood).period,
+        }
+        other = (
+            reading.referents.of(named)
+            if (named := clause.first("object")) and subject.form == "speaker"
+            else None
+        )
+        return _role_of_other(reading, clause, other or subject, role, held, told)
+    if (
+        clause.lemma not in ("be", "become")
+        or not clause.slots
+        or (not clause.subjects and mood.tense == "past" and clause.sibling)
+    ):
         return False
     told = _told(reading, clause, mood)
     stated = False
@@ -22,7 +42,9 @@ def copula(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bo
         if slot.role not in ("object", "quality") or value is None or slot.phrase.is_pronoun:
             continue
         rules = (_filled_role, _role_of_other, _occupation, _description)
-        stated |= any(rule(reading, clause, subject, slot.phrase, value, dict(told)) for rule in rules)
+        stated |= any(
+            rule(reading, clause, subject, slot.phrase, value, dict(told)) for rule in rules
+        )
     return stated
 
 
@@ -48,7 +70,10 @@ def role_predicate(reading: Reading, phrase: Phrase) -> str | None:
         return None
     noun = reading.referents.noun_of(phrase)
     pair = " ".join(word.lemma for word in phrase.core[-2:])
-    if any(word.lower in ("favorite", "dream", "ideal") for word in phrase.core):
+    if any(word.lower in ("favorite", "dream", "ideal") for word in phrase.core) and noun not in (
+        "hobby",
+        "pastime",
+    ):
         return None
     if known := reading.triggers.named_by(pair) or reading.triggers.named_by(noun):
         return known
@@ -57,21 +82,44 @@ def role_predicate(reading: Reading, phrase: Phrase) -> str | None:
 
 
 def _filled_role(
-    reading: Reading, clause: Clause, role: Mention, phrase: Phrase, value: Mention, told: dict[str, Any]
+    reading: Reading,
+    clause: Clause,
+    role: Mention,
+    phrase: Phrase,
+    value: Mention,
+    told: dict[str, Any],
 ) -> bool:
     """ "My manager is Odette", "my phone is a Pixel 6"."""
     said = clause.subjects[0] if clause.subjects else None
     predicate = role_predicate(reading, said) if said else None
-    if not said or not predicate or not role.owner or phrase.kind != "noun" and predicate != "follows_diet":
+    if (
+        not said
+        or not predicate
+        or not role.owner
+        or (phrase.kind != "noun" and predicate != "follows_diet")
+    ):
         return False
     kind = reading.triggers.object_of(predicate)
     if role.form == "role":
-        if value.form != "name" or (phrase.determiner and not value.noun) or "language" in reading.referents.kinds(value):
+        if (
+            value.form != "name"
+            or (phrase.determiner and not value.noun)
+            or "language" in reading.referents.kinds(value)
+        ):
             return False
-        value = value.model_copy(update={"noun": role.noun.removeprefix("former "), "owner": role.owner, "type": role.type})
+        value = value.model_copy(
+            update={
+                "noun": role.noun.removeprefix("former "),
+                "owner": role.owner,
+                "type": role.type,
+            }
+        )
         reading.referents.rename(role, value)
     elif value.form != "name" and kind not in reading.referents.kinds(value):
-        if kind != "hobby" or phrase.determiner:
+        if (
+            predicate not in ("has_hobby", "allergic_to", "takes_medication", "studies")
+            or phrase.determiner
+        ):
             return False
     if any(word.lower in listed("former") for word in said.core):
         told["phase"] = "held"
@@ -83,11 +131,17 @@ def _filled_role(
 
 
 def _role_of_other(
-    reading: Reading, clause: Clause, subject: Mention, phrase: Phrase, role: Mention, told: dict[str, Any]
+    reading: Reading,
+    clause: Clause,
+    subject: Mention,
+    phrase: Phrase,
+    role: Mention,
+    told: dict[str, Any],
 ) -> bool:
     """ "Odette is my manager", "Leeds is my home"."""
     predicate = role_predicate(reading, phrase)
-    if not predicate or not role.owner or subject.form not in ("name", "speaker"):
+    is_listable = predicate in ("has_hobby", "allergic_to") and subject.form == "thing"
+    if not predicate or not role.owner or not (is_listable or subject.form in ("name", "speaker")):
         return False
     if role.form == "role" and subject.form == "name":
         update = {"noun": role.noun.removeprefix("former "), "owner": role.owner, "type": role.type}
@@ -104,24 +158,40 @@ def _role_of_other(
 
 
 def _occupation(
-    reading: Reading, clause: Clause, subject: Mention, phrase: Phrase, value: Mention, told: dict[str, Any]
+    reading: Reading,
+    clause: Clause,
+    subject: Mention,
+    phrase: Phrase,
+    value: Mention,
+    told: dict[str, Any],
 ) -> bool:
     """ "I'm a nurse at Juniper Ridge", "she's vegan"."""
     if subject.form not in ("speaker", "role", "name") or subject.type == "animal":
         return False
+    value = job_title(clause, phrase, value)
     kinds = reading.referents.kinds(value) | reading.triggers.ontology.kinds_of(phrase.head.lower)
     if "diet" in kinds:
-        state(reading, subject, "follows_diet", Mention(name=phrase.head.lower, form="thing", noun=phrase.head.lower), **told)
+        state(
+            reading,
+            subject,
+            "follows_diet",
+            Mention(name=phrase.head.lower, form="thing", noun=phrase.head.lower),
+            **told,
+        )
         return True
     at = clause.first("at", "for", "with")
     employer = reading.referents.of(at) if at else None
     is_placed = employer is not None and employer.form == "name" and at is clause.first("at")
-    is_title = value.noun.endswith(("ist", "ician", "ographer", "ologist")) or (is_placed and value.noun.endswith(("er", "or", "ant", "lead", "head")))
+    is_title = value.noun.endswith(("ist", "ician", "ographer", "ologist")) or (
+        is_placed and value.noun.endswith(("er", "or", "ant", "lead", "head"))
+    )
     if phrase.kind != "noun" or not ("job" in kinds or is_title) or value.noun in listed("no_jobs"):
         return False
     job = Mention(name=value.name, form="thing", noun=phrase.head.lemma)
     state(reading, subject, "works_as", job, **told)
-    if employer and (employer.form == "name" or reading.referents.kinds(employer) & {"organization", "venue"}):
+    if employer and (
+        employer.form == "name" or reading.referents.kinds(employer) & {"organization", "venue"}
+    ):
         predicate = "studies_at" if job.noun == "student" else "works_at"
         if told["modality"] == "asserted":
             state(reading, subject, predicate, employer, **(told | {"previous": None}))
@@ -129,18 +199,38 @@ def _occupation(
 
 
 def _description(
-    reading: Reading, clause: Clause, subject: Mention, phrase: Phrase, value: Mention, told: dict[str, Any]
+    reading: Reading,
+    clause: Clause,
+    subject: Mention,
+    phrase: Phrase,
+    value: Mention,
+    told: dict[str, Any],
 ) -> bool:
     """ "Waffles is a beagle", "I'm left-handed"; not how someone feels just now."""
-    is_known = subject.form in ("speaker", "role") or (subject.form == "name" and subject.type in ("person", "animal"))
-    if subject.form == "name" and "pet" in reading.referents.kinds(value) and phrase.determiner in ("a", "an"):
+    is_known = subject.form in ("speaker", "role") or (
+        subject.form == "name" and subject.type in ("person", "animal")
+    )
+    if (
+        subject.form == "name"
+        and "pet" in reading.referents.kinds(value)
+        and phrase.determiner in ("a", "an")
+    ):
         is_known = True
-    if not is_known or told["phase"] == "held" or told["modality"] not in ("asserted", "negated") or clause.is_governing:
+    if (
+        not is_known
+        or told["phase"] == "held"
+        or told["modality"] not in ("asserted", "negated")
+        or clause.is_governing
+    ):
         return False
     if phrase.kind == "adjective":
         is_lasting = phrase.lower in listed("lasting_qualities")
     else:
-        is_lasting = phrase.determiner in ("a", "an") and value.noun not in listed("vague_nouns") and not clause.first("of")
+        is_lasting = (
+            phrase.determiner in ("a", "an")
+            and value.noun not in listed("vague_nouns")
+            and not clause.first("of")
+        )
     if is_lasting:
         reading.fact(subject, "is", value, **told)
     return is_lasting
@@ -156,13 +246,32 @@ def relations(reading: Reading, phrase: Phrase, *, named_only: bool) -> None:
     if phrase.alias:
         alias = " ".join(word.text for word in phrase.alias)
         reading.alias(mention, Mention(name=alias, form="name", type=mention.type))
-    is_possessed = phrase.possessor or phrase.determiner in ("my", "our", "his", "her", "their", "your")
+    is_possessed = phrase.possessor or phrase.determiner in (
+        "my",
+        "our",
+        "his",
+        "her",
+        "their",
+        "your",
+    )
     if not is_possessed or mention.owner is None or mention.type not in ("person", "animal"):
         return
     noun = mention.noun.removeprefix("former ")
     predicate = reading.triggers.relation(noun)
-    # An unnamed "my boss" would take the place of the boss who is known by name.
-    is_telling = not reading.triggers.ontology.is_single(predicate) and noun not in listed("common_roles")
+    is_telling = noun not in listed("common_roles") and (
+        predicate != "has_partner" or noun in ("wife", "husband")
+    )
+    facts = (fact for fact in reading.assertions if isinstance(fact, FactAssertion))
+    if any(
+        f.predicate == predicate
+        and f.subject == mention.owner
+        and (
+            f.phase == "ends"
+            or mention.name in (f.object and f.object.name, f.previous and f.previous.name)
+        )
+        for f in facts
+    ):
+        return
     if mention.form == "name" or (is_telling and not named_only and noun == mention.noun):
         is_new = any(word.lower == "new" for word in phrase.core)
         phase = "held" if noun != mention.noun else "begins" if is_new else "holds"
@@ -176,15 +285,27 @@ def having_someone(reading: Reading, clause: Clause, mood: Mood, subject: Mentio
     stated = False
     for phrase in clause.all("object"):
         other = reading.referents.of(phrase)
-        if other and other.type == "person" and other.noun and phrase.determiner in ("a", "an", "") and not other.number:
+        if (
+            other
+            and other.type == "person"
+            and other.noun
+            and phrase.determiner in ("a", "an", "")
+            and not other.number
+        ):
             is_new = any(word.lower == "new" for word in phrase.core)
-            if mood.tense == "past" and not is_new and other.noun not in ("baby", "son", "daughter"):
+            if (
+                mood.tense == "past"
+                and not is_new
+                and other.noun not in ("baby", "son", "daughter")
+            ):
                 continue
             form = "name" if other.form == "name" else "role"
             owned = other.model_copy(update={"owner": subject, "form": form})
             reading.referents.rename(other, owned)
             period = reading.timing(clause, mood).period
             phase = "begins" if is_new or mood.tense == "past" else "holds"
-            reading.fact(subject, reading.triggers.relation(other.noun), owned, phase=phase, period=period)
+            reading.fact(
+                subject, reading.triggers.relation(other.noun), owned, phase=phase, period=period
+            )
             stated = True
     return stated

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 from graphmem.dates import find_times
@@ -18,6 +19,7 @@ from graphmem.model.assertion import (
     assertion_id,
 )
 from graphmem.model.message import Message
+from graphmem.model.time import Period
 
 Earlier = Sequence[tuple[Message, Extraction]]
 
@@ -33,12 +35,19 @@ _CUE = re.compile(
     re.IGNORECASE,
 )
 _ACTUALLY = re.compile(r"\b(?:actually|sorry|wait|in fact)\b", re.IGNORECASE)
-_CONTRAST = re.compile(r"[\w,] not (?!sure|really|yet|too|so|that|very|just|only|to|a )\w", re.IGNORECASE)
+_CONTRAST = re.compile(
+    r"[\w,] not (?!sure|really|yet|too|so|that|very|just|only|to|a )\w", re.IGNORECASE
+)
+_ORDINAL = re.compile(r"(?:on )?(?:the )?(\d\d?)(?:st|nd|rd|th)")
 _CARRIERS = frozenset(("be", "mean", "make", "say", "type", "write", "read"))
 
 
 def has_cue(sentence: str) -> bool:
     text = sentence.replace("’", "'")
+    if len(text.split()) <= 5 and re.match(
+        r"(?i)(?:sorry|actually|wait|no wait|er+|i mean)\b[,.]? \w", text
+    ):
+        return True
     return bool(_CUE.search(text) or (_ACTUALLY.search(text) and _CONTRAST.search(text)))
 
 
@@ -49,11 +58,21 @@ def mend(reading: Reading, clauses: list[Clause], earlier: Earlier, *, is_cued: 
         return False
     for message, assertions in _own_statements(reading, earlier):
         for span in dict.fromkeys((a.start, a.end) for a in reversed(assertions)):
-            said = [a for a in assertions if (a.start, a.end) == span and not isinstance(a, AliasAssertion)]
-            mended = _redated(reading, message, said, new, old) if new.kind == "time" else _renamed(reading, said, new, old)
+            said = [
+                a
+                for a in assertions
+                if (a.start, a.end) == span and not isinstance(a, AliasAssertion)
+            ]
+            mended = (
+                _redated(reading, message, said, new, old)
+                if new.kind == "time" or _ORDINAL.fullmatch(new.lower)
+                else _renamed(reading, said, new, old)
+            )
             for wrong, update in mended:
                 if message is reading.message:
-                    reading.assertions[reading.assertions.index(wrong)] = wrong.model_copy(update=update)
+                    reading.assertions[reading.assertions.index(wrong)] = wrong.model_copy(
+                        update=update
+                    )
                     continue
                 place = {"start": reading.span[0], "end": reading.span[1], "corrects": False}
                 update |= place | {"replaces": assertion_id(message.id, wrong)}
@@ -63,7 +82,9 @@ def mend(reading: Reading, clauses: list[Clause], earlier: Earlier, *, is_cued: 
     return False
 
 
-def _own_statements(reading: Reading, earlier: Earlier) -> Iterator[tuple[Message, list[Assertion]]]:
+def _own_statements(
+    reading: Reading, earlier: Earlier
+) -> Iterator[tuple[Message, list[Assertion]]]:
     yield reading.message, list(reading.assertions)
     replaced = {a.replaces for _, extraction in earlier for a in extraction.assertions}
     for message, extraction in reversed(earlier):
@@ -75,11 +96,21 @@ def _contrast(clauses: list[Clause]) -> tuple[Phrase | None, Phrase | None]:
     """The right word and the wrong one, if the sentence holds nothing more."""
     new = old = None
     for clause in clauses:
-        is_dummy = all(s.is_pronoun or s.head.lemma in ("name", "date", "day", "number") for s in clause.subjects)
-        is_personal = any(s.lower in ("he", "she", "i", "we") for s in clause.subjects) and clause.lemma == "be"
-        if clause.is_asked or (clause.verb and not (clause.lemma in _CARRIERS and is_dummy and not is_personal)):
+        is_dummy = all(
+            s.is_pronoun or s.head.lemma in ("name", "date", "day", "number")
+            for s in clause.subjects
+        )
+        is_personal = (
+            any(s.lower in ("he", "she", "i", "we") for s in clause.subjects)
+            and clause.lemma == "be"
+        )
+        if clause.is_asked or (
+            clause.verb and not (clause.lemma in _CARRIERS and is_dummy and not is_personal)
+        ):
             continue
-        is_denied = any(phrase.lower in ("not", "n't") for phrase in clause.lead) or clause.lemma in ("say", "type", "write") and not (clause.governor or clause.auxiliaries)
+        is_denied = any(phrase.lower in ("not", "n't") for phrase in clause.lead) or (
+            clause.lemma in ("say", "type", "write") and not (clause.governor or clause.auxiliaries)
+        )
         for phrase in clause.tail:
             if phrase.lower in ("not", "n't", "instead", "rather"):
                 is_denied = True
@@ -92,13 +123,27 @@ def _contrast(clauses: list[Clause]) -> tuple[Phrase | None, Phrase | None]:
 
 
 def _is_exact(phrase: Phrase) -> bool:
-    return phrase.kind == "time" or bool(phrase.name) or any(word.tag == "CD" for word in phrase.words)
+    return (
+        phrase.kind == "time" or bool(phrase.name) or any(word.tag == "CD" for word in phrase.words)
+    )
 
 
 def _is_candidate(phrase: Phrase) -> bool:
-    if phrase.kind not in ("noun", "time", "adjective") or phrase.is_pronoun or _CUE.search(phrase.text):
+    if (
+        phrase.kind not in ("noun", "time", "adjective")
+        or phrase.is_pronoun
+        or _CUE.search(phrase.text)
+    ):
         return False
-    return phrase.head.lower not in ("sorry", "wrong", "name", "mistake", "apologies", "bad", "earlier")
+    return phrase.head.lower not in (
+        "sorry",
+        "wrong",
+        "name",
+        "mistake",
+        "apologies",
+        "bad",
+        "earlier",
+    )
 
 
 def _redated(
@@ -113,18 +158,38 @@ def _redated(
         tense = "future" if period.first > message.said_at.date() else "past"
         wrong = reading.period_of(old, tense) if old and old.kind == "time" else None
         right = reading.period_of(new, tense)
-        if right and right.days == 1 == period.days and new.when and new.when.guessed:
+        if (day := _ORDINAL.fullmatch(new.lower)) and period.days == 1:
+            with suppress(ValueError):
+                moved = period.first.replace(day=int(day[1]))
+                right = Period.of_days(moved, moved, period.start.tzinfo, "day")
+        elif right and right.days == 1 == period.days and new.when and new.when.guessed:
             # A bare weekday or ordinal lies beside the date that it corrects.
             text = new.when.guessed.text
-            if re.fullmatch(r"(?i)(?:mon|tues|wednes|thurs|fri|satur|sun)day|the \d+\w\w", text):
-                near = [t.period for way in ("past", "future") for t in find_times(f"on {text}", period.start, tense=way)]  # type: ignore[arg-type]
-                near = [p for p in near if (p.first > message.said_at.date()) == (tense == "future")]
+            if re.fullmatch(r"(?i)(?:mon|tues|wednes|thurs|fri|satur|sun)day", text):
+                near = [
+                    t.period
+                    for way in ("past", "future")
+                    for t in find_times(f"on {text}", period.start, tense=way)
+                ]  # type: ignore[arg-type]
+                near = [
+                    p for p in near if (p.first > message.said_at.date()) == (tense == "future")
+                ]
                 right = min(near, key=lambda p: abs(p.first - period.first), default=right)
-        is_other = wrong and not wrong.overlaps(period) and old and old.words[-1].lower not in message.content.lower()
+        is_other = (
+            wrong
+            and not wrong.overlaps(period)
+            and old
+            and old.words[-1].lower not in message.content.lower()
+        )
         if right is None or right == period or is_other:
             continue
         if value and value.period:
-            mended.append((assertion, {"object": value.model_copy(update={"name": str(right), "period": right})}))
+            mended.append(
+                (
+                    assertion,
+                    {"object": value.model_copy(update={"name": str(right), "period": right})},
+                )
+            )
         else:
             mended.append((assertion, {"period": right}))
     return mended
@@ -142,19 +207,28 @@ def _renamed(
         wrong = next((m for m in mentions if words <= set(m.name.lower().split())), None)
     else:
         alike = [m for m in mentions if _alike(reading, m, right)]
-        wrong = max(alike, key=lambda m: (m.name[:2] == right.name[:2], m.type == right.type), default=None)
+        wrong = max(
+            alike, key=lambda m: (m.name[:2] == right.name[:2], m.type == right.type), default=None
+        )
     if wrong is None or wrong.name == right.name:
         return []
     if wrong.form == "name":
         name = right.name if right.form == "name" else right.name.title()
         right = wrong.model_copy(update={"name": name})
-    elif wrong.form == "value" and not right.unit and wrong.number is not None and right.number is not None:
+    elif (
+        wrong.form == "value"
+        and not right.unit
+        and wrong.number is not None
+        and right.number is not None
+    ):
         name = re.sub(r"[\d,.]*\d", right.name.replace("\\", ""), wrong.name, count=1)
         right = wrong.model_copy(update={"name": name, "number": right.number})
     elif wrong.form == "role":
         right = wrong.model_copy(update={"name": right.name, "noun": right.noun})
     reading.referents.rename(wrong, right)
-    return [(a, _with(a, wrong, right)) for a in said if any(m.name == wrong.name for m in _mentions(a))]
+    return [
+        (a, _with(a, wrong, right)) for a in said if any(m.name == wrong.name for m in _mentions(a))
+    ]
 
 
 def _alike(reading: Reading, wrong: Mention, right: Mention) -> bool:
@@ -182,8 +256,12 @@ def _with(assertion: Assertion, wrong: Mention, right: Mention) -> dict[str, Any
     if isinstance(assertion, FactAssertion):
         update |= {"object": swap(assertion.object), "previous": swap(assertion.previous)}
     elif isinstance(assertion, EventAssertion):
-        update["text"] = re.sub(re.escape(wrong.name), lambda _: right.name, assertion.text, flags=re.IGNORECASE)
-        update["arguments"] = tuple(a.model_copy(update={"mention": swap(a.mention)}) for a in assertion.arguments)
+        update["text"] = re.sub(
+            re.escape(wrong.name), lambda _: right.name, assertion.text, flags=re.IGNORECASE
+        )
+        update["arguments"] = tuple(
+            a.model_copy(update={"mention": swap(a.mention)}) for a in assertion.arguments
+        )
         if assertion.head == wrong.noun and right.noun:
             update["head"] = right.noun
     return update

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from graphmem.dates import find_durations
-from graphmem.ingest.extract import corrections
+from graphmem.ingest.extract import corrections, replies
 from graphmem.ingest.extract.assistant import recommendations
 from graphmem.ingest.extract.clauses import Clause, clauses_of
 from graphmem.ingest.extract.mentions import MOST_ANTECEDENTS, Referents
@@ -12,16 +13,19 @@ from graphmem.ingest.extract.phrases import phrases_of
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.selection import spans_to_read
 from graphmem.ingest.extract.sentence import read_clauses
-from graphmem.ingest.extract.spelling import respell
+from graphmem.ingest.extract.spelling import Respelled, respell
 from graphmem.ingest.extract.times import times_in
 from graphmem.ingest.extract.triggers import Triggers
 from graphmem.ingest.extract.words import words_of
 from graphmem.language.cues import shows
-from graphmem.language.parser import parse_all
+from graphmem.language.parser import parse, parse_all
 from graphmem.language.sentences import Span
 from graphmem.model.assertion import ASSISTANT, USER, Extraction, FactAssertion, Mention
 from graphmem.model.message import Message
 from graphmem.model.ontology import Ontology
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 _LONGEST_INSTRUCTION = 300
 
@@ -52,10 +56,7 @@ class RuleExtractor:
         docs = parse_all([piece.text for _, _, piece in pieces]) if pieces else []
         sentences: dict[str, list[tuple[Span, list[Clause]]]] = {key: [] for key in unique}
         for (message, span, piece), doc in zip(pieces, docs, strict=True):
-            words = words_of(doc, piece, self.ontology)
-            times = times_in(piece.text, message.said_at)
-            phrases = phrases_of(words, times, find_durations(piece.text), self.ontology)
-            sentences[message.id].append((span, clauses_of(phrases)))
+            sentences[message.id].append((span, self._clauses(message, piece, doc)))
         return {key: Prepared(tuple(found)) for key, found in sentences.items()}
 
     def extract(
@@ -66,9 +67,11 @@ class RuleExtractor:
         inherited = list(reading.referents.recent)
         for other, extraction in earlier[-2:]:
             if (message.said_at - other.said_at).days < 1:
-                reading.earlier_facts += [a for a in extraction.assertions if isinstance(a, FactAssertion)]
+                reading.earlier_facts += [
+                    a for a in extraction.assertions if isinstance(a, FactAssertion)
+                ]
         follows_cue = False
-        for span, clauses in prepared.sentences:
+        for span, clauses in self._with_question(message, prepared, earlier):
             sentence = message.content[span[0] : span[1]]
             has_cue = corrections.has_cue(sentence)
             reading.span, reading.corrects = span, has_cue or follows_cue
@@ -78,35 +81,80 @@ class RuleExtractor:
         return Extraction(
             id=message.id,
             assertions=tuple(reading.assertions),
-            antecedents=tuple(noticed[:6]) if prepared.sentences and reading.referents.recent != inherited else (),
+            antecedents=tuple(noticed[:6])
+            if prepared.sentences and reading.referents.recent != inherited
+            else (),
         )
 
-    def _read(self, reading: Reading, sentence: str, clauses: list[Clause], earlier: corrections.Earlier) -> None:
+    def _clauses(self, message: Message, piece: Respelled, doc: "Doc") -> list[Clause]:
+        words = words_of(doc, piece, self.ontology)
+        times = times_in(piece.text, message.said_at)
+        return clauses_of(phrases_of(words, times, find_durations(piece.text), self.ontology))
+
+    def _with_question(
+        self, message: Message, prepared: Prepared, earlier: corrections.Earlier
+    ) -> list[tuple[Span, list[Clause]]]:
+        """The sentences, with a bare answer spelled out. Only then is anything more parsed."""
+        sentences = list(prepared.sentences)
+        if not (sentences and earlier and message.role == "user"):
+            return sentences
+        asker, (span, clauses) = earlier[-1][0], sentences[0]
+        is_bare = (
+            not clauses
+            or clauses[0].verb is None
+            or (clauses[0].lemma in ("be", "do", "have") and not clauses[0].slots)
+        )
+        is_bare = is_bare or len(message.content[span[0] : span[1]].split()) <= 4
+        if asker.speaker == message.speaker or not is_bare or span[0] > 8:
+            return sentences
+        whole = replies.statement(asker.content, message.content[span[0] : span[1]])
+        for piece in respell(whole)[:1] if whole else ():
+            rest = [clause for clause in clauses if clause.verb and clause.subjects]
+            sentences[:1] = [(span, self._clauses(message, piece, parse(piece.text))), (span, rest)]
+        return sentences
+
+    def _read(
+        self, reading: Reading, sentence: str, clauses: list[Clause], earlier: corrections.Earlier
+    ) -> None:
         if reading.message.role == "assistant":
             if not recommendations(reading, clauses):
                 read_clauses(reading, clauses)
             return
         if shows("instruction", sentence):
-            wish = Mention(name=sentence[:_LONGEST_INSTRUCTION].rstrip(". "), form="value", type="value")
+            wish = Mention(
+                name=sentence[:_LONGEST_INSTRUCTION].rstrip(". "), form="value", type="value"
+            )
             reading.fact(reading.speaker, "instructs", wish, corrects=False, reason="")
         if corrections.mend(reading, clauses, earlier, is_cued=reading.corrects):
-            clauses = [clause for clause in clauses if clause.verb and clause.lemma not in ("be", "mean", "make", "get")]
+            clauses = [
+                clause
+                for clause in clauses
+                if clause.verb and clause.lemma not in ("be", "mean", "make", "get")
+            ]
         read_clauses(reading, clauses)
 
     def _referents(self, message: Message, earlier: corrections.Earlier) -> Referents:
         speaker = _speaker(message)
-        others = (_speaker(other) for other, _ in reversed(earlier) if other.speaker != message.speaker)
+        others = (
+            _speaker(other) for other, _ in reversed(earlier) if other.speaker != message.speaker
+        )
         if message.role == "assistant":
-            addressee = next((m for m in others if m.type == "person"), None) or Mention(name=USER, form="speaker", type="person")
+            addressee = next((m for m in others if m.type == "person"), None) or Mention(
+                name=USER, form="speaker", type="person"
+            )
         else:
-            addressee = next((m for m in others if m.type == "person"), None) if message.name else None
+            addressee = (
+                next((m for m in others if m.type == "person"), None) if message.name else None
+            )
         recent = [
             mention
             for other, extraction in reversed(earlier[-3:])
             if (message.said_at - other.said_at).days < 1
             for mention in extraction.antecedents
         ]
-        return Referents(self.ontology, speaker, addressee, list(dict.fromkeys(recent))[:MOST_ANTECEDENTS])
+        return Referents(
+            self.ontology, speaker, addressee, list(dict.fromkeys(recent))[:MOST_ANTECEDENTS]
+        )
 
 
 def _speaker(message: Message) -> Mention:

@@ -15,8 +15,12 @@ _OWNABLE = frozenset(
 
 def fitting(reading: Reading, clause: Clause, slot: Slot, value: Mention) -> list[Trigger]:
     """The most exact predicates. A car is both driven and owned, but a pet is only a pet."""
-    triggers = [t for t in reading.triggers.of(clause, slot) if _fits(reading, t, clause, slot, value)]
-    exact = [t for t in triggers if t.object in reading.referents.kinds(value) and t.object != "thing"]
+    triggers = [
+        t for t in reading.triggers.of(clause, slot) if _fits(reading, t, clause, slot, value)
+    ]
+    exact = [
+        t for t in triggers if t.object in reading.referents.kinds(value) and t.object != "thing"
+    ]
     if any(t.object in ("car", "phone") for t in exact):
         return exact[:1] + [t for t in triggers if t.predicate == "owns"]
     by_type = [t for t in triggers if t.object == value.type]
@@ -32,14 +36,32 @@ def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value:
     if trigger.object == "organization":
         return _is_organization(trigger, clause, slot, value, kinds)
     if trigger.object == "person":
+        if trigger.text in listed("lasting_triggers"):
+            return (
+                value.form == "name"
+                and value.type == "person"
+                and not value.noun
+                and not value.name.startswith("Dr")
+            )
         return value.type == "person" or value.form in ("speaker", "name")
     if trigger.predicate == "owns":
         return _is_possession(trigger, value, kinds)
     if trigger.object in ("thing", "") or trigger.object not in reading.triggers.ontology.kinds:
         return value.form != "speaker" and slot.role != "quality"
+    if trigger.object == "pet" and value.form != "name" and not value.owner:
+        is_counted = (
+            slot.phrase.determiner
+            or value.number
+            or slot.phrase.head.tag == "NNS"
+            or slot.phrase.is_pronoun
+        )
+        is_food = value.noun in ("chicken", "fish", "duck") and slot.phrase.head.tag != "NNS"
+        return "pet" in kinds and bool(is_counted) and not is_food
     if trigger.object in kinds:
         is_generic = value.name.lower() == trigger.object and trigger.phase != "ends"
-        return not (is_generic and trigger.object in ("hobby", "language", "job", "diet", "service"))
+        return not (
+            is_generic and trigger.object in ("hobby", "language", "job", "diet", "service")
+        )
     if trigger.text in ("drive", "speak"):
         return value.form == "name" and (bool(slot.phrase.determiner) or trigger.text == "speak")
     if trigger.text in ("get into", "be into", "get back into"):
@@ -49,7 +71,9 @@ def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value:
     return trigger.text in listed("telling_triggers") and slot.role != "quality"
 
 
-def _is_place(trigger: Trigger, clause: Clause, slot: Slot, value: Mention, kinds: frozenset[str]) -> bool:
+def _is_place(
+    trigger: Trigger, clause: Clause, slot: Slot, value: Mention, kinds: frozenset[str]
+) -> bool:
     if trigger.text == "leave":
         return value.type == "place" and any(phrase.lower == "good" for phrase in clause.all("for"))
     if kinds & _NO_NAME_OF_A_PLACE:
@@ -63,13 +87,25 @@ def _is_place(trigger: Trigger, clause: Clause, slot: Slot, value: Mention, kind
 def is_lower_case_name(slot: Slot, value: Mention, kinds: frozenset[str]) -> bool:
     """A bare singular noun that nobody would write so but for a name: "moved to glasgow"."""
     phrase = slot.phrase
-    is_bare = phrase.kind == "noun" and not (phrase.determiner or phrase.possessor or phrase.is_pronoun)
-    is_common = kinds - {*value.name.split(), value.name, value.noun} - {"organization"} or value.noun in listed("bare_nouns")
+    is_bare = phrase.kind == "noun" and not (
+        phrase.determiner or phrase.possessor or phrase.is_pronoun
+    )
+    others = (
+        kinds
+        - {*value.name.lower().split(), value.name.lower(), value.noun}
+        - {"organization", "place"}
+    )
+    is_common = others or (value.noun in listed("bare_nouns") and not value.name.endswith(" town"))
     return is_bare and not is_common and value.form == "thing" and phrase.head.is_lower_case
 
 
-def _is_organization(trigger: Trigger, clause: Clause, slot: Slot, value: Mention, kinds: frozenset[str]) -> bool:
-    is_plain = trigger.text.split()[0] in ("work", "teach", "intern", "bank") or trigger.text.count(" ") > 1
+def _is_organization(
+    trigger: Trigger, clause: Clause, slot: Slot, value: Mention, kinds: frozenset[str]
+) -> bool:
+    is_plain = (
+        trigger.text.split()[0] in ("work", "teach", "intern", "bank")
+        or trigger.text.count(" ") > 1
+    )
     if value.form != "name":
         if is_lower_case_name(slot, value, kinds):
             return slot.role != "object" or trigger.text in ("join", "quit")
@@ -78,9 +114,16 @@ def _is_organization(trigger: Trigger, clause: Clause, slot: Slot, value: Mentio
         return not (value.noun and value.type == "person")
     if value.noun or kinds & _NO_EMPLOYER or (value.type == "place" and trigger.text == "leave"):
         return False
-    if trigger.text in ("join", "leave") and clause.first("for", "on", "with", "in", "at", "extra") and not clause.first("as"):
+    if (
+        trigger.text in ("join", "leave")
+        and clause.first("for", "on", "with", "in", "at", "extra")
+        and not clause.first("as")
+    ):
         return value.type == "organization" and not clause.first("with", "extra")
-    return not (slot.phrase.determiner == "a" or slot.phrase.name and slot.phrase.name[0].lower.rstrip(".") in listed("titles"))
+    return not (
+        slot.phrase.determiner == "a"
+        or (slot.phrase.name and slot.phrase.name[0].lower.rstrip(".") in listed("titles"))
+    )
 
 
 def _is_possession(trigger: Trigger, value: Mention, kinds: frozenset[str]) -> bool:
@@ -99,7 +142,10 @@ def as_object(reading: Reading, predicate: str, subject: Mention, value: Mention
         return value
     if kind in ("place", "organization", "person") and value.form in ("name", "thing"):
         update["type"] = kind
-        if value.form == "thing" and not reading.referents.kinds(value) & {"organization", "venue", "place", "person", "property"}:
+        if value.form == "thing" and (
+            kind == "place"
+            or not reading.referents.kinds(value) & {"organization", "venue", "person"}
+        ):
             update |= {"form": "name", "name": value.name.title(), "noun": ""}
     elif kind == "pet":
         update = {"owner": value.owner or subject, "type": "animal"}
@@ -108,7 +154,11 @@ def as_object(reading: Reading, predicate: str, subject: Mention, value: Mention
         update = {"type": "product", "noun": value.noun or kind}
     elif value.form == "name" and kind in ("group", "school"):
         update["type"] = "organization"
-    elif value.form == "name" and value.type != "product" and kind in ("language", "medication", "hobby"):
+    elif (
+        value.form == "name"
+        and value.type != "product"
+        and kind in ("language", "medication", "hobby")
+    ):
         update["type"] = "thing"
     typed = value.model_copy(update=update)
     reading.referents.rename(value, typed)

@@ -6,7 +6,7 @@ from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.states import state
-from graphmem.model.assertion import Phase
+from graphmem.model.assertion import FactAssertion, Mention, Phase
 
 
 def first_or_last_day(reading: Reading, clause: Clause, mood: Mood) -> bool:
@@ -22,14 +22,23 @@ def first_or_last_day(reading: Reading, clause: Clause, mood: Mood) -> bool:
             phase = "begins" if words[0] in ("first", "1st") else "ends"
         elif words[0] == "new" and words[-1] in listed("job_nouns"):
             phase = "begins"
-        elif words[-1] in listed("job_nouns") and phrase.determiner == "my" and clause.verb and len(words) == 1:
+        elif (
+            words[-1] in listed("job_nouns")
+            and phrase.determiner == "my"
+            and clause.verb
+            and len(words) == 1
+        ):
             phase = "holds"
         else:
             continue
         kinds = reading.referents.kinds(where)
-        predicate = "studies_at" if "school" in kinds else "member_of" if "group" in kinds else "works_at"
+        predicate = (
+            "studies_at" if "school" in kinds else "member_of" if "group" in kinds else "works_at"
+        )
         owned = reading.referents.of(phrase)
-        subject = (owned.owner if owned else None) or next(iter(reading.subjects(clause)), reading.speaker)
+        subject = (owned.owner if owned else None) or next(
+            iter(reading.subjects(clause)), reading.speaker
+        )
         if subject.form == "thing":
             subject = reading.speaker
         period = reading.timing(clause, mood).period if phase != "holds" else None
@@ -40,17 +49,105 @@ def first_or_last_day(reading: Reading, clause: Clause, mood: Mood) -> bool:
     return False
 
 
+def possessed_states(reading: Reading, clause: Clause, mood: Mood | None) -> None:
+    """States inside a noun phrase: "my flat in Ghent", "a latex allergy", "my Subaru"."""
+    phrases = clause.lead + clause.tail
+    subject = next(iter(reading.subjects(clause)), None)
+    is_had = (
+        mood is not None
+        and mood.modality == "asserted"
+        and clause.lemma in ("have", "develop", "diagnose", "get")
+    )
+    for at, phrase in enumerate(phrases):
+        mention = (
+            reading.referents.of(phrase)
+            if phrase.kind == "noun" and not phrase.is_pronoun
+            else None
+        )
+        holder = mention and (
+            mention.owner or (subject if is_had and phrase in clause.tail else None)
+        )
+        if (
+            mention is None
+            or holder is None
+            or not phrase.core
+            or (mood and mood.modality != "asserted")
+        ):
+            continue
+        link = phrases[at + 1].lower if at + 2 < len(phrases) else ""
+        other = reading.referents.of(phrases[at + 2]) if link else None
+        kind, modifiers = phrase.head.lemma, {word.lower for word in phrase.core[:-1]}
+        described = [w for w in phrase.core[:-1] if w.is_noun or w.lower not in listed("degrees")]
+        about = (
+            Mention(
+                name=" ".join(w.text for w in described),
+                form="name" if described[0].is_name else "thing",
+                noun="" if described[0].is_name else described[-1].lemma,
+            )
+            if described
+            else None
+        )
+        if kind in ("allergy", "intolerance") and about and about.name not in ("food", "seasonal"):
+            state(reading, holder, "allergic_to", about)
+        elif kind in ("membership", "subscription") and not _has_ended(reading):
+            value = other if link in ("at", "with", "to") else about
+            if (
+                value
+                and (value.form == "name" or is_had)
+                and (is_had or (mood and mood.tense == "present"))
+            ):
+                state(
+                    reading, holder, "member_of" if kind == "membership" else "subscribes_to", value
+                )
+        elif (
+            kind in ("flat", "apartment", "house", "home", "place", "condo")
+            and link == "in"
+            and other
+            and other.form == "name"
+        ):
+            if (
+                mention.owner == reading.speaker
+                and modifiers <= {"new", "little", "small", "tiny"}
+                and mood_is_present(mood)
+                and not clause.is_asked
+            ):
+                state(
+                    reading,
+                    holder,
+                    "lives_in",
+                    other,
+                    phase="begins" if "new" in modifiers else "holds",
+                )
+
+
+def mood_is_present(mood: Mood | None) -> bool:
+    return mood is None or (mood.tense == "present" and not mood.perfect)
+
+
+def _has_ended(reading: Reading) -> bool:
+    return any(
+        isinstance(fact, FactAssertion) and fact.phase == "ends" for fact in reading.assertions
+    )
+
+
 def labelled_role(reading: Reading, clause: Clause, following: Clause | None) -> bool:
     """ "New phone: Pixel 8", "my dentist: Dr Lee"."""
     label = clause.first("object")
     value = following.first("object") if following and following.verb is None else None
     predicate = role_predicate(reading, label) if label and len(clause.slots) == 1 else None
     named = reading.referents.of(value) if value else None
-    if not (label and predicate and named and named.form == "name") or clause.is_asked:
+    if not (label and predicate and named and named.form == "name" and clause.is_label):
         return False
     is_new = label.core[0].lower == "new"
     period = reading.timing(clause, Mood()).period
-    state(reading, reading.speaker, predicate, named, phase="begins" if is_new else "holds", period=period)
+    state(
+        reading,
+        reading.speaker,
+        predicate,
+        named,
+        phase="begins" if is_new else "holds",
+        period=period,
+    )
     return True
 
 
@@ -58,7 +155,19 @@ def holder_of_changed_role(reading: Reading, clause: Clause, mood: Mood) -> bool
     """ "I've switched GP, I'm with Dr Lindqvist now", "we've changed banks, it's Monzo now"."""
     phrase = clause.first("with", "object", "at")
     is_filling = clause.lemma in ("be", "see") and phrase is not None and phrase.is_name
-    if not is_filling or mood.modality != "asserted" or mood.tense == "past" or reading.open_role is None:
+    if not is_filling or mood.modality != "asserted" or mood.tense == "past":
+        return False
+    is_changed = "now" in clause.adverbs or clause.first("instead")
+    if (
+        reading.open_role is None
+        and is_changed
+        and phrase
+        and phrase.lower.startswith("dr")
+        and clause.subjects
+        and clause.subjects[0].lower in ("i", "we")
+    ):
+        reading.open_role = "has_doctor", "doctor", None
+    if reading.open_role is None:
         return False
     value = reading.referents.of(phrase) if phrase else None
     if value is None:

@@ -1,7 +1,9 @@
 """The word lists of data/extraction.toml, and numbers written in words or digits."""
 
 import re
+from functools import cache
 
+from graphmem.language.parser import pipeline
 from graphmem.resources import data, words
 
 _AMOUNT = re.compile(r"([$€£¥₹]?)(\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(\.\d{1,9})?([A-Za-z%]{0,7})")
@@ -45,3 +47,21 @@ def amount(parts: list[str]) -> tuple[float, str, int] | None:
     if len(parts) > 1 and (scale := _SCALES.get(parts[1].lower())):
         return number * scale, unit, 2
     return number, unit, 1
+
+
+def base_form(past: str) -> str:
+    forms = (base for base, forms in data("terms")["irregular"].items() if past in forms)
+    stems = (past[:-1], past[:-2], past[:-3], f"{past[:-3]}y") if past.endswith("ed") else ()
+    return next(forms, None) or next((stem for stem in stems if stem in dictionary("verb")), past)
+
+
+@cache
+def dictionary(*parts_of_speech: str) -> frozenset[str]:
+    """The English lemmas that spaCy's lemmatizer carries."""
+    index = pipeline().get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
+    return frozenset(word for part in parts_of_speech for word in index.get(part, ()))
+
+
+def is_english(word: str) -> bool:
+    known = dictionary("noun", "verb", "adj", "adv")
+    return word in known or word.removesuffix("s") in known or word.endswith(("ing", "ed"))

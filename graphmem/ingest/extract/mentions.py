@@ -56,7 +56,8 @@ class Referents:
             keys += [*parts, " ".join(parts[:2])]
             found = frozenset().union(*(self.ontology.kinds_of(key) for key in keys))
             return found - {"person", "job", "animal", "pet", "dog", "cat", "relative"}
-        return frozenset().union(*(self.ontology.kinds_of(key) for key in keys if key))
+        found = frozenset().union(*(self.ontology.kinds_of(key) for key in keys if key))
+        return found - {"person"} if mention.noun == "job" else found
 
     def latest(self, *types: str) -> Mention | None:
         return next((mention for mention in self.recent if mention.type in types), None)
@@ -65,6 +66,11 @@ class Referents:
         if phrase.kind == "adjective":
             return Mention(name=phrase.lower, form="thing", noun=phrase.lower)
         if phrase.kind != "noun":
+            return None
+        if phrase.lower in listed("vague_nouns") or phrase.lower == "one day":
+            if phrase.lower != "one":
+                return None
+        if phrase.is_pronoun and phrase.words[0].tag == "EX":
             return None
         if phrase.is_pronoun:
             return self._pronoun(phrase.lower)
@@ -88,16 +94,23 @@ class Referents:
         if word in _GENDERS:
             unlike = listed("female" if _GENDERS[word] == "male" else "male")
             beings = [m for m in self.recent if m.noun not in unlike and self._may_be_alive(m)]
+            beings += [m for m in self.recent[:3] if m.form == "name" and not m.noun]
             return beings[0] if beings else self.speaker if self.is_note else None
         if word in ("here", "there"):
-            places = (m for m in self.recent if m.form == "name" and m.type in ("place", "organization"))
-            return next(places, None) or next((m for m in self.recent[:2] if m.form == "name" and not m.owner), None)
+            places = (
+                m for m in self.recent if m.form == "name" and m.type in ("place", "organization")
+            )
+            return next(places, None) or next(
+                (m for m in self.recent[:2] if m.form == "name" and not m.owner), None
+            )
         if word in ("it", "that", "this", "another"):
             return next((m for m in self.recent[:4] if m.type != "person"), None)
         if word in ("they", "their") and self.is_note:
             return self.speaker
         if word in ("they", "them"):
-            return next((m for m in self.recent[:2] if m.form == "role" and m.name.endswith("s")), None)
+            return next(
+                (m for m in self.recent[:2] if m.form == "role" and m.name.endswith("s")), None
+            )
         return None
 
     def _may_be_alive(self, mention: Mention) -> bool:
@@ -170,7 +183,9 @@ class Referents:
         if _is_former(phrase) and mention.type == "person":
             noun = f"former {noun}"
         name = name if phrase.head.tag == "NNS" else noun
-        return mention.model_copy(update={"form": "role", "owner": owner, "name": name, "noun": noun})
+        return mention.model_copy(
+            update={"form": "role", "owner": owner, "name": name, "noun": noun}
+        )
 
 
 def _is_former(phrase: Phrase) -> bool:

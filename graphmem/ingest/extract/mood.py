@@ -33,7 +33,9 @@ def mood_of(clause: Clause) -> Mood | None:
     if clause.is_negated and mood.modality in ("asserted", "planned"):
         words = {word.lower for phrase in clause.tail for word in phrase.words}
         if _NO_MORE.intersection(clause.adverbs) or {"any", "more"} <= words or "anymore" in words:
-            return replace(mood, modality="negated", phase="ends" if mood.modality == "asserted" else None)
+            return replace(
+                mood, modality="negated", phase="ends" if mood.modality == "asserted" else None
+            )
         never = "never" in clause.adverbs and (mood.perfect or mood.tense == "past")
         return replace(mood, modality="negated", never=never)
     return None if clause.is_negated and mood.modality != "negated" else mood
@@ -46,14 +48,18 @@ def _is_presupposed(clause: Clause) -> bool:
     is_past = clause.verb is not None and clause.verb.tag == "VBD"
     if clause.marker in ("gap", "that", "when", "after"):
         return is_own and (is_past or "now" in clause.adverbs)
-    return clause.marker in listed("presupposing") and (is_own or clause.marker == "who") and clause.previous is not None
+    return (
+        clause.marker in listed("presupposing")
+        and (is_own or clause.marker == "who")
+        and clause.previous is not None
+    )
 
 
 def _finite(clause: Clause) -> Mood | None:
     assert clause.verb is not None
     tag, helpers = clause.verb.tag, clause.auxiliaries
     lemmas = [word.lemma for word in helpers]
-    if clause.marker == "participle" or _is_command(clause):
+    if clause.marker == "participle" or _is_command(clause) or _is_comparison(clause):
         return None
     if tag == "VBG" and not helpers:
         if clause.marker in ("after", "since"):
@@ -61,13 +67,13 @@ def _finite(clause: Clause) -> Mood | None:
         is_opening = not clause.marker and not clause.subjects
         if not (is_opening or clause.sibling):
             return None
-    perfect = "have" in lemmas or (bool(helpers) and helpers[0].text == "'s" and clause.verb.lower in ("been", "got"))
+    perfect = "have" in lemmas or (
+        bool(helpers) and helpers[0].text == "'s" and clause.verb.lower in ("been", "got")
+    )
     perfect = perfect or any(word.lower == "been" for word in helpers)
     first = helpers[0] if helpers else clause.verb
     is_past = first.tag in ("VBD", "VBN") or (not helpers and _is_unmarked_past(clause))
     mood = Mood(tense="past" if is_past else "present", perfect=perfect, progressive=tag == "VBG")
-    if clause.verb.lower == "got" and perfect and not clause.times and "just" not in clause.adverbs:
-        mood = Mood()  # "I've got a dog"
     if unreal := _unreal(clause):
         return replace(mood, modality=unreal)
     if "will" in lemmas or "shall" in lemmas:
@@ -75,20 +81,42 @@ def _finite(clause: Clause) -> Mood | None:
     return mood
 
 
+def _is_comparison(clause: Clause) -> bool:
+    """ "It looks like it's been driven off-road" does not say that it was."""
+    frame = clause.previous
+    return (
+        clause.is_run_on
+        and frame is not None
+        and bool(frame.tail)
+        and frame.tail[-1].lower == "like"
+    )
+
+
 def _is_command(clause: Clause) -> bool:
     if clause.verb is None or clause.auxiliaries or _is_unmarked_past(clause):
-        return not clause.subjects and any(word.lower == "do" for word in clause.auxiliaries) and clause.lemma in listed("mental_verbs")
+        return (
+            not clause.subjects
+            and any(word.lower == "do" for word in clause.auxiliaries)
+            and clause.lemma in listed("mental_verbs")
+        )
     if clause.sibling and clause.subjects:
-        return clause.verb.tag == "VB" and clause.sibling.verb is not None and clause.sibling.verb.tag not in ("VB", "VBP")
-    return not clause.subjects and clause.verb.tag in ("VB", "VBP")
+        return (
+            clause.verb.tag == "VB"
+            and clause.sibling.verb is not None
+            and clause.sibling.verb.tag not in ("VB", "VBP")
+        )
+    is_base = clause.verb.tag in ("VB", "VBP") or clause.verb.lower in listed("request_verbs")
+    return not clause.subjects and is_base
 
 
 def _is_unmarked_past(clause: Clause) -> bool:
     """ "quit" and "read" look the same in every tense."""
     word = clause.verb.lower if clause.verb else ""
     if word in listed("unchanged_pasts"):
-        return bool(clause.times) and (bool(clause.subjects) or word == "read") or "just" in clause.adverbs
-    return word in listed("past_forms")
+        return (
+            bool(clause.times) and (bool(clause.subjects) or word == "read")
+        ) or "just" in clause.adverbs
+    return word in listed("past_forms") and clause.lemma != "have"
 
 
 def _unreal(clause: Clause) -> Modality | None:
@@ -98,22 +126,33 @@ def _unreal(clause: Clause) -> Modality | None:
     if frame and (clause.is_run_on or clause.marker == "that") and clause.marker != "gap":
         if frame.lemma in ("wish", "hope"):
             return "wished"
-        is_let = frame.lemma == "say" and (not frame.subjects or frame.subjects[0].lower in ("'s", "us"))
+        is_let = frame.lemma == "say" and (
+            not frame.subjects or frame.subjects[0].lower in ("'s", "us")
+        )
         if frame.lemma in listed("supposing") | {"dream", "doubt"} or is_let:
             return "hypothetical"
-        if frame.lemma in ("think", "sure") and (frame.is_negated or frame.verb and frame.verb.tag == "VBD"):
+        if frame.lemma in ("think", "sure") and (
+            frame.is_negated or (frame.verb and frame.verb.tag == "VBD")
+        ):
             return "hypothetical"
     if frame and clause.lead and clause.lead[0].kind == "and" and frame.verb:
         if _unreal(frame) and not frame.auxiliaries:
             return _unreal(frame)
     if any(word.lower in _UNREAL_MODALS for word in clause.auxiliaries):
-        if clause.auxiliaries[0].lower in ("can", "could") and clause.is_negated or clause.lemma == "speak":
+        if (
+            clause.auxiliaries[0].lower in ("can", "could") and clause.is_negated
+        ) or clause.lemma == "speak":
             return None
         if clause.lemma in ("love", "like"):
             return "wished"
-        if clause.lemma not in ("recommend", "suggest", "prefer") and clause.auxiliaries[0].lemma != "have":
+        if (
+            clause.lemma not in ("recommend", "suggest", "prefer")
+            and clause.auxiliaries[0].lemma != "have"
+        ):
             return "hypothetical"
-    if {"maybe", "perhaps", "hypothetically", "almost", "nearly", "possibly"}.intersection(p.lower for p in clause.lead):
+    if {"maybe", "perhaps", "hypothetically", "almost", "nearly", "possibly"}.intersection(
+        p.lower for p in clause.lead
+    ):
         return "hypothetical"
     return "wished" if "hopefully" in clause.adverbs else None
 
@@ -125,7 +164,12 @@ def _governed(clause: Clause, governor: Clause) -> Mood | None:
     between = governor.first("quality", "object")
     word = governor.lemma
     if between is not None:
-        if word not in ("be", "have", "get", "make", "spend") or clause.marker not in ("to", "on", "of", ""):
+        if word not in ("be", "have", "get", "make", "spend") or clause.marker not in (
+            "to",
+            "on",
+            "of",
+            "",
+        ):
             return None
         word = word if word == "spend" else between.head.lemma
     elif governor.slots:
@@ -137,10 +181,12 @@ def _under(word: str, clause: Clause, governor: Clause, outer: Mood) -> Mood | N
     """The mood that "plan to", "stop" or "used to" gives the verb after it."""
     is_past = outer.tense == "past" or outer.perfect
     plain = replace(outer, progressive=False)
+    if word in ("fun", "blast", "time", "busy") and clause.marker == "":
+        return plain if is_past else None  # "had fun making pizza"
     if word == "use" and clause.marker == "to" and not governor.is_passive:
         return replace(plain, tense="past", phase="held") if outer.modality == "asserted" else None
     if word in listed("starting_verbs") or governor.phrasal == "take up":
-        return replace(plain, phase="begins")
+        return replace(plain, phase="begins") if clause.marker not in ("with", "at", "on") else None
     if governor.phrasal in listed("stopping_verbs") or (word == "give" and clause.marker == "up"):
         return replace(plain, phase="ends") if clause.marker != "to" else None
     if outer.modality in ("hypothetical", "wished"):
@@ -148,7 +194,11 @@ def _under(word: str, clause: Clause, governor: Clause, outer: Mood) -> Mood | N
     if word in listed("failing_verbs") or clause.marker == "against":
         return Mood("negated", "past") if is_past and outer.modality == "asserted" else None
     if word == "suppose" or (word == "go" and outer.progressive and outer.tense == "past"):
-        return Mood("negated" if outer.tense == "past" else "planned", "future")
+        return (
+            Mood("negated", progressive=True)
+            if outer.tense == "past"
+            else Mood("planned", "future")
+        )
     if word == "go" and not outer.progressive:
         return plain
     if word in listed("planning_verbs") and (word != "look" or clause.marker == "to"):

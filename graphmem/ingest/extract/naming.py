@@ -3,7 +3,7 @@
 from graphmem.ingest.extract.clauses import Clause
 from graphmem.ingest.extract.phrases import Phrase
 from graphmem.ingest.extract.reading import Reading
-from graphmem.model.assertion import Mention
+from graphmem.model.assertion import FactAssertion, Mention
 
 
 def naming(reading: Reading, clause: Clause) -> bool:
@@ -11,9 +11,16 @@ def naming(reading: Reading, clause: Clause) -> bool:
     if found is None or clause.is_asked or clause.is_negated:
         return False
     bearer, phrase = found
-    if bearer is None or phrase is None or phrase.kind not in ("noun", "adjective") or phrase.is_pronoun:
+    if (
+        bearer is None
+        or phrase is None
+        or phrase.kind not in ("noun", "adjective")
+        or phrase.is_pronoun
+    ):
         return False
-    if not phrase.is_name and (phrase.determiner or len(phrase.words) > 2 or not phrase.head.is_lower_case):
+    if not phrase.is_name and (
+        phrase.determiner or len(phrase.words) > 2 or not phrase.head.is_lower_case
+    ):
         return False
     text = phrase.text if phrase.is_name else phrase.text.title()
     name = Mention(name=text, form="name", type=bearer.type)
@@ -28,11 +35,70 @@ def naming(reading: Reading, clause: Clause) -> bool:
             reading.fact(bearer.owner, reading.triggers.relation(bearer.noun), named)
     elif bearer.form == "speaker":
         is_nickname = clause.lemma != "be"
-        reading.fact(bearer, "nickname" if is_nickname else "name", Mention(name=text, form="value", type="value"), attribute=True)
+        reading.fact(
+            bearer,
+            "nickname" if is_nickname else "name",
+            Mention(name=text, form="value", type="value"),
+            attribute=True,
+        )
     return True
 
 
-def _bearer_and_name(reading: Reading, clause: Clause) -> tuple[Mention | None, Phrase | None] | None:
+def named_afterwards(reading: Reading, clause: Clause) -> bool:
+    """ "Picked up my new car, a Mazda 3", "got a new phone, it's a Pixel", "she's a beagle"."""
+    is_bare = clause.verb is None or (
+        clause.lemma == "be"
+        and len(clause.subjects) == 1
+        and clause.subjects[0].lower in ("it", "he", "she")
+    )
+    phrase = clause.first("object")
+    if (
+        not is_bare
+        or phrase is None
+        or not phrase.is_name
+        or clause.is_asked
+        or clause.is_negated
+        or len(clause.slots) > 1
+    ):
+        return False
+    name = reading.referents.of(phrase)
+    facts = [a for a in reading.assertions[-5:] if isinstance(a, FactAssertion) and not a.attribute]
+    vague = next((f.object for f in reversed(facts) if f.object and _wants_name(f, phrase)), None)
+    if name is None or vague is None:
+        return False
+    named = name.model_copy(
+        update={
+            "noun": vague.noun,
+            "type": vague.type,
+            "owner": vague.owner if vague.form == "role" else None,
+        }
+    )
+    reading.assertions = [
+        a.model_copy(update={"object": named})
+        if isinstance(a, FactAssertion) and a.object and a.object.name == vague.name
+        else a
+        for a in reading.assertions
+    ]
+    reading.referents.rename(vague, named)
+    reading.referents.notice(named)
+    return True
+
+
+def _wants_name(fact: FactAssertion, phrase: Phrase) -> bool:
+    if fact.object is None or fact.object.form not in ("role", "thing"):
+        return False
+    if fact.object.form == "role":
+        return (not phrase.determiner and fact.phase == "begins") or (
+            fact.predicate == "has_pet" and not phrase.determiner
+        )
+    return fact.predicate in ("drives", "uses_phone", "owns", "member_of", "works_at") and (
+        phrase.determiner in ("a", "an") or fact.predicate != "owns"
+    )
+
+
+def _bearer_and_name(
+    reading: Reading, clause: Clause
+) -> tuple[Mention | None, Phrase | None] | None:
     said = clause.subjects[0] if clause.subjects else None
     subject = reading.referents.of(said) if said else None
     if clause.lemma == "be" and said and said.core and said.head.lemma in ("name", "nickname"):
@@ -40,7 +106,9 @@ def _bearer_and_name(reading: Reading, clause: Clause) -> tuple[Mention | None, 
             return subject.owner if subject else None, clause.first("object", "quality")
     if clause.lemma in ("call", "name", "nickname", "know"):
         if clause.is_passive:
-            return subject, clause.first("as") if clause.lemma == "know" else clause.first("object", "quality")
+            return subject, clause.first("as") if clause.lemma == "know" else clause.first(
+                "object", "quality"
+            )
         named, name = clause.first("object", "recipient"), clause.first("extra", "as", "quality")
         if named and name and name.is_name:
             return reading.referents.of(named), name

@@ -4,7 +4,7 @@ The small parser tags words well but attaches them badly in chat, so phrases are
 tags, and the dependencies are consulted only where the order of the words leaves a doubt.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from graphmem.dates import Duration
@@ -78,14 +78,42 @@ def phrases_of(
             start, end = phrase.words[0].start, phrase.words[-1].end
             phrase.days = next((d.days for d in durations if d.start < end and start < d.end), None)
         phrases.append(phrase)
-    return _with_appositions(phrases, ontology)
+    phrases = _with_appositions(phrases, ontology)
+    _restore_my(phrases, ontology)
+    return phrases
+
+
+def _restore_my(phrases: list[Phrase], ontology: Ontology) -> None:
+    """ "Mum had a fall", "Home is Porto" and "Favorite color is green" leave out "my"."""
+    for before, phrase, following in zip([None, *phrases], phrases, phrases[1:], strict=False):
+        opens = before is None or before.kind in ("comma", "stop", "and")
+        is_bare = (
+            bool(phrase.core)
+            and not (phrase.determiner or phrase.possessor)
+            and phrase.head.tag != "NNS"
+        )
+        if opens and is_bare and following.kind in ("verb", "auxiliary"):
+            kinds = ontology.kinds_of(phrase.head.lemma)
+            is_personal = phrase.head.lemma in ("home", "name") or phrase.core[0].lower in (
+                "favorite",
+                "new",
+                "current",
+            )
+            if is_personal or (
+                kinds & {"person", "pet", "phone", "car"} and phrase.head.lemma != "job"
+            ):
+                phrase.determiner = "my"
 
 
 def _take_leads(time: Phrase, before: list[Phrase]) -> None:
     while before and before[-1].lower in _TIME_LEADS:
         lead = before[-1].lower
         if lead in ("back", "over", "about", "starting") and len(before) > 1:
-            governs = before[-2].kind == "auxiliary" or before[-2].head.lemma in ("get", "come", "be")
+            governs = before[-2].kind == "auxiliary" or before[-2].head.lemma in (
+                "get",
+                "come",
+                "be",
+            )
             if governs and (lead != "about"):
                 return
         if lead == "in" and time.determiner:  # "moved in on Monday"
@@ -118,21 +146,29 @@ def _kind(words: list[Word], at: int) -> Kind:
     if lower in listed("subordinators") and (tag != "IN" or _opens_clause(words, at)):
         is_degree = lower in ("so", "how", "once") and not _opens_clause(words, at)
         return "adverb" if is_degree and following else "subordinator"
-    if tag in ("IN", "RP") or lower == "instead" or (lower == "rather" and following and following.lower == "than"):
+    if (
+        tag in ("IN", "RP")
+        or lower == "instead"
+        or (lower == "rather" and following and following.lower == "than")
+    ):
         return "preposition"
     return "adjective" if tag.startswith("JJ") else "adverb"
 
 
 def _opens_clause(words: list[Word], at: int) -> bool:
     following = words[at + 1] if at + 1 < len(words) else None
-    return words[at].dep == "mark" or words[at].lower in ("if", "because") or bool(
-        following and following.lower in ("i", "we", "he", "she", "they")
+    return (
+        words[at].dep == "mark"
+        or words[at].lower in ("if", "because")
+        or bool(following and following.lower in ("i", "we", "he", "she", "they"))
     )
 
 
 def _is_auxiliary(words: list[Word], at: int) -> bool:
     word = words[at]
-    ahead = next((w for w in words[at + 1 :] if w.tag != "RB" and w.lower not in ("all", "both")), None)
+    ahead = next(
+        (w for w in words[at + 1 :] if w.tag != "RB" and w.lower not in ("all", "both")), None
+    )
     if ahead is None or not ahead.is_verb:
         return False
     if word.lemma == "get":
@@ -153,11 +189,24 @@ def _noun_phrase(
         if end + 1 >= len(words) or words[end].text != "'s":
             return None
         rest = _nominals(words, end + 1, dated, determined=True)
-        return _filled(Phrase("noun", words[at : end + 1] + rest, determiner="the", when=dated[first]), rest, dated, ontology) if rest else None
+        return (
+            _filled(
+                Phrase("noun", words[at : end + 1] + rest, determiner="the", when=dated[first]),
+                rest,
+                dated,
+                ontology,
+            )
+            if rest
+            else None
+        )
     if first.tag in ("PRP", "EX") or first.lower in _STANDS_ALONE:
         return Phrase("noun", [first])
     start = at
-    while start < len(words) and words[start].tag in ("DT", "PDT", "PRP$") and words[start] not in dated:
+    while (
+        start < len(words)
+        and words[start].tag in ("DT", "PDT", "PRP$")
+        and words[start] not in dated
+    ):
         if start > at and words[start - 1].lower not in ("all", "both", "half", "such"):
             break
         start += 1
@@ -165,19 +214,25 @@ def _noun_phrase(
     if not rest:
         return Phrase("noun", words[at:start]) if start > at and first.lower != "no" else None
     determiner = words[start - 1].lower if start > at else ""
-    phrase = _filled(Phrase("noun", words[at:start] + rest, determiner=determiner), rest, dated, ontology)
+    phrase = _filled(
+        Phrase("noun", words[at:start] + rest, determiner=determiner), rest, dated, ontology
+    )
     if determiner in _FREQUENCIES:
         return Phrase("adverb", phrase.words)
     end = start + len(rest)
-    while end + 1 < len(words) and words[end].tag == "POS":
+    while end < len(words) and words[end].tag == "POS":
         if not (rest := _nominals(words, end + 1, dated, determined=True)):
+            if phrase.is_name:  # "Trader Joe's"
+                phrase.words, phrase.name = words[at : end + 1], [*phrase.name, words[end]]
             break
         end += 1 + len(rest)
         phrase = _filled(Phrase("noun", words[at:end], possessor=phrase), rest, dated, ontology)
     return phrase
 
 
-def _nominals(words: list[Word], at: int, dated: dict[Word, When], *, determined: bool) -> list[Word]:
+def _nominals(
+    words: list[Word], at: int, dated: dict[Word, When], *, determined: bool
+) -> list[Word]:
     """The modifiers and nouns from here on, as far as the last noun or number."""
     end = last = at
     while end < len(words):
@@ -188,7 +243,9 @@ def _nominals(words: list[Word], at: int, dated: dict[Word, When], *, determined
             if has_noun or not determined:
                 break
         elif word.is_noun or word.tag in ("CD", "FW", "$"):
-            if has_noun and _starts_anew(before, word):
+            if has_noun and (
+                _starts_anew(before, word) or (following and following.lower == "ago")
+            ):
                 break
             last = end + 1
         elif word.lower in ("&", "of", "de", "the") and has_noun:
@@ -196,7 +253,9 @@ def _nominals(words: list[Word], at: int, dated: dict[Word, When], *, determined
             if not joins or word.lower == "the":
                 break
         elif word.tag.startswith("JJ"):
-            if has_noun and not (following and following.is_noun and word.dep in ("amod", "compound")):
+            if has_noun and not (
+                following and following.is_noun and word.dep in ("amod", "compound")
+            ):
                 break
         elif not (determined and not has_noun and word.tag in ("RB", "RBS", "VBN", "VBG")):
             if not (word.text == "," and before.tag == "JJ" and determined and not has_noun):
@@ -209,18 +268,30 @@ def _nominals(words: list[Word], at: int, dated: dict[Word, When], *, determined
 
 def _starts_anew(before: Word, word: Word) -> bool:
     """ "gave Noor $20", "saw Dune 3 times" and "Leeds today" hold two phrases each."""
-    return word.text[0] in "$€£" or word.lower in ("today", "tonight", "yesterday", "tomorrow", "home") and before.is_name
+    return word.text[0] in "$€£" or (
+        word.lower in ("today", "tonight", "yesterday", "tomorrow", "home") and before.is_name
+    )
 
 
-def _filled(phrase: Phrase, nominals: list[Word], dated: dict[Word, When], ontology: Ontology) -> Phrase:
+def _filled(
+    phrase: Phrase, nominals: list[Word], dated: dict[Word, When], ontology: Ontology
+) -> Phrase:
     """Splits the words into what the thing is and what it is called."""
     phrase.when = phrase.when or next((dated[word] for word in nominals if word in dated), None)
     words = [word for word in nominals if word not in dated and word.text != ","]
     cut = len(words)
-    while cut and (words[cut - 1].is_name or words[cut - 1].tag == "CD" or words[cut - 1].lower in ("&", "of", "de")):
+    while cut and (
+        words[cut - 1].is_name
+        or words[cut - 1].tag == "CD"
+        or words[cut - 1].lower in ("&", "of", "de")
+    ):
         cut -= 1
     while cut < len(words) and not words[cut].is_name:
         cut += 1
+    if 0 < cut < len(words) and words[cut - 1].tag == "CD":
+        cut = (
+            len(words) if len(words) - cut == 1 and len(words[cut].text) <= 4 else cut
+        )  # "500 Mbps"
     core, name = words[:cut], words[cut:]
     is_owned = phrase.possessor or (phrase.determiner and phrase.words[0].tag == "PRP$")
     if name and not core and is_owned and "person" in ontology.kinds_of(name[0].lower):
@@ -239,8 +310,49 @@ def _with_appositions(phrases: list[Phrase], ontology: Ontology) -> list[Phrase]
         at += 1
         while phrase.kind == "noun" and (taken := _appose(phrase, phrases[at : at + 5], ontology)):
             at += taken
-        joined.append(phrase)
+        named, taken = _each_by_name(phrase, phrases[at : at + 12], ontology)
+        joined += named
+        at += taken
     return joined
+
+
+def _each_by_name(
+    group: Phrase, ahead: list[Phrase], ontology: Ontology
+) -> tuple[list[Phrase], int]:
+    """ "Two cats, Salt and Pepper" is the cat Salt and the cat Pepper."""
+    is_beings = (
+        bool(group.core)
+        and group.head.tag == "NNS"
+        and bool(ontology.kinds_of(group.head.lemma) & {"person", "pet"})
+    )
+    links = 0
+    while links < min(2, len(ahead)) and ahead[links].lower in (",", ":", ";", "called", "named"):
+        links += 1
+    names = [Phrase("noun", group.name, name=group.name)] if is_beings and group.name else []
+    at = links
+    while is_beings and (links or names) and at < len(ahead):
+        if ahead[at].is_name:
+            names.append(ahead[at])
+        elif not (
+            ahead[at].kind in ("and", "comma") and at + 1 < len(ahead) and ahead[at + 1].is_name
+        ):
+            break
+        at += 1
+    if len(names) < 2:
+        return [group], 0
+    found: list[Phrase] = []
+    for name in names:
+        words = (
+            name.words if found else [w for w in group.words if w not in name.words] + name.words
+        )
+        if found:
+            found.append(
+                Phrase("and", next(p.words for p in reversed(ahead[:at]) if p.kind != "noun"))
+            )
+        found.append(replace(group, words=words, core=[group.head], name=name.name))
+    return found, at + (
+        at + 1 < len(ahead) and ahead[at].kind == "comma" and ahead[at + 1].kind == "verb"
+    )
 
 
 def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
@@ -255,6 +367,8 @@ def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
     closes = after is None or after.kind in ("comma", "stop")
     if other.name and other.core and other.core[0].lower == "aka" and phrase.name:
         phrase.alias = other.name
+    elif phrase.head.tag == "NNS" and not phrase.name:
+        return 0
     elif is_linked and other.is_name and (phrase.core or link != "called" or lead):
         if phrase.name:
             phrase.alias = other.name
@@ -262,10 +376,19 @@ def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
             phrase.name = other.name
     elif is_linked:
         return 0
-    elif other.is_name and not phrase.name and _is_being(phrase, ontology) and (closes or after and after.kind in ("and", "time", "preposition")):
+    elif (
+        other.is_name
+        and not phrase.name
+        and _is_being(phrase, ontology)
+        and (closes or (after and after.kind in ("and", "time", "preposition")))
+    ):
         phrase.name = other.name
     elif phrase.is_name and not other.name and closes and _is_being(other, ontology):
-        phrase.core, phrase.determiner, phrase.possessor = other.core, other.determiner, other.possessor
+        phrase.core, phrase.determiner, phrase.possessor = (
+            other.core,
+            other.determiner,
+            other.possessor,
+        )
     else:
         return 0
     for taken in ahead[: at + 1]:

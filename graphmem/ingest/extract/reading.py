@@ -64,7 +64,9 @@ class Reading:
         self._add(AliasAssertion, subject=subject, alias=alias)
 
     def _add(self, kind: type[Assertion], **values: Any) -> None:
-        common = {"corrects": self.corrects, "reason": self.reason} if kind is not AliasAssertion else {}
+        common = (
+            {"corrects": self.corrects, "reason": self.reason} if kind is not AliasAssertion else {}
+        )
         made = kind(start=self.span[0], end=self.span[1], **(common | values))
         if made not in self.assertions:
             self.assertions.append(made)
@@ -74,7 +76,7 @@ class Reading:
         if not clause.subjects:
             is_third_person = clause.verb is not None and clause.verb.tag == "VBZ"
             return [] if is_third_person and not self.referents.is_note else [self.speaker]
-        found = (self.referents.of(phrase) for phrase in clause.subjects)
+        found = (self.referents.of(p) for p in clause.subjects if p.lower not in ("here", "there"))
         known = [mention for mention in found if mention and mention.form != "value"]
         return sorted(known, key=lambda mention: mention != self.speaker)
 
@@ -119,4 +121,6 @@ def _times_of(clause: Clause) -> list[Phrase]:
 
 
 def _duration(clause: Clause) -> float | None:
-    return next((phrase.days for phrase in clause.all("for", "extra", "over", "about") if phrase.days), None)
+    return next(
+        (phrase.days for phrase in clause.all("for", "extra", "over", "about") if phrase.days), None
+    )

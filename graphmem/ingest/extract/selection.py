@@ -17,15 +17,17 @@ ASSISTANT_SENTENCES = 6
 
 _FENCED = re.compile(r"(```|~~~).*?(?:\1|\Z)|\"\"\".*?\"\"\"", re.DOTALL)
 _QUOTED_LINE = re.compile(r"^[ \t]*>.*$", re.MULTILINE)
-_QUOTATION = re.compile(r"\"[^\"]{0,2000}\"|“[^“”]{0,2000}”|(?<!\w)['‘](?=[A-Z])[^\n]{9,600}?['’](?!\w)")
+_QUOTATION = re.compile(
+    r"\"[^\"]{0,2000}\"|“[^“”]{0,2000}”|(?<!\w)['‘](?=[A-Z])[^\n]{9,600}?['’](?!\w)"
+)
 _CAPTION = re.compile(r"\[[^\[\]\n]{0,400}\]")
 _SENTENCE_END = re.compile(r"[.!?\n]\s")
 _HANDS_OVER = re.compile(
     r"\b(?:translate|proofread|rewrite|rephrase|reword|summari[sz]e|paraphrase|edit|critique|"
     r"wrote|writes|sent me|forwarded|pasted?|pasting|role-?play|"
-    r"(?:this|the following|an?|his|her|their) (?:\w+ )?"
-    r"(?:e-?mail|message|text|letter|note|post|article|story|paragraph|sentence|review|excerpt|"
-    r"passage|lyrics|transcript|poem|essay|line|dialogue)s?)\b[^.:!\n]{0,80}(?::\s|\?[ \t]*\n)",
+    r"(?:this|the following|his|her|their) (?:\w+ )?"
+    r"(?:e-?mail|message|text|letter|note|post|article|paragraph|sentence|review|excerpt|"
+    r"passage|lyrics|transcript|essay|dialogue)s?|story|poem|novel|fiction)\b[^.:!\n]{0,80}(?::\s|\?[ \t]*\n)",
     re.IGNORECASE,
 )
 _CODE = re.compile(r"[{}<>=|\\]|\w\(\)|\w_\w|::|\d\d:\d\d:\d\d|^\s*(?:#|//|\$ )")
@@ -34,14 +36,16 @@ _START = r"(?:^|(?<=[.!] ))"
 _ADVICE = (
     r"\bI(?:['’]d| would)?(?: \w+ly)? (?:recommend|suggest)\b|\bI(?:['’]d| would) "
     r"(?:go (?:for|with)|pick|choose|try)\b|\b[Mm]y (?:top )?(?:pick|recommendation|suggestion)s?\b"
-    rf"|{_START}(?:Try|Go with|Go for|Check out) (?:the )?[A-Z\"“*]"
+    r"|(?:^|(?<=[.!,] ))(?i:try|go with|go for|check out|you(?: might|['’]d|['’]ll| would| may)"
+    r"(?: \w+ly)? (?:enjoy|like|love|try)) (?:the )?[A-Z\"“*]"
+    r"|\b(?:is|would be) (?:your best bet|my (?:top )?(?:pick|choice|recommendation))"
 )
 _ARRANGED = (
-    rf"{_START}(?:\w+, )?Your [\w -]{{2,40}} (?:is|are|has been|have been|was|will)\b[^?.\n]{0,80}"
-    r"(?:\d|booked|confirmed|scheduled|cancell?ed|moved|tomorrow|day\b)"
+    rf"{_START}(?:\w+, )?Your [\w -]{{2,40}} (?:is|are|has been|have been|was|will)\b[^?.\n]{{0,80}}"
+    r"(?:\d|booked|set\b|confirmed|scheduled|cancell?ed|moved|tomorrow|day\b)"
     rf"|{_START}You(?:['’]re| are) (?:all |now )?(?:booked|confirmed|registered|scheduled|signed up)"
     r"|\b(?:confirmation|reference|tracking|booking|order|ticket) (?:code|number|reference|ID)"
-    r"(?: is|:) "
+    r"(?: is|:) |\b(?:Reference|Confirmation|Ref): "
 )
 
 
@@ -88,8 +92,10 @@ def _assistant_spans(text: str) -> Iterator[Span]:
 @cache
 def _report() -> re.Pattern[str]:
     acts = "|".join(sorted(listed("assistant_acts")))
-    acted = rf"\bI(?:['’]ve| have)?(?: (?:just|now|also|gone ahead and|went ahead and))? (?:{acts})\b"
-    clipped = r"(?:^|(?<=[,—:.!] ))(?i:booked|ordered|reserved|scheduled|rescheduled|cancell?ed) "
+    acted = (
+        rf"\bI(?:['’]ve| have)?(?: (?:just|now|also|gone ahead and|went ahead and))? (?:{acts})\b"
+    )
+    clipped = r"(?:^|(?<=[,—:.!] ))(?i:reminder set|booked|ordered|reserved|scheduled|rescheduled|cancell?ed) "
     pattern = "|".join((acted, clipped, _ADVICE, _ARRANGED))
     return re.compile(pattern, re.MULTILINE)
 

@@ -1,10 +1,10 @@
 """Applies the rules to the clauses of one sentence."""
 
 from graphmem.ingest.extract import attributes, copulas, events, fragments, states
-from graphmem.ingest.extract.changes import change
+from graphmem.ingest.extract.changes import change, done_to_speaker
 from graphmem.ingest.extract.clauses import Clause
 from graphmem.ingest.extract.mood import Mood, mood_of
-from graphmem.ingest.extract.naming import naming
+from graphmem.ingest.extract.naming import named_afterwards, naming
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.words import spelled
 
@@ -14,8 +14,10 @@ _LONGEST_REASON = 24  # words
 def read_clauses(reading: Reading, clauses: list[Clause]) -> None:
     for n, clause in enumerate(clauses):
         reading.reason = _reason(clauses, n)
-        mood = mood_of(clause)
+        mood = mood_of(clause) or _dated_gerund(reading, clause)
         _notice(reading, clause, "lead")
+        if named_afterwards(reading, clause):
+            continue
         if clause.verb is None:
             _read_fragment(reading, clause, clauses[n + 1] if n + 1 < len(clauses) else None)
         elif not naming(reading, clause):
@@ -27,7 +29,21 @@ def read_clauses(reading: Reading, clauses: list[Clause]) -> None:
                 if phrase.kind == "noun":
                     is_unreal = mood is not None and mood.modality != "asserted"
                     copulas.relations(reading, phrase, named_only=clause.is_asked or is_unreal)
+        if reading.message.role == "user" and (mood or clause.verb is None):
+            fragments.possessed_states(reading, clause, mood)
         _notice(reading, clause, "tail")
+
+
+def _dated_gerund(reading: Reading, clause: Clause) -> Mood | None:
+    """ "Still buzzing from watching the final last weekend": the date shows that it happened."""
+    if clause.verb is None or clause.verb.tag != "VBG" or clause.is_asked or clause.is_negated:
+        return None
+    outer = mood_of(clause.governor) if clause.governor else Mood()
+    if outer is None or outer.modality != "asserted" or clause.marker in ("participle", "unknown"):
+        return None
+    period = reading.timing(clause, Mood(), clause.times).period
+    is_past = period is not None and period.last < reading.message.said_at.date()
+    return Mood(tense="past") if is_past else None
 
 
 def _read_clause(reading: Reading, clause: Clause, mood: Mood) -> bool:
@@ -37,6 +53,8 @@ def _read_clause(reading: Reading, clause: Clause, mood: Mood) -> bool:
     if fragments.holder_of_changed_role(reading, clause, mood):
         return False
     if subject is None:
+        if clause.subjects and clause.subjects[0].lower == "they":
+            done_to_speaker(reading, clause, mood)
         fragments.first_or_last_day(reading, clause, mood)
         attributes.attribute(reading, clause, mood, None)
         return False
@@ -48,21 +66,29 @@ def _read_clause(reading: Reading, clause: Clause, mood: Mood) -> bool:
             | copulas.having_someone(reading, clause, mood, each)
         )
     stated = stated or fragments.first_or_last_day(reading, clause, mood)
-    has_value = attributes.attribute(reading, clause, mood, subject) if not (stated and clause.lemma == "be") else False
+    has_value = (
+        attributes.attribute(reading, clause, mood, subject)
+        if not (stated and clause.lemma == "be")
+        else False
+    )
     if not (stated or has_value) and reading.message.role == "user":
         states.habit(reading, clause, mood, subject)
     fragments.note_changed_role(reading, clause, mood)
     events.decided_against(reading, clause, mood)
     if clause.lemma in ("be", "live", "own") and (stated or has_value):
         return False
-    return events.verbal_event(reading, clause, mood, reading.subjects(clause), changes_state=stated)
+    return events.verbal_event(
+        reading, clause, mood, reading.subjects(clause), changes_state=stated
+    )
 
 
 def _read_fragment(reading: Reading, clause: Clause, following: Clause | None) -> None:
     if clause.is_asked:
         return
     fragments.first_or_last_day(reading, clause, Mood())
-    if fragments.labelled_role(reading, clause, following) or attributes.labelled_value(reading, clause, following):
+    if fragments.labelled_role(reading, clause, following) or attributes.labelled_value(
+        reading, clause, following
+    ):
         return
     is_told = events.fragment_event(reading, clause)
     events.nominal_events(reading, clause, None, is_told=is_told)
@@ -85,7 +111,7 @@ def _notice(reading: Reading, clause: Clause, part: str) -> None:
 def _reason(clauses: list[Clause], at: int) -> str:
     clause = clauses[at]
     if clause.marker == "so" and clause.previous and clause.previous.verb and clause.subjects:
-        return _words(clauses[at - 1 : at])
+        return _words(clauses[at - 1 : at]).removeprefix("but ").removeprefix("and ")
     for n, phrase in enumerate(clause.tail):
         if phrase.lower in ("because", "due", "thanks", "owing") and len(clause.tail) > n + 2:
             return " ".join(p.text for p in clause.tail[n + 2 :])

@@ -64,6 +64,8 @@ def _tidy(text: str) -> str:
         return word if word.isupper() else spellings.get(word.lower(), word)
 
     text = _ME_AND.sub(r"\1 and I", _WORD.sub(spell, text))
+    for idiom, plain in table("idioms").items():
+        text = re.sub(rf"\b{idiom}", plain, text)
     text = re.sub(r",(?=\s*[,.!?;])", "", " ".join(text.split()))
     return text.strip(" ;,")
 
@@ -82,5 +84,9 @@ def _with_subject(text: str) -> str:
     if verb == "been":
         return f"I've {lowered}"
     if verb.isalpha() and is_past_form(verb) and verb != "did":
-        return f"I was {lowered}" if verb in listed("state_participles") - {"booked"} else f"I {lowered}"
+        return (
+            f"I was {lowered}"
+            if verb in listed("state_participles") - {"booked"}
+            else f"I {lowered}"
+        )
     return text

@@ -6,9 +6,10 @@ from graphmem.ingest.extract.clauses import Clause, Slot
 from graphmem.ingest.extract.fitting import as_object, fitting
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood
+from graphmem.ingest.extract.phrases import Phrase
 from graphmem.ingest.extract.reading import Reading, Timing
 from graphmem.ingest.extract.triggers import Trigger
-from graphmem.model.assertion import Mention, Phase
+from graphmem.model.assertion import FactAssertion, Mention, Phase
 
 _LONG_STRETCH = 45  # days: more than a visit
 
@@ -17,10 +18,15 @@ def triggered_facts(reading: Reading, clause: Clause, mood: Mood, subject: Menti
     """Facts under the ontology's predicates. Gives whether the clause had any."""
     found: list[tuple[Trigger, Mention]] = []
     for slot in clause.slots:
-        if slot.role in ("instead", "not", "extra") or (value := _value(reading, clause, slot)) is None:
+        if (
+            slot.role in ("instead", "not", "extra")
+            or (value := _value(reading, clause, slot)) is None
+        ):
             continue
         for trigger in fitting(reading, clause, slot, value):
-            is_taken = any(t.predicate == trigger.predicate and t.phase == trigger.phase for t, _ in found)
+            is_taken = any(
+                t.predicate == trigger.predicate and t.phase == trigger.phase for t, _ in found
+            )
             if _suits_subject(trigger, subject) and (slot.joined or not is_taken):
                 found.append((trigger, value))
     found = _one_of_each(reading, found, subject) or _place_beyond(reading, clause)
@@ -28,11 +34,16 @@ def triggered_facts(reading: Reading, clause: Clause, mood: Mood, subject: Menti
     stated = False
     for trigger, value in found:
         begun = any(t.predicate == trigger.predicate and t.phase == "begins" for t, _ in found)
-        if trigger.phase == "ends" and begun:
+        is_idle = mood.modality in ("wished", "hypothetical") and value.form != "name"
+        if (trigger.phase == "ends" and begun) or (
+            is_idle and trigger.predicate in ("owns", "has_hobby", "works_on")
+        ):
             continue
         if (told := phase_and_time(reading, clause, mood, timing, trigger)) is None:
             continue
-        left = [v for t, v in found if t.predicate == trigger.predicate and t.phase == "ends" and begun]
+        left = [
+            v for t, v in found if t.predicate == trigger.predicate and t.phase == "ends" and begun
+        ]
         previous = next(iter(left), None) or _replaced(reading, clause, trigger)
         if previous:
             told["previous"] = as_object(reading, trigger.predicate, subject, previous)
@@ -42,7 +53,11 @@ def triggered_facts(reading: Reading, clause: Clause, mood: Mood, subject: Menti
 
 
 def state(reading: Reading, subject: Mention, predicate: str, value: Mention, **told: Any) -> None:
-    if subject.form == "name" and predicate != "based_in" and subject.type not in ("person", "animal"):
+    if (
+        subject.form == "name"
+        and predicate != "based_in"
+        and subject.type not in ("person", "animal")
+    ):
         if predicate in listed("personal_predicates"):
             person = subject.model_copy(update={"type": "person"})
             reading.referents.rename(subject, person)
@@ -54,13 +69,55 @@ def state(reading: Reading, subject: Mention, predicate: str, value: Mention, **
 
 def _value(reading: Reading, clause: Clause, slot: Slot) -> Mention | None:
     value = reading.referents.of(slot.phrase)
-    if value and value.noun in ("membership", "subscription", "lesson", "class", "diet") and " " in value.name:
+    phrase = slot.phrase
+    if (
+        value
+        and phrase.head.is_lower_case
+        and phrase.lower.startswith("new ")
+        and slot.role in ("in", "to")
+    ):
+        return value.model_copy(update={"name": phrase.text.title()})  # "new haven"
+    if value and slot.role in ("as", "to"):
+        return job_title(clause, phrase, value)
+    if (
+        value
+        and value.noun in ("membership", "subscription", "lesson", "class", "diet")
+        and " " in value.name
+    ):
         name = value.name.rpartition(" ")[0]  # "my Ironworks gym membership" stands for the gym
         is_name = slot.phrase.core[0].is_name
         noun = {"membership": "club", "subscription": "service"}.get(value.noun, name.split()[-1])
-        if value.noun in ("membership", "subscription") or clause.lemma in ("start", "begin", "follow", "be", "take"):
-            return Mention(name=name, form="name" if is_name else "thing", noun=noun if is_name or " " not in name and noun == "service" else name.split()[-1])
+        if value.noun in ("membership", "subscription") or clause.lemma in (
+            "start",
+            "begin",
+            "follow",
+            "be",
+            "take",
+        ):
+            return Mention(
+                name=name,
+                form="name" if is_name else "thing",
+                noun=noun
+                if is_name or (" " not in name and noun == "service")
+                else name.split()[-1],
+            )
     return value
+
+
+def job_title(clause: Clause, phrase: Phrase, value: Mention) -> Mention:
+    """With what it is in charge of: "head of product"."""
+    if phrase not in clause.tail or phrase.head.lemma not in (
+        "head",
+        "director",
+        "vp",
+        "chief",
+        "professor",
+    ):
+        return value
+    rest = clause.tail[clause.tail.index(phrase) + 1 :]
+    if len(rest) < 2 or rest[0].lower != "of":
+        return value
+    return value.model_copy(update={"name": f"{value.name} of {rest[1].text}", "noun": "director"})
 
 
 def _suits_subject(trigger: Trigger, subject: Mention) -> bool:
@@ -69,7 +126,11 @@ def _suits_subject(trigger: Trigger, subject: Mention) -> bool:
         return not is_being or trigger.text != "be based in"
     if trigger.text == "be based in":
         return is_being
-    return is_being or subject.form == "name" or trigger.predicate not in listed("personal_predicates") | {"owns", "likes"}
+    return (
+        is_being
+        or subject.form == "name"
+        or trigger.predicate not in listed("personal_predicates") | {"owns", "likes"}
+    )
 
 
 def _one_of_each(
@@ -87,7 +148,12 @@ def _place_beyond(reading: Reading, clause: Clause) -> list[tuple[Trigger, Menti
     """ "Moved into a flat in Leeds" is a move to Leeds."""
     for slot, following in zip(clause.slots, clause.slots[1:], strict=False):
         place = reading.referents.of(following.phrase)
-        if slot.phrase.head.lemma in listed("home_nouns") and following.role in ("in", "of") and place and place.form == "name":
+        if (
+            slot.phrase.head.lemma in listed("home_nouns")
+            and following.role in ("in", "of")
+            and place
+            and place.form == "name"
+        ):
             triggers = reading.triggers.of(clause, slot)
             if clause.lemma == "rent" and slot.role == "object":
                 triggers = reading.triggers.spelled("live in")
@@ -109,8 +175,20 @@ def phase_and_time(
     """The phase, modality and dates of the fact, or None where the clause tells of no state."""
     is_over = mood.tense == "past" or mood.perfect
     modality = mood.modality
+    if trigger.predicate in (
+        "likes",
+        "dislikes",
+        "uses",
+        "recommends",
+        "prefers",
+    ) and modality not in ("asserted", "negated"):
+        return None
     phase: Phase | None = trigger.phase
-    if trigger.text in listed("lasting_triggers") and trigger.object == "organization" and not _lasts(reading, timing):
+    if (
+        trigger.text in listed("lasting_triggers")
+        and trigger.object in ("organization", "place", "person")
+        and not _lasts(reading, clause, mood, timing, trigger)
+    ):
         return None
     if trigger.phase != "holds":
         if mood.phase == "held" or (mood.phase == "ends" and trigger.phase == "begins"):
@@ -127,12 +205,20 @@ def phase_and_time(
         phase = _phase_of_state(clause, mood, timing, trigger)
     if phase is None:
         return None
-    if modality == "asserted" and (reading.is_future(timing.period) or (phase == "begins" and not is_over and mood.progressive)):
+    if modality == "asserted" and (
+        reading.is_future(timing.period) or (phase == "begins" and not is_over and mood.progressive)
+    ):
         modality = "planned"
     period = timing.period
     if phase == "holds" and period and period.overlaps(period.day_of(reading.message.said_at)):
         period = None
-    return {"phase": phase, "modality": modality, "period": period, "until": timing.until, "never": mood.never}
+    return {
+        "phase": phase,
+        "modality": modality,
+        "period": period,
+        "until": timing.until,
+        "never": mood.never,
+    }
 
 
 def _phase_of_state(clause: Clause, mood: Mood, timing: Timing, trigger: Trigger) -> Phase | None:
@@ -142,6 +228,14 @@ def _phase_of_state(clause: Clause, mood: Mood, timing: Timing, trigger: Trigger
     if trigger.predicate in listed("timeless_predicates"):
         return "holds"
     if mood.tense == "present" and (mood.progressive or not mood.perfect):
+        return "holds"
+    if (
+        verb == "have"
+        and trigger.predicate != "has_condition"
+        and not (mood.perfect or clause.first("extra"))
+    ):
+        return None if timing.period and timing.period.days < 28 else "held"
+    if verb == "have" and mood.perfect:
         return "holds"
     if timing.until or verb in listed("lasting_verbs"):
         is_one_day = timing.period is not None and timing.period.days < 7 and not timing.until
@@ -153,7 +247,25 @@ def _phase_of_state(clause: Clause, mood: Mood, timing: Timing, trigger: Trigger
     return "held" if is_long_ago or is_long else None
 
 
-def _lasts(reading: Reading, timing: Timing) -> bool:
+def _lasts(reading: Reading, clause: Clause, mood: Mood, timing: Timing, trigger: Trigger) -> bool:
+    """Whether "I'm in Leeds" or "I was at Acme" tells of a home or a job, and not of a visit."""
+    facts = (fact for fact in reading.assertions if isinstance(fact, FactAssertion))
+    follows_end = any(
+        f.predicate == trigger.predicate and f.phase in ("held", "ends") for f in facts
+    )
+    words = " ".join(phrase.lower for phrase in clause.lead + clause.tail)
+    if mood.phase in ("held", "ends") or "these days" in words or "nowadays" in words:
+        return True
+    if (
+        mood.tense == "present"
+        and "now" in clause.adverbs
+        and (follows_end or (trigger.text == "be with" and trigger.object != "person"))
+    ):
+        return True
+    if trigger.text == "see" and mood.progressive and (mood.perfect or "now" in clause.adverbs):
+        return True
+    if any((phrase.days or 0) > 300 for phrase in clause.all("for")):
+        return True
     if timing.period is None or not (timing.is_start or timing.until):
         return False
     end = timing.until.end if timing.until else reading.message.said_at
@@ -167,14 +279,25 @@ def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> boo
         return False
     timing = reading.timing(clause, mood)
     is_habit = mood.tense == "present" and not (mood.progressive or mood.perfect or timing.period)
-    if mood.modality not in ("asserted", "negated") or clause.is_governing or clause.marker in ("when", "whenever", "how", "what", "while", "before", "after", "once", "until"):
+    if (
+        mood.modality not in ("asserted", "negated")
+        or clause.is_governing
+        or clause.marker
+        in ("when", "whenever", "how", "what", "while", "before", "after", "once", "until")
+    ):
         return False
-    if not (mood.phase or timing.is_start or is_habit) or any(w.tag == "MD" for w in clause.auxiliaries):
+    if not (mood.phase or timing.is_start or is_habit) or any(
+        w.tag == "MD" for w in clause.auxiliaries
+    ):
         return False
     phase = mood.phase or ("begins" if timing.is_start else "holds")
     told = {"phase": phase, "modality": mood.modality, "period": timing.period}
     if not clause.slots or clause.slots[0].phrase.days:
-        doing = clause.verb.lower if clause.verb.tag == "VBG" else f"{clause.lemma.removesuffix('e')}ing"
+        stems = (clause.lemma.removesuffix("e"), clause.lemma + clause.lemma[-1])
+        spellings = (
+            [clause.verb.lower] if clause.verb.tag == "VBG" else [f"{stem}ing" for stem in stems]
+        )
+        doing = max(spellings, key=lambda word: len(reading.triggers.ontology.kinds_of(word)))
         activity = Mention(name=doing, form="thing", noun=doing)
         if "hobby" in reading.referents.kinds(activity):
             reading.fact(subject, "has_hobby", activity, **told)
@@ -182,11 +305,18 @@ def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> boo
             reading.fact(subject, clause.lemma, activity, **told)
         return True
     first = clause.slots[0]
-    predicate = "_".join([*clause.phrasal.split(), *([first.role] if first.role != "object" else [])])
+    predicate = "_".join(
+        [*clause.phrasal.split(), *([first.role] if first.role != "object" else [])]
+    )
     for slot in clause.slots:
         value = reading.referents.of(slot.phrase)
         is_listed = slot is first or (slot.joined and slot.role == first.role)
-        if is_listed and value and not slot.phrase.is_pronoun and value.noun not in listed("vague_nouns"):
+        if (
+            is_listed
+            and value
+            and not slot.phrase.is_pronoun
+            and value.noun not in listed("vague_nouns")
+        ):
             if slot.role not in ("quality", "there", "recipient"):
                 reading.fact(subject, predicate, value, **told)
     return True

@@ -33,7 +33,9 @@ class When:
             return None
         step = timedelta(days=self.shift)
         precision = "day" if anchor.precision == "moment" else anchor.precision
-        period = Period.of_days(anchor.first + step, anchor.last + step, anchor.start.tzinfo, precision)
+        period = Period.of_days(
+            anchor.first + step, anchor.last + step, anchor.start.tzinfo, precision
+        )
         return TimeExpression(self.start, self.end, "", period)
 
 

@@ -35,7 +35,9 @@ class Triggers:
 
     def of(self, clause: Clause, slot: Slot) -> list[Trigger]:
         """The triggers of which this slot is the object, by the fullest wording that has any."""
-        return next((found for text in _wordings(clause, slot) if (found := self.spelled(text))), [])
+        return next(
+            (found for text in _wordings(clause, slot) if (found := self.spelled(text))), []
+        )
 
     def named_by(self, noun: str) -> str | None:
         return self._by_noun.get(noun)
@@ -62,6 +64,8 @@ def _wordings(clause: Clause, slot: Slot) -> Iterator[str]:
         if slot.role in ("object", "quality"):
             yield verb
             continue
+        if slot.role == "there" and clause.lemma in ("leave", "quit"):
+            yield verb
         for role in ("in", "at", "to") if slot.role == "there" else (slot.role,):
             if middle is not None:
                 yield f"{verb} {middle.head.lemma} {role}"
@@ -69,7 +73,15 @@ def _wordings(clause: Clause, slot: Slot) -> Iterator[str]:
                 yield f"{verb} {middle.lower} {role}"
                 if middle.head.lemma in ("role", "position", "gig", "post", "internship"):
                     yield f"{verb} job {role}"
-            if middle is None or clause.is_passive or clause.lemma in ("work", "teach", "study", "live"):
+            if (
+                middle is None
+                or clause.is_passive
+                or clause.lemma in ("work", "teach", "study", "live")
+            ):
                 yield f"{verb} {role}"
-                if clause.particle in ("back", "over", "up", "down", "in") and clause.lemma in ("move", "relocate", "live"):
+                if clause.particle in ("back", "over", "up", "down", "in") and clause.lemma in (
+                    "move",
+                    "relocate",
+                    "live",
+                ):
                     yield f"{clause.lemma} {role}"

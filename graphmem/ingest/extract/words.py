@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from graphmem.ingest.extract.lexicon import amount, is_past_form, listed
+from graphmem.ingest.extract.lexicon import amount, base_form, is_english, is_past_form, listed
 from graphmem.ingest.extract.spelling import PLACEHOLDER, Respelled
 from graphmem.model.ontology import Ontology
 
@@ -14,7 +14,14 @@ if TYPE_CHECKING:
 
 _CLITICS = frozenset(("'s", "'m", "'re", "'ve", "'d", "'ll", "n't", "not", "'"))
 _EDGE = frozenset(",;:.!?()\"'")
-_AUXILIARY_LEMMAS = {"'m": "be", "'re": "be", "'ve": "have", "'ll": "will", "wo": "will", "ca": "can"}
+_AUXILIARY_LEMMAS = {
+    "'m": "be",
+    "'re": "be",
+    "'ve": "have",
+    "'ll": "will",
+    "wo": "will",
+    "ca": "can",
+}
 _PLACEHOLDER = re.compile(rf"{PLACEHOLDER}(\d+)")
 _SUBJECTS = frozenset(("i", "we", "he", "she", "they"))
 
@@ -64,6 +71,7 @@ def words_of(doc: "Doc", source: Respelled, ontology: Ontology) -> list[Word]:
         if (hidden := _PLACEHOLDER.search(word.text)) and int(hidden[1]) < len(quotations):
             word.text = word.lemma = quotations[int(hidden[1])]
             word.tag, word.is_name, word.entity = "NNP", True, "WORK_OF_ART"
+    _mend_clitics(words)
     _mend_verbs(words, ontology)
     _mend_nouns(words, ontology)
     _mark_lower_case_names(words, ontology)
@@ -105,7 +113,11 @@ def _mark_names(words: list[Word], ontology: Ontology) -> None:
     for n, word in enumerate(words):
         if word.text == word.lower or word.text == "I" or word.tag == "CD":
             continue
-        if n and words[n - 1].text not in ":;.!?":
+        if word.text.isupper() and (
+            word.lower in listed("measures") or "person" in ontology.kinds_of(word.lower)
+        ):
+            word.tag, word.lemma = "NN", word.lower  # "PB", "GP"
+        elif n and words[n - 1].text not in ":;.!?":
             word.is_name = word.tag not in ("PRP", "PRP$") or word.text == "US"
         else:
             following = words[n + 1] if n + 1 < len(words) else None
@@ -116,27 +128,106 @@ def _mark_names(words: list[Word], ontology: Ontology) -> None:
 
 def _opens_with_name(word: Word, following: Word | None, ontology: Ontology) -> bool:
     """A capital at the start of a sentence proves nothing, so look for other signs."""
-    if ontology.kinds_of(word.lemma) & {"person", "event", "pet", "hobby"}:
+    if (
+        following
+        and following.lower == "and"
+        and word.is_noun
+        and word.head is not None
+        and word.lower not in listed("female") | listed("male")
+    ):
+        if word.tag != "NNS" and "hobby" not in ontology.kinds_of(word.lemma):
+            return True
+    if word.lower in listed("measures") | {"home", "name", "favorite"}:
+        return False
+    if ontology.kinds_of(word.lemma) & {"person", "event", "pet", "hobby", "illness", "food"}:
         return word.lower in listed("titles") and bool(following and following.text.istitle())
     if word.tag.startswith("NNP") or word.entity in ("PERSON", "GPE", "ORG"):
         return not word.is_verb
+    if word.tag.startswith(("NN", "JJ", "FW")) and _is_unheard_of(word, ontology):
+        return True
     if not following or word.lemma in listed("vague_nouns") | listed("measures"):
         return False
     acts = following.lower in listed("noun_like_verbs") or following.lower in ("moved", "and")
     return acts and word.tag.startswith(("NN", "JJ", "RB", "UH")) and not word.lower.endswith("ly")
 
 
+def _is_unheard_of(word: Word, ontology: Ontology) -> bool:
+    is_known = (
+        is_english(word.lower) or is_english(word.lemma) or len(ontology.kinds_of(word.lemma)) > 1
+    )
+    return (
+        word.text.isalpha()
+        and not is_known
+        and word.lower not in listed("vague_nouns") | listed("fillers")
+    )
+
+
+def _mend_clitics(words: list[Word]) -> None:
+    """The "'s" of "her name's Ada" and "rent's going up" is a verb."""
+    for owner, word, following in zip(words, words[1:], words[2:], strict=False):
+        is_verbal = following.tag in ("DT", "VBG", "IN", "PRP$") or following.lower in (
+            "been",
+            "got",
+            "now",
+            "not",
+            "just",
+            "called",
+            "gone",
+            "moved",
+        )
+        if word.text == "'s" and word.tag == "POS" and (owner.lower == "name" or is_verbal):
+            word.tag, word.lemma = "VBZ", "be"
+        if (
+            word.text == "'s"
+            and word.is_verb
+            and following.lower
+            in (
+                "been",
+                "got",
+                "gone",
+                "moved",
+                "left",
+                "started",
+                "had",
+                "quit",
+                "joined",
+                "bought",
+                "just",
+            )
+        ):
+            word.lemma = (
+                "have"
+                if following.lower != "just" or any(w.tag in ("VBN", "VBD") for w in words)
+                else "be"
+            )
+
+
 def _mend_verbs(words: list[Word], ontology: Ontology) -> None:
     before: Word | None = None
     for n, word in enumerate(words):
         following = words[n + 1] if n + 1 < len(words) else None
-        if before and not word.is_verb and not word.is_name:
+        opens = before is None or before.text in (",", ";", "and")
+        if (
+            opens
+            and following
+            and word.lower in listed("past_forms")
+            and not (word.is_name or word.is_verb)
+        ):
+            _make_verb(word)
+        elif word.lower == "knit" and word.tag == "VBD":
+            word.tag = "VBP"
+        elif before and not word.is_verb and not word.is_name:
             is_person = before.is_name or "person" in ontology.kinds_of(before.lemma)
             if before.lower in _SUBJECTS and word.tag.startswith(("NN", "JJ", "IN")):
                 if following and not following.is_verb:
                     _make_verb(word)
             elif word.lower in listed("noun_like_verbs") and following and not following.is_verb:
-                if is_person or (before.is_noun and following.tag == "IN" and n > 1 and "person" in ontology.kinds_of(words[n - 2].lemma)):
+                if is_person or (
+                    before.is_noun
+                    and following.tag == "IN"
+                    and n > 1
+                    and "person" in ontology.kinds_of(words[n - 2].lemma)
+                ):
                     _make_verb(word)
         if word.lower not in listed("adverbs"):
             before = word
@@ -145,7 +236,7 @@ def _mend_verbs(words: list[Word], ontology: Ontology) -> None:
 def _make_verb(word: Word) -> None:
     lower = word.lower
     if is_past_form(lower):
-        word.tag = "VBD"
+        word.tag, word.lemma = "VBD", base_form(lower)
     elif lower.endswith("s") and not lower.endswith("ss"):
         word.tag, word.lemma = "VBZ", re.sub(r"(?<=[cs]h)es$|s$", "", re.sub("ies$", "y", lower))
     else:
@@ -159,24 +250,74 @@ def _mend_nouns(words: list[Word], ontology: Ontology) -> None:
         after_article = before.tag == "PRP$" or before.lower in ("a", "an", "the")
         is_known = len(ontology.kinds_of(word.lower)) > 1
         if word.tag in ("VBG", "VBN", "VBD") and word.dep in ("amod", "compound"):
-            if before.lower not in _SUBJECTS and following and following.tag.startswith(("NN", "JJ")):
+            if (
+                before.lower not in _SUBJECTS
+                and following
+                and following.tag.startswith(("NN", "JJ"))
+            ):
                 word.tag = "JJ"
-        elif word.is_verb and after_article:
+        elif word.is_verb and (
+            after_article
+            or (
+                before.lower == "is"
+                and n > 1
+                and words[n - 2].lemma in ("hobby", "passion", "sport", "pastime")
+            )
+        ):
             word.tag, word.lemma = "NN", word.lower
         elif word.tag == "VBG" and is_known and before.lemma not in ("be", "been"):
             takes_object = following and following.tag.startswith(("DT", "PRP", "NN", "JJ", "CD"))
-            if before.tag != "RB" and (not takes_object or following and following.lower in ("last", "this", "yesterday", "today")):
+            if before.tag != "RB" and (
+                not takes_object
+                or (following and following.lower in ("last", "this", "yesterday", "today"))
+            ):
                 word.tag, word.lemma = "NN", word.lower
-        elif before.lower == "to" and n > 1 and words[n - 2].lemma in ("allergic", "allergy", "subscribe", "intolerant"):
+        elif (
+            before.lower == "to"
+            and n > 1
+            and words[n - 2].lemma in ("allergic", "allergy", "subscribe", "intolerant")
+        ):
             before.tag = "IN"
             if not word.tag.startswith(("NN", "DT", "JJ", "PRP")):
                 word.tag = "NN"
-        elif word.tag in ("VB", "VBP") and is_known and before.is_verb and before.lemma not in ("do", "be", "help", "let"):
+        elif (
+            word.is_verb
+            and word.lower in listed("verb_like_nouns")
+            and before.is_noun
+            and before.tag != "NNS"
+            and _is_in_object(words, n)
+        ):
+            word.tag, word.lemma = "NN", word.lower
+        elif (
+            word.tag in ("VB", "VBP")
+            and is_known
+            and before.is_verb
+            and before.lemma not in ("do", "be", "help", "let")
+        ):
             word.tag = "NN"
+
+
+def _is_in_object(words: list[Word], at: int) -> bool:
+    start = at - 1
+    while start and words[start].tag.startswith(("NN", "JJ", "CD")):
+        start -= 1
+    is_determined = words[start].tag in ("DT", "PRP$")
+    return (
+        is_determined
+        and start > 0
+        and words[start - 1].lemma not in ("help", "let", "make", "see", "watch")
+    )
 
 
 def _mark_lower_case_names(words: list[Word], ontology: Ontology) -> None:
     """ "my sister noor", "a dog called rex", "dr patel"."""
+    if (
+        words
+        and words[0].is_lower_case
+        and words[0].tag in ("NN", "NNP")
+        and _is_unheard_of(words[0], ontology)
+    ):
+        _make_name(words[0])
     for n, (before, word) in enumerate(pairwise(words), 1):
         if word.is_name or not word.text.isalpha():
             continue
@@ -187,7 +328,8 @@ def _mark_lower_case_names(words: list[Word], ontology: Ontology) -> None:
                 _make_name(before)
         else:
             kinds = ontology.kinds_of(before.lower)
-            is_owned = any(w.tag in ("PRP$", "POS") for w in words[max(0, n - 3) : n - 1])
+            opening = [w for w in words[max(0, n - 3) : n - 1] if not w.tag.startswith("JJ")]
+            is_owned = word.is_lower_case and bool(opening) and opening[-1].tag in ("PRP$", "POS")
             is_common = (
                 len(ontology.kinds_of(word.lemma)) > 1
                 or word.lemma in ontology.kinds
@@ -196,7 +338,18 @@ def _mark_lower_case_names(words: list[Word], ontology: Ontology) -> None:
             )
             named = is_owned and bool(kinds & {"person", "pet"}) and word.tag in ("NN", "NNP")
             named = named and not is_common
-        if named or (word.entity in ("GPE", "PERSON") and word.tag == "NNP" and len(ontology.kinds_of(word.lemma)) == 1):
+        is_bare = (
+            before.tag not in ("DT", "PRP$", "JJ", "CD")
+            and word.tag in ("NN", "NNP")
+            and not (before.is_noun and not before.is_name)
+        )
+        is_bare = is_bare and not (n + 1 < len(words) and words[n + 1].tag == "NNS")
+        named = named or (word.is_lower_case and is_bare and _is_unheard_of(word, ontology))
+        if named or (
+            word.entity in ("GPE", "PERSON")
+            and word.tag == "NNP"
+            and len(ontology.kinds_of(word.lemma)) == 1
+        ):
             _make_name(word)
 
 
