@@ -41,3 +41,20 @@ def own_server(uri: str, tmp_path_factory: pytest.TempPathFactory) -> Iterator[S
     """A new server, for tests that need an untouched one or that stop it."""
     with Server(tmp_path_factory.mktemp("neo4j")) as server:
         yield server
+
+
+@pytest.fixture
+def served(neo4j_store: Neo4jStore, uri: str, auth: tuple[str, str]):
+    """An empty memory on the shared server."""
+    from graphmem import Memory
+
+    with Memory(uri, auth=auth) as memory:
+        yield memory
+
+
+@pytest.fixture
+def embedded(tmp_path):
+    from graphmem import Memory
+
+    with Memory(tmp_path / "memory.db") as memory:
+        yield memory

@@ -8,12 +8,13 @@ from graphmem.model.message import Message
 from graphmem.resources import shipped
 from graphmem.store.neo4j.connection import statement
 from graphmem.store.neo4j.keys import Keys, beyond
-from tests.neo4j.samples import message, scans, steps
+from tests.neo4j.samples import SCENARIOS, message, scans, steps
 
 pytestmark = pytest.mark.neo4j
 ON_PURPOSE = {"tenants", "indexes"}  # they list what every tenant has
 NAMES = {"label": "Entity", "source": "Entity", "target": "Entity", "type": "FACT"}
 OWN = sorted(p.stem for p in shipped("cypher").glob("neo4j/*.cypher") if p.stem not in ON_PURPOSE)
+QUERIES = sorted(shipped("cypher").glob("queries/*.cypher"))
 RECIPES = sorted((Path(__file__).parents[2] / "query").glob("*.cypher"))
 
 
@@ -23,8 +24,8 @@ def test_the_stores_own_statements_seek(neo4j_store, driver, name):
     assert scans(driver.execute_query(f"EXPLAIN {text}").summary.plan) == []
 
 
-@pytest.mark.parametrize("path", RECIPES, ids=lambda path: path.stem)
-def test_the_recipes_seek(neo4j_store, driver, path):
+@pytest.mark.parametrize("path", QUERIES + RECIPES, ids=lambda path: path.stem)
+def test_the_planners_queries_and_the_recipes_seek(neo4j_store, driver, path):
     assert scans(driver.execute_query(f"EXPLAIN {path.read_text()}").summary.plan) == []
 
 
@@ -36,3 +37,18 @@ def test_a_limited_range_reads_no_more_than_it_returns(neo4j_store, driver, dire
     result = driver.execute_query(f"PROFILE {text}", start=prefix, stop=beyond(prefix), limit=3)
     assert len(result.records[0]["records"]) == 3
     assert sum(step["dbHits"] for step in steps(result.summary.profile)) < 40
+
+
+def test_the_queries_that_answers_run_seek_among_many_tenants(served, driver):
+    """A plan depends on the server's statistics, so this one is judged with data in place."""
+    for scenario in SCENARIOS:
+        served.add(scenario["messages"], user_id=scenario["id"])
+    ran = {}
+    for scenario in SCENARIOS:
+        for question in scenario["questions"]:
+            answer = served.ask(question["q"], user_id=scenario["id"], now=scenario["now"])
+            ran |= {text: {**p, "user_id": scenario["id"]} for text, p in answer.plan.queries}
+    driver.execute_query("CALL db.prepareForReplanning()")
+    assert len(ran) > 3
+    for text, params in ran.items():
+        assert scans(driver.execute_query(f"PROFILE {text}", params).summary.profile) == [], text

@@ -197,6 +197,8 @@ class Connection:
 
 def _root(error: BaseException) -> BaseException:
     """The driver wraps "connection refused" and "certificate expired" in the same words."""
+    if isinstance(error, BaseExceptionGroup):  # one for each address that was tried
+        return _root(error.exceptions[0])
     return _root(error.__cause__) if error.__cause__ else error
 
 
