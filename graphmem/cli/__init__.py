@@ -9,11 +9,11 @@ from typing import Annotated, NoReturn
 import typer
 
 from graphmem.cli import agent, demo, editing, ingesting, querying, upkeep
-from graphmem.cli.options import with_shared_options
+from graphmem.cli.options import Command, with_shared_options
 from graphmem.cli.output import complain, prepare_streams, show_warning
 from graphmem.errors import GraphmemError, GraphmemWarning
 
-GROUPS = {
+GROUPS: dict[str, Sequence[Command]] = {
     "Start here": demo.COMMANDS,
     "Store": ingesting.COMMANDS,
     "Look up": querying.COMMANDS,

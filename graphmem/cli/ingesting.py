@@ -6,15 +6,20 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from graphmem.cli.options import Shared
-from graphmem.cli.output import complain, say, say_json
+from graphmem.cli.output import complain, one_line, say, say_json
 from graphmem.cli.views import show_facts, show_receipt
 from graphmem.errors import InputError
+
+if TYPE_CHECKING:
+    from graphmem.memory import Memory
+
+_NAMES_SHOWN = 5
 
 
 def ingest(
@@ -62,6 +67,7 @@ def ingest(
                 dry_run=dry_run,
                 progress=progress,
             )
+        advice = "" if dry_run else _advice_on_owner(memory, shared.user_id)
     if shared.json:
         say_json(receipt)
     elif dry_run:
@@ -70,6 +76,23 @@ def ingest(
         show_receipt(receipt, verb="Would add")
     else:
         show_receipt(receipt)
+        if advice:
+            say(one_line(advice))
+
+
+def _advice_on_owner(memory: "Memory", user_id: str) -> str:
+    from graphmem.ingest.pipeline import profile_of
+    from graphmem.ingest.turns import OWNER
+
+    profile = profile_of(memory.store.reader(user_id))
+    speakers = profile.speakers
+    if len(speakers) < 2 or OWNER in speakers:
+        return ""
+    if profile.owner and profile.owner.casefold() in map(str.casefold, speakers):
+        return ""
+    listed = ", ".join(speakers[:_NAMES_SHOWN]) + (", ..." if speakers[_NAMES_SHOWN:] else "")
+    problem = f"No speaker is called {profile.me}" if profile.me else "Several people speak"
+    return f'{problem} ({listed}). To ask about "I", run this again with --me NAME.'
 
 
 @contextmanager

@@ -61,7 +61,7 @@ def counted(number: int, noun: str) -> str:
 def complain(kind: str, message: str) -> None:
     """One line on standard error, with no password in it."""
     message = _URI_PASSWORD.sub(r"\1***@", message)
-    for variable in ("NEO4J_PASSWORD", "OPENAI_API_KEY"):
+    for variable in ("NEO4J_PASSWORD", "OPENAI_API_KEY", "GRAPHMEM_LLM_API_KEY"):
         if len(secret := os.environ.get(variable, "")) >= _SHORTEST_PASSWORD:
             message = message.replace(secret, "***")
     print(f"graphmem: {kind}: {one_line(message)}", file=sys.stderr)

@@ -18,7 +18,7 @@ class Scratch:
     _open: ClassVar["weakref.WeakValueDictionary[int, Scratch]"] = weakref.WeakValueDictionary()
 
     def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(8 * 2**20)  # noqa: SIM115
+        self._file = tempfile.SpooledTemporaryFile(2**20)  # noqa: SIM115
         self._open[id(self)] = self
 
     def put(self, items: list[Any]) -> int:

@@ -10,11 +10,14 @@ from typing import Any
 from graphmem.errors import InputError
 from graphmem.ingest import limits
 from graphmem.ingest.spool import Spool
+from graphmem.model.assertion import USER
 from graphmem.resources import data, words
 
 NO_TEXT = "no text"
 SYSTEM = "system prompt"
 TOOL = "tool call or result"
+# The name of "Me" in a chat with others. With no name, "Me" and the only other would be one person.
+OWNER = USER
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _NO_VALUE = frozenset({"", "null", "none", "nan", "nat", "n/a", "#n/a", "\\n", "-"})
@@ -257,9 +260,11 @@ def _speaker(fields: Mapping[str, Any], place: str) -> tuple[str, object]:
             role = role or role_named(author.get("role"))
             role = role or ("assistant" if author.get("isbot") or author.get("bot") else None)
             who = first_of(author, "speaker")
-        if is_blank(who):
+        if is_blank(who) or (role == "assistant" and key.startswith("user")):
             continue
         implied = role_named(who)
+        if implied and plain_key(who) == "me" and role in (None, "user"):
+            return "user", OWNER
         if implied is None or role not in (None, implied):
             return role or "user", who
         role = implied

@@ -183,3 +183,11 @@ def test_what_people_wrote_stays_text(graphmem):
         assert not set(out) & set("\x1b\x07\x9b\u202e")
     assert "[bold]Loud[/red] \\x1b" in graphmem("cypher", query).out
     assert graphmem("cypher", query, "--json").json == [{"text": text}]
+
+
+def test_a_group_chat_asks_for_its_owner(graphmem):
+    slack = SAMPLES / "slack_export.zip"
+    assert "(Dana Reyes, Sam Okafor)" in graphmem("ingest", slack).out
+    assert "No speaker is called Lee" in graphmem("ingest", slack, "--me", "Lee").out
+    assert "--me" not in graphmem("ingest", slack, "--me", "dana reyes").out
+    assert homes(graphmem, "--subject", "me") == ["San Francisco"]

@@ -105,6 +105,7 @@ def test_timed_transcripts(read, save, title, label):
             "Dana: See\n```\nKey: 1\n```\nSam: Ok",
             [("Dana", "See\n```\nKey: 1\n```"), ("Sam", "Ok")],
         ),
+        ("Dana: ```\nx = 1\nDana: Oops", [("Dana", "```\nx = 1"), ("Dana", "Oops")]),
         ("Dana: Born on\n1990-01-02\nin Hull", [("Dana", "Born on\n1990-01-02\nin Hull")]),
         ("Dana: Hi\nThe plan is this: go", [("Dana", "Hi\nThe plan is this: go")]),
         ("\x1b[32mDana: Hi\x1b[0m", [("Dana", "Hi")]),
@@ -137,3 +138,37 @@ def test_untimed_transcripts(read, save, text, expected):
 def test_a_bad_file_is_named(read, save, name, content, message):
     with pytest.raises(InputError, match=message):
         read(save(content, name))
+
+
+@pytest.mark.parametrize(
+    ("labels", "speakers"),
+    [
+        ("Dana Assistant Paris Rome Dana Assistant Oslo", "Dana assistant Dana assistant"),
+        ("Dana Assistant Paris Sam Assistant", "Dana assistant Sam assistant"),
+        ("User Assistant Model Function User", "user assistant user"),
+        ("Dana AI Customer Dana AI Dana AI", "Dana assistant " * 3),
+        ("Dana Proof AI Proof Proof Dana AI", "Dana assistant " * 2),
+        ("Dana bob42 Dana so bob42", "Dana bob42 Dana bob42"),
+    ],
+)
+def test_which_labels_are_speakers(read, save, labels, speakers):
+    found = read(save("".join(f"{label}: Words\n" for label in labels.split()), "chat.txt"))
+    assert [message.speaker for message in found] == speakers.split()
+
+
+def test_claude_is_an_assistant_only_beside_a_user(read, save):
+    assert read(save("Human: Hi\nClaude: Hello", "a.txt"))[1].role == "assistant"
+    assert read(save("Dana: Hi\nClaude: Hello", "a.txt"))[1].role == "user"
+
+
+@pytest.mark.parametrize(
+    "chat",
+    [
+        "Me: I live in Leeds.\nSam: I live in Hull.",
+        "from,text\nMe,I live in Leeds\nSam,I live in Hull",
+    ],
+)
+def test_me_is_not_the_only_other_speaker(memory, save, chat):
+    memory.ingest(save(chat, "chat.txt"), at="2023-01-10")
+    assert [fact.object for fact in memory.facts(subject="me")] == ["Leeds"]
+    assert [fact.object for fact in memory.facts(subject="Sam")] == ["Hull"]

@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 import pytest
 
 from graphmem.errors import GraphmemWarning, InputError
-from graphmem.ingest import json_reader, limits
+from graphmem.ingest import limits
 from graphmem.ingest.files import read_messages
 
 CLOCK = datetime(2030, 1, 1, tzinfo=UTC)
@@ -87,15 +87,14 @@ def test_bad_sources_and_options(read, save, tmp_path):
             read(source, **options)
 
 
-def test_a_big_export_is_read_in_little_memory(save, monkeypatch):
-    monkeypatch.setattr(json_reader, "WINDOW", 100_000)
-    messages = [{"content": f"{n} " + "word " * 4000, "ts": 1673362800 + n} for n in range(3000)]
+def test_a_big_export_is_read_in_little_memory(save):
+    messages = [{"content": f"{n} " + "word " * 8000, "ts": 1673362800 + n} for n in range(1000)]
     path = save({"chats": [{"messages": messages, "id": "last key"}]})
     tracemalloc.start()
     found = Counter(m.session_id for m in read_messages(path, clock=CLOCK, skipped=Counter()))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert found == {"last key": 3000}
+    assert found == {"last key": 1000}
     assert peak < path.stat().st_size / 2
 
 

@@ -3,18 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from typing import NamedTuple
 
 from graphmem.errors import InputError
 from graphmem.ingest.document import Document
 from graphmem.ingest.formats.base import Conversation, Format, Lines
 from graphmem.ingest.stamps import is_stamp
-from graphmem.ingest.turns import Turn, plain_key, role_named, spoken
+from graphmem.ingest.turns import OWNER, Turn, plain_key, role_named, spoken
 from graphmem.resources import words
 
 PREAMBLE = "line before the first speaker"
 
 _TITLE_LINES = 15
+_PLAIN_ROLES = ("user", "human", "assistant", "ai", "system", "tool")
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
 _BARE_STAMP = (
     rf"\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{1,4}}(?:(?:T|,? ){_CLOCK}(?:Z| UTC| ?[+-]\d\d:?\d\d)?)?"
@@ -71,33 +73,84 @@ def _heading(line: str) -> str | None:
 
 def _outside_code(lines: Iterable[str]) -> Iterator[tuple[str, _Label | None]]:
     fenced = False
+    # These end a fence that was left open.
+    regulars = {"User", "Human", "Assistant"}
+    openers: set[str] = set()
     for line in lines:
-        label = None if fenced and not _opens_with_role(line) else _label(line)
+        label = _label(line)
+        if label and fenced and (label.name not in regulars | openers or line[0].isspace()):
+            label = None
+        if label and len(openers) < 2:
+            openers.add(label.name)
         fenced = (fenced and not label) != (line.count("```") % 2 == 1)
         yield line, label
 
 
-def _opens_with_role(line: str) -> bool:
-    return line.startswith(("User:", "Human:", "Assistant:"))  # ends a fence that was left open
+def _speakers(lines: Iterable[str]) -> dict[str, str]:
+    """The role of each label that is a speaker, and not a word before a colon in a message."""
+    labels = [(label.name, bool(label.stamp)) for _, label in _outside_code(lines) if label]
+    names = [name for name, _ in labels]
+    roles = _roles(Counter(names))
+    timed = {name for name, has_time in labels if has_time}
+    if sum(has_time for _, has_time in labels) >= max(2, len(labels) / 2):
+        people = timed
+    elif {"user", "assistant"} <= set(roles.values()):
+        people = set()
+    elif "assistant" in roles.values():
+        people = _written_as_names(_outside_replies(names, roles))
+    else:
+        people = _written_as_names(names)
+    return {name: "user" for name in people if not role_named(name)} | roles
 
 
-def _speakers(lines: Iterable[str]) -> set[str]:
-    """Which labels are speakers, and not words before a colon in someone's message."""
-    labels: Counter[str] = Counter()
-    timed: Counter[str] = Counter()
-    for _, label in _outside_code(lines):
-        if label:
-            labels[label.name] += 1
-            timed[label.name] += label.stamp is not None
-    if timed.total() * 2 >= labels.total() and sum(labels[name] for name in +timed) > 2:
-        return set(+timed) | set(filter(role_named, labels))
-    first = next(iter(labels), "")
-    if {"user", "assistant"} <= set(map(role_named, labels)):
-        return set(filter(role_named, labels))
-    if first.islower():
-        return {name for name in labels if len(name.split()) <= 2}
-    known = {name.casefold() for name in labels if not name.islower()}
-    return {name for name in labels if name.casefold() in known or role_named(name)}
+def _roles(labels: Counter[str]) -> dict[str, str]:
+    """A transcript has one word for each role, so "Model: X5" in a reply is not a second."""
+    roles: dict[str, str] = {}
+    for name, count in labels.most_common():
+        role = role_named(name)
+        if role == "user" and role not in roles.values() and _is_stray(name, count, labels):
+            continue
+        known = plain_key(name) in {*_PLAIN_ROLES, *map(plain_key, roles)}
+        if role and (known or (role in ("user", "assistant") and role not in roles.values())):
+            roles[name] = role
+    if set(roles.values()) & {"user", "assistant"} == {"user"}:
+        products = words("inputs", "assistant_names")
+        roles |= {name: "assistant" for name in labels if plain_key(name) in products}
+    return roles
+
+
+def _is_stray(name: str, count: int, labels: Counter[str]) -> bool:
+    """Whether "Customer:" is an example in a reply, in a chat that someone else opened and leads."""
+    opener = next((label for label in labels if not role_named(label)), name)
+    replies = sum(n for label, n in labels.items() if role_named(label) == "assistant")
+    return count * 2 < min(replies, labels[opener])
+
+
+def _outside_replies(names: list[str], roles: dict[str, str]) -> list[str]:
+    """An assistant's reply is full of labels. It runs until the first speaker or the next turn."""
+    first = next((name for name in names if name not in roles), "")
+    balance: Counter[str] = Counter()
+    replying = False
+    for name, following in zip_longest(names, names[1:], fillvalue=""):
+        if name in roles:
+            replying = True
+            continue
+        replying = replying and name != first and roles.get(following) != "assistant"
+        balance[name] += -1 if replying else 1
+    return [name for name in names if name not in roles and balance[name] > 0]
+
+
+def _written_as_names(names: list[str]) -> set[str]:
+    """Among capitalised names, a word in lower case is one only if it comes back."""
+    counts = Counter(name.casefold() for name in names)
+    all_lower = bool(names) and names[0].islower()
+    return {
+        name
+        for name in names
+        if not name.islower()
+        or (all_lower and len(name.split()) <= 2)
+        or (counts[name] > 1 and len(name.split()) <= 2)
+    }
 
 
 def _recognises(document: Document) -> bool:
@@ -122,7 +175,7 @@ def _read(document: Document) -> Iterator[Conversation]:
     yield Conversation(_turns(document, speakers))
 
 
-def _turns(document: Document, speakers: set[str]) -> Iterator[Turn]:
+def _turns(document: Document, speakers: dict[str, str]) -> Iterator[Turn]:
     current: tuple[Lines, str, str | None] | None = None
     day = None
     headings: list[str] = []  # a date is a heading only if a speaker comes next
@@ -132,7 +185,7 @@ def _turns(document: Document, speakers: set[str]) -> Iterator[Turn]:
             headings.append(line)
         elif label and label.name in speakers:
             if current:
-                yield _turn(*current)
+                yield _turn(*current, speakers)
             day = next(filter(None, map(_heading, reversed(headings))), day)
             current, headings = (Lines(place, line[label.end :]), label.name, _time(label, day)), []
         elif current:
@@ -142,7 +195,7 @@ def _turns(document: Document, speakers: set[str]) -> Iterator[Turn]:
             yield Turn(place, content=line, skip=PREAMBLE)
     if current:
         current[0].add("".join(headings))
-        yield _turn(*current)
+        yield _turn(*current, speakers)
 
 
 def _time(label: _Label, day: str | None) -> str | None:
@@ -153,10 +206,16 @@ def _time(label: _Label, day: str | None) -> str | None:
     return label.stamp or day
 
 
-def _turn(lines: Lines, speaker: str, stamp: str | None) -> Turn:
-    role = role_named(speaker)
-    name = None if role else speaker
-    return spoken(lines.place, lines.text, role=role or "user", name=name, stamp=stamp)
+def _turn(lines: Lines, speaker: str, stamp: str | None, speakers: dict[str, str]) -> Turn:
+    role = speakers[speaker]
+    name = None if role_named(speaker) else speaker
+    if name is None and role == "user" and _has_named_person(speakers):
+        name = OWNER
+    return spoken(lines.place, lines.text, role=role, name=name, stamp=stamp)
+
+
+def _has_named_person(speakers: dict[str, str]) -> bool:
+    return any(role == "user" and not role_named(name) for name, role in speakers.items())
 
 
 FORMAT = Format(("transcript", "text"), _recognises, _read)
