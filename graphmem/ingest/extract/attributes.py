@@ -98,7 +98,11 @@ def _stated(reading: Reading, clause: Clause, mood: Mood, subject: Mention | Non
     if value.period:
         fits = (
             is_measure
-            or (mood.tense != "past" and (is_owned or named.determiner == "the"))
+            or (
+                mood.tense != "past"
+                and clause.lemma != "book"
+                and (is_owned or named.determiner == "the")
+            )
             or named.head.lemma in ("birthday", "anniversary")
         )
     elif value.form == "value":

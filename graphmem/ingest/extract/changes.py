@@ -5,8 +5,9 @@ from typing import Any
 
 from graphmem.ingest.extract.clauses import Clause
 from graphmem.ingest.extract.fitting import as_object
-from graphmem.ingest.extract.lexicon import listed
+from graphmem.ingest.extract.lexicon import base_form, listed
 from graphmem.ingest.extract.mood import Mood
+from graphmem.ingest.extract.phrases import Phrase
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.states import state, triggered_facts
 from graphmem.model.assertion import FactAssertion, Mention
@@ -15,12 +16,17 @@ _SWAPPED_KINDS = {
     "car": "drives", "phone": "uses_phone", "computer": "uses_computer", "diet": "follows_diet",
     "medication": "takes_medication", "service": "subscribes_to", "hobby": "has_hobby",
     "group": "member_of", "job": "works_as", "school": "studies_at", "vehicle": "owns",
+    "bank": "banks_with", "carrier": "has_carrier",
 }  # fmt: skip
 _PARTING = frozenset(("break up", "split up", "split", "separate", "divorce"))
 _LOSING_WORK = frozenset(("quit", "resign", "retire", "lay off", "fire", "sack", "dismiss"))
 
 
 def change(reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention]) -> bool:
+    if mood.phase == "ends" and mood.modality == "negated" and clause.slots:
+        return _ends_what_is_held(
+            reading, clause.slots[0].phrase, subjects[0], {"modality": "negated"}
+        )
     if mood.modality == "asserted" and mood.tense == "present" and not mood.perfect:
         period = reading.timing(clause, replace(mood, tense="future")).period
         if reading.is_future(period):
@@ -31,7 +37,16 @@ def change(reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention]
     told = {"modality": mood.modality, "period": reading.timing(clause, mood).period}
     if done_to_speaker(reading, clause, mood):
         return True
-    rules = (_swap, _couple, _death, _end_of_work, _lapse, _start_of_what_was_told)
+    rules = (
+        _swap,
+        _couple,
+        _death,
+        _end_of_work,
+        _lapse,
+        _parting_with,
+        _habit_given_up,
+        _start_of_what_was_told,
+    )
     return any(rule(reading, clause, subjects, told) for rule in rules)
 
 
@@ -54,7 +69,8 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
         if not (old and old.form == new.form == "name" and new_phrase is clause.first("for")):
             return False
         if clause.lemma == "leave":
-            predicate = "lives_in" if "place" in (old.type, new.type) else "works_at"
+            guess = "lives_in" if "place" in (old.type, new.type) else "works_at"
+            predicate = next(iter(reading.held_as(subject, old)), guess)
             previous = as_object(reading, predicate, subject, old)
             state(reading, subject, predicate, new, phase="begins", previous=previous, **told)
             return True
@@ -66,6 +82,7 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
     if predicate == "works_as" and "job" not in reading.referents.kinds(new):
         predicate = "works_at"
     kinds = reading.referents.kinds(new) | (reading.referents.kinds(old) if old else frozenset())
+    predicate = predicate or next(iter(reading.held_as(subject, old)), None) if old else predicate
     predicate = predicate or next((p for kind, p in _SWAPPED_KINDS.items() if kind in kinds), None)
     if predicate is None and (is_going or (clause.lemma in ("transfer", "change") and not source)):
         return False
@@ -171,7 +188,10 @@ def _start_of_what_was_told(
 ) -> bool:
     """ "She got a job at Cobalt! She started yesterday" dates the job."""
     if (
-        clause.phrasal not in ("start", "begin", "move in", "join")
+        (
+            clause.phrasal not in ("start", "begin", "move in", "join", "arrive", "move")
+            and not (clause.lemma == "get" and clause.first("there"))
+        )
         or clause.first("object", "at", "with", "to", "on")
         or clause.is_governing
         or not told["period"]
@@ -260,3 +280,73 @@ def done_to_speaker(reading: Reading, clause: Clause, mood: Mood) -> bool:
             )
         return True
     return triggered_facts(reading, replace(clause, slots=slots), mood, reading.speaker)
+
+
+def _parting_with(
+    reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]
+) -> bool:
+    """ "I quit Ironworks" ends whatever Ironworks was known to be: a job, a gym, a subscription."""
+    is_parting = clause.phrasal in listed("parting_verbs") or (
+        clause.governor and clause.governor.phrasal in listed("stopping_verbs")
+    )
+    phrases = clause.all("object") or clause.all("from", "of", "with", "to", "at", "for")[:1]
+    if (
+        not is_parting
+        or not phrases
+        or (clause.lemma in ("leave", "drop") and clause.first("at", "in", "on", "with", "for"))
+    ):
+        return False
+    ended = [
+        _ends_what_is_held(reading, phrase, subjects[0], told, is_travel=clause.lemma == "leave")
+        for phrase in phrases
+    ]
+    return all(ended)
+
+
+def _ends_what_is_held(
+    reading: Reading,
+    phrase: Phrase,
+    subject: Mention,
+    told: dict[str, Any],
+    *,
+    is_travel: bool = False,
+) -> bool:
+    value = reading.referents.of(phrase)
+    if value is None or value.form not in ("name", "thing"):
+        return False
+    predicates = [
+        p
+        for p in reading.held_as(subject, value)
+        if value.form == "name" or p not in ("lives_in", "works_at")
+    ]
+    if is_travel and "lives_in" in predicates:
+        return False
+    for predicate in predicates:
+        reading.fact(
+            subject, predicate, as_object(reading, predicate, subject, value), phase="ends", **told
+        )
+    return bool(predicates)
+
+
+def _habit_given_up(
+    reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]
+) -> bool:
+    """ "Gave up smoking", "quit coffee", "cut out dairy"."""
+    phrase = clause.first("object")
+    value = reading.referents.of(phrase) if phrase else None
+    if value is None or clause.phrasal not in listed("stopping_verbs") | {"cut out"}:
+        return False
+    kinds = reading.referents.kinds(value)
+    verb = base_form(value.name.removesuffix("ing") + "ed")
+    predicate = (
+        "drink"
+        if "drink" in kinds
+        else "eat"
+        if "food" in kinds
+        else verb
+        if verb in listed("habits")
+        else None
+    )
+    if predicate:
+        reading.fact(subjects[0], predicate, value, phase="ends", **told)
+    return predicate is not None

@@ -93,15 +93,21 @@ def _share_times(clause: Clause) -> None:
     if before is None:
         return
     if clause.verb is None:
-        if before.verb and clause.times and not clause.slots and not before.times:
-            before.shared_times = clause.times
+        main = before if before.verb else before.previous
+        if main and main.verb and clause.times and not clause.slots and not main.times:
+            main.shared_times = clause.times
         return
     if clause.marker == "participle" and before.verb and before.lemma in ("have", "get", "spend"):
         before.complement = clause
         before.times = before.times or clause.times
+    elif clause.marker == "participle" or (clause.governor is before and before.slots):
+        before.shared_times = before.shared_times or clause.times
     elif before.verb is None and not before.slots and before.times:
         clause.shared_times = before.times
     is_joined = bool(clause.lead) and clause.lead[0].lower == "and"
+    is_joined = (
+        is_joined and all(subject.lower in _SUBJECT_PRONOUNS for subject in clause.subjects)
+    ) or (is_joined and clause.sibling is not None)
     other = clause.sibling or (before if is_joined else None)
     if (
         other
@@ -171,6 +177,9 @@ def _holds_on(before: list[Phrase], after: list[Phrase]) -> bool:
         return after[0].kind == "relative" or not any(p.kind == "verb" for p in after[:4])
     if before[-1].kind != "noun":
         return False
+    is_described = before[-1].is_name and len(before) > 1 and before[-2].head.lemma == "be"
+    if is_described and after[0].determiner in ("a", "an"):
+        return True  # "I'm Craig, a colour technologist"
     for n, phrase in enumerate(after):
         if phrase.kind == "and":
             rest = after[n + 1 : n + 3]
@@ -248,7 +257,7 @@ def _read_lead(
         if last and (is_bare or clause.verb.tag == "VB") and not clause.auxiliaries:
             _govern(last, clause, "")
         else:
-            _continue(clause, last or before)
+            _continue(clause, last or before, is_spliced=True)
         return start
     if left.kind == "to" or (left.kind in ("preposition", "particle", "subordinator") and is_bare):
         if last and left.lower not in ("after", "since", "before", "while", "by", "when"):
@@ -333,11 +342,14 @@ def _read_subject(
         if left.kind == "relative" and owner and owner.kind == "noun" and not owner.is_pronoun:
             clause.slots.append(Slot("gap", owner))
         return start - 1
+    is_scene = (
+        is_first and segment[0].kind == "preposition" and start == 2
+    )  # "Before Orrin I worked"
     if (
         left
         and left.kind == "noun"
         and start == subject
-        and not left.is_pronoun
+        and not (left.is_pronoun or is_scene)
         and segment[at].is_pronoun
     ):
         clause.marker = "gap"
@@ -351,11 +363,23 @@ def _govern(governor: Clause, clause: Clause, link: str) -> None:
     governor.is_governing = True
 
 
-def _continue(clause: Clause, other: Clause | None) -> None:
+def _continue(clause: Clause, other: Clause | None, *, is_spliced: bool = False) -> None:
     """A verb with no subject shares that of the nearest clause of its own form."""
     assert clause.verb is not None
     is_finite = clause.verb.tag in ("VBD", "VBZ", "VBP") or bool(clause.auxiliaries)
     is_passive = clause.verb.tag == "VBN" and not clause.auxiliaries
+    if (
+        other
+        and other.verb
+        and other.lemma == "be"
+        and not clause.auxiliaries
+        and clause.verb.lower in ("based", "married", "employed", "located")
+    ):
+        clause.subjects, clause.auxiliaries = (
+            other.subjects,
+            [other.verb],
+        )  # "I'm a pilot, based in Doha"
+        return
     if (
         other
         and is_passive
@@ -391,11 +415,14 @@ def _continue(clause: Clause, other: Clause | None) -> None:
         and not other.governor
     ):
         return
+    subject = other.subjects[0] if other.subjects else None
+    is_impersonal = subject is not None and (
+        subject.lower in ("it", "that", "there", "this") or subject.determiner == "the"
+    )
     if (
-        other.subjects
-        and other.subjects[0].lower in ("it", "that", "there", "this")
+        is_impersonal
         and clause.verb.tag == "VBD"
-        and other.verb.tag != "VBD"
+        and (other.verb.tag != "VBD" or (other.lemma == "be" and is_spliced))
     ):
         return
     clause.sibling, clause.subjects, clause.governor = other, other.subjects, other.governor
@@ -464,7 +491,11 @@ def _add_slot(clause: Clause, phrase: Phrase, role: str, *, joined: bool) -> Non
     elif not role:
         only = clause.slots[0] if len(clause.slots) == 1 else None
         is_given = (
-            only and only.role == "object" and phrase.head.lemma != "time" and not phrase.days
+            only
+            and only.role == "object"
+            and clause.lemma != "be"
+            and phrase.head.lemma != "time"
+            and not phrase.days
         )
         if (
             only

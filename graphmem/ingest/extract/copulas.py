@@ -229,7 +229,7 @@ def _description(
         is_lasting = (
             phrase.determiner in ("a", "an")
             and value.noun not in listed("vague_nouns")
-            and not clause.first("of")
+            and not clause.first("of", "at")
         )
     if is_lasting:
         reading.fact(subject, "is", value, **told)

@@ -103,6 +103,7 @@ def _contrast(clauses: list[Clause]) -> tuple[Phrase | None, Phrase | None]:
         is_personal = (
             any(s.lower in ("he", "she", "i", "we") for s in clause.subjects)
             and clause.lemma == "be"
+            and not clause.first("in", "at", "from")
         )
         if clause.is_asked or (
             clause.verb and not (clause.lemma in _CARRIERS and is_dummy and not is_personal)

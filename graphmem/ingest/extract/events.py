@@ -66,8 +66,11 @@ def _is_deed(reading: Reading, clause: Clause, mood: Mood) -> bool:
         )
         return any(happenings) and (clause.lemma == "have" or bool(clause.first("at")))
     if clause.lemma == "be":
-        return bool(clause.slots) and not (
-            clause.subjects and clause.subjects[0].lower in ("it", "that", "this")
+        is_judgement = bool(clause.subjects) and is_happening(reading, clause.subjects[0])
+        return (
+            bool(clause.slots)
+            and not is_judgement
+            and not (clause.subjects and clause.subjects[0].lower in ("it", "that", "this"))
         )
     return True
 
@@ -109,7 +112,11 @@ def _tell(
     reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention], *, changes_state: bool
 ) -> bool:
     booked_for = (
-        [t for t in clause.times if t.determiner == "for"]
+        [
+            t
+            for t in clause.times
+            if t.determiner == "for" or (clause.lemma == "invite" and t.determiner in ("in", "on"))
+        ]
         if mood.tense == "past" or mood.perfect
         else []
     )
@@ -288,20 +295,29 @@ def text_of(reading: Reading, clause: Clause, mood: Mood) -> str:
         tail.pop()
     tail = list(takewhile(lambda p: p.kind not in ("relative", "subordinator"), tail))
     parts += [
-        _spoken(reading, phrase) for phrase in tail if phrase.lower not in ("myself", "ourselves")
+        _spoken(reading, phrase, clause.lemma)
+        for phrase in tail
+        if phrase.lower not in ("myself", "ourselves")
     ]
     if clause.complement and clause.complement.verb:
         parts.append(text_of(reading, clause.complement, Mood()))
     return " ".join(" ".join(parts).replace(" ,", ",").split()[:LONGEST_TEXT])
 
 
-def _spoken(reading: Reading, phrase: Phrase) -> str:
+def _spoken(reading: Reading, phrase: Phrase, verb: str) -> str:
     """The phrase as written, but with a pronoun spelled out."""
+    link = (
+        ""
+        if verb in ("leave", "quit", "visit")
+        else "to "
+        if verb in ("get", "go", "move", "come", "fly", "drive", "travel")
+        else "at "
+    )
     is_one = bool(phrase.core) and phrase.core[-1].lower == "one"
     if phrase.kind == "noun" and (phrase.is_pronoun or is_one):
         mention = reading.referents.of(phrase)
         if mention and mention.form != "speaker":
-            return f"at {mention.name}" if phrase.lower in ("here", "there") else mention.name
+            return f"{link}{mention.name}" if phrase.lower in ("here", "there") else mention.name
     text = spelled(
         [
             word
@@ -323,7 +339,7 @@ def head_of(reading: Reading, clause: Clause, arguments: list[Argument], subject
     for argument in arguments:
         if argument.role == "object" or (is_light and argument.role in ("to", "at", "on", "for")):
             mention = argument.mention
-            if mention.form == "name":
+            if mention.form == "name" and not (mention.noun and mention.type == "animal"):
                 last = mention.name.split()[-1].lower()
                 return (
                     last if reading.triggers.ontology.kinds_of(last) & _HAPPENINGS else clause.lemma
@@ -391,11 +407,16 @@ def _plan_changed(reading: Reading, clause: Clause, mood: Mood) -> bool:
         plan(reading, what, period=reading.period_of(new, "future"), reschedules=True)
         return True
     if clause.lemma in listed("booking_verbs") and clause.is_passive and clause.times:
+        more = (
+            _what_follows(reading, clause.lead[clause.lead.index(target) + 1 :])[0]
+            if target in clause.lead
+            else []
+        )
         plan(
             reading,
             what,
             period=reading.period_of(clause.times[0], "future"),
-            arguments=tuple(arguments_of(reading, clause)),
+            arguments=(*more, *arguments_of(reading, clause)),
         )
         return True
     is_over = (
@@ -457,7 +478,11 @@ def nominal_events(reading: Reading, clause: Clause, mood: Mood | None, *, is_to
             continue
         arguments, time = _what_follows(reading, phrases[at + 1 :])
         time = phrase if phrase.when else time
-        if time is None and is_subject and not clause.slots:
+        if (
+            time is None
+            and is_subject
+            and all(slot.role in ("quality", "at", "in") for slot in clause.slots)
+        ):
             time = next(iter(clause.times), None)
         tense = (
             None if mood is None or not is_subject else "past" if mood.tense == "past" else "future"

@@ -65,11 +65,10 @@ class RuleExtractor:
         """`earlier` is the messages before it in its session, oldest first."""
         reading = Reading(message, self._triggers, self._referents(message, earlier))
         inherited = list(reading.referents.recent)
-        for other, extraction in earlier[-2:]:
-            if (message.said_at - other.said_at).days < 1:
-                reading.earlier_facts += [
-                    a for a in extraction.assertions if isinstance(a, FactAssertion)
-                ]
+        reading.known_facts = _facts(earlier)
+        reading.earlier_facts = _facts(
+            [turn for turn in earlier[-2:] if (message.said_at - turn[0].said_at).days < 1]
+        )
         follows_cue = False
         for span, clauses in self._with_question(message, prepared, earlier):
             sentence = message.content[span[0] : span[1]]
@@ -120,7 +119,12 @@ class RuleExtractor:
             if not recommendations(reading, clauses):
                 read_clauses(reading, clauses)
             return
-        if shows("instruction", sentence):
+        is_report = any(
+            (c.verb and c.verb.tag == "VBD")
+            or (c.auxiliaries[:1] and c.auxiliaries[0].lower == "did")
+            for c in clauses[:1]
+        )
+        if shows("instruction", sentence) and not is_report:
             wish = Mention(
                 name=sentence[:_LONGEST_INSTRUCTION].rstrip(". "), form="value", type="value"
             )
@@ -152,8 +156,13 @@ class RuleExtractor:
             if (message.said_at - other.said_at).days < 1
             for mention in extraction.antecedents
         ]
+        known = [
+            fact.object
+            for fact in reversed(_facts(earlier))
+            if fact.object and fact.object.form == "name" and fact.predicate != "recommends"
+        ]
         return Referents(
-            self.ontology, speaker, addressee, list(dict.fromkeys(recent))[:MOST_ANTECEDENTS]
+            self.ontology, speaker, addressee, list(dict.fromkeys(recent))[:MOST_ANTECEDENTS], known
         )
 
 
@@ -161,3 +170,8 @@ def _speaker(message: Message) -> Mention:
     if message.role == "assistant":
         return Mention(name=ASSISTANT, form="speaker", type="assistant")
     return Mention(name=message.name or USER, form="speaker", type="person")
+
+
+def _facts(turns: corrections.Earlier) -> list[FactAssertion]:
+    said = (assertion for _, extraction in turns for assertion in extraction.assertions)
+    return [assertion for assertion in said if isinstance(assertion, FactAssertion)]

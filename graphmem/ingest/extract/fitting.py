@@ -37,12 +37,10 @@ def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value:
         return _is_organization(trigger, clause, slot, value, kinds)
     if trigger.object == "person":
         if trigger.text in listed("lasting_triggers"):
-            return (
-                value.form == "name"
-                and value.type == "person"
-                and not value.noun
-                and not value.name.startswith("Dr")
+            is_person = value.type == "person" or (
+                trigger.text == "see" and value.type != "place" and " " not in value.name
             )
+            return value.form == "name" and is_person and not value.name.startswith("Dr")
         return value.type == "person" or value.form in ("speaker", "name")
     if trigger.predicate == "owns":
         return _is_possession(trigger, value, kinds)
@@ -68,6 +66,8 @@ def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value:
         return not slot.phrase.determiner and value.form == "thing"
     if trigger.text in ("cancel", "pay for") and trigger.object == "service":
         return value.form == "name" and not slot.phrase.determiner and not kinds & {"group"}
+    if trigger.object == "school" and slot.phrase.determiner in ("my", "a", "an"):
+        return False
     return trigger.text in listed("telling_triggers") and slot.role != "quality"
 
 

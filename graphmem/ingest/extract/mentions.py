@@ -29,6 +29,7 @@ class Referents:
     speaker: Mention
     addressee: Mention | None
     recent: list[Mention] = field(default_factory=list)  # most salient first
+    known: list[Mention] = field(default_factory=list)  # names from earlier turns, latest first
     is_note: bool = False  # the speaker is told of in the third person: "User lives in Leeds"
     _resolved: dict[Phrase, Mention | None] = field(default_factory=dict)
 
@@ -55,7 +56,17 @@ class Referents:
         if mention.form == "name" and not mention.noun:
             keys += [*parts, " ".join(parts[:2])]
             found = frozenset().union(*(self.ontology.kinds_of(key) for key in keys))
-            return found - {"person", "job", "animal", "pet", "dog", "cat", "relative"}
+            return found - {
+                "city",
+                "country",
+                "person",
+                "job",
+                "animal",
+                "pet",
+                "dog",
+                "cat",
+                "relative",
+            }
         found = frozenset().union(*(self.ontology.kinds_of(key) for key in keys if key))
         return found - {"person"} if mention.noun == "job" else found
 
@@ -67,9 +78,8 @@ class Referents:
             return Mention(name=phrase.lower, form="thing", noun=phrase.lower)
         if phrase.kind != "noun":
             return None
-        if phrase.lower in listed("vague_nouns") or phrase.lower == "one day":
-            if phrase.lower != "one":
-                return None
+        if phrase.lower in listed("vague_nouns") and phrase.lower != "one":
+            return None
         if phrase.is_pronoun and phrase.words[0].tag == "EX":
             return None
         if phrase.is_pronoun:
@@ -122,13 +132,27 @@ class Referents:
             name = f"The {name}"
         noun = self.noun_of(phrase) if phrase.core else ""
         mention = Mention(name=name, form="name", noun=noun, owner=owner if noun else None)
-        if not noun and (known := next((m for m in self.recent if m.name == name), None)):
-            return known
+        if not noun and (
+            known := next((m for m in self.recent + self.known if m.name == name), None)
+        ):
+            is_doubtful = (
+                known.type == "person"
+                and known.owner is not None
+                and sum(
+                    m.name == name and m.noun != known.noun and bool(m.noun) for m in self.known
+                )
+            )
+            return known.model_copy(update={"noun": "", "owner": None}) if is_doubtful else known
         if noun and "person" in self.ontology.kinds_of(noun) and _is_former(phrase):
             mention = mention.model_copy(update={"noun": f"former {noun}", "type": "person"})
             return mention
         kind = self._type(mention) or _TYPES_OF_ENTITY.get(phrase.name[-1].entity, "thing")
-        if phrase.name[0].lower.rstrip(".") in listed("titles"):
+        if not noun and self.ontology.kinds_of(self.ontology.canonical_name(name)) & {
+            "city",
+            "country",
+        }:
+            kind = "place"
+        elif phrase.name[0].lower.rstrip(".") in listed("titles"):
             kind = "person"
         elif kind == "person" and phrase.determiner and not noun:
             kind = "thing"  # nobody is "the Clio"

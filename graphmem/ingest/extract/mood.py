@@ -84,11 +84,10 @@ def _finite(clause: Clause) -> Mood | None:
 def _is_comparison(clause: Clause) -> bool:
     """ "It looks like it's been driven off-road" does not say that it was."""
     frame = clause.previous
-    return (
-        clause.is_run_on
-        and frame is not None
-        and bool(frame.tail)
-        and frame.tail[-1].lower == "like"
+    if frame is None or not frame.tail or not (clause.is_run_on or clause.marker == "that"):
+        return False
+    return frame.tail[-1].lower == "like" or (
+        frame.lemma == "make" and frame.tail[-1].lower == "sure"
     )
 
 
@@ -105,6 +104,16 @@ def _is_command(clause: Clause) -> bool:
             and clause.sibling.verb is not None
             and clause.sibling.verb.tag not in ("VB", "VBP")
         )
+    if clause.lemma in listed("self_describing_verbs") and clause.slots and not clause.is_asked:
+        first = clause.slots[0]
+        is_idiom = (
+            clause.lemma == "have"
+            and not clause.adverbs
+            and first.phrase.determiner in ("a", "an")
+            and first.phrase.head.lemma in ("look", "go", "day", "time", "think")
+        )
+        if not is_idiom and (clause.lemma != "work" or first.role in ("at", "for", "as")):
+            return False
     is_base = clause.verb.tag in ("VB", "VBP") or clause.verb.lower in listed("request_verbs")
     return not clause.subjects and is_base
 
@@ -207,6 +216,10 @@ def _under(word: str, clause: Clause, governor: Clause, outer: Mood) -> Mood | N
         return Mood("negated" if outer.modality == "negated" else "planned", "future")
     if word in ("love", "like", "enjoy") and outer.modality == "asserted":
         return None
+    if word == "try":
+        return plain if is_past and not outer.progressive and clause.marker == "" else None
+    if word == "need":
+        return Mood("planned", "future") if clause.times and outer.modality == "asserted" else None
     if word in listed("wishing_verbs") or word in listed("musing_verbs"):
         if outer.modality == "negated":
             return None

@@ -1,9 +1,12 @@
 """Names given to things already spoken of, and nicknames."""
 
 from graphmem.ingest.extract.clauses import Clause
+from graphmem.ingest.extract.lexicon import is_english
 from graphmem.ingest.extract.phrases import Phrase
 from graphmem.ingest.extract.reading import Reading
 from graphmem.model.assertion import FactAssertion, Mention
+
+_CHILDREN = {"girl": "daughter", "boy": "son", "baby": "child"}
 
 
 def naming(reading: Reading, clause: Clause) -> bool:
@@ -29,6 +32,13 @@ def naming(reading: Reading, clause: Clause) -> bool:
     reading.alias(bearer, name)
     if bearer.form in ("role", "thing"):
         named = name.model_copy(update={"noun": bearer.noun, "owner": bearer.owner})
+        if (
+            child := _CHILDREN.get(bearer.noun)
+            if clause.lemma == "name" and not clause.is_passive
+            else None
+        ):
+            named = named.model_copy(update={"noun": child, "owner": reading.speaker})
+            reading.fact(reading.speaker, reading.triggers.relation(child), named)
         reading.referents.rename(bearer, named)
         reading.referents.notice(named)
         if bearer.form == "role" and bearer.owner:
@@ -112,6 +122,25 @@ def _bearer_and_name(
         named, name = clause.first("object", "recipient"), clause.first("extra", "as", "quality")
         if named and name and name.is_name:
             return reading.referents.of(named), name
+    if (
+        clause.lemma == "be"
+        and said
+        and said.lower == "i"
+        and (name := clause.first("object"))
+        and name.is_name
+        and not name.determiner
+    ):
+        is_adjective = (
+            name.head.entity in ("NORP", "LANGUAGE")
+            or len(reading.triggers.ontology.kinds_of(name.lower)) > 1
+        )
+        if (
+            name.head.entity == "PERSON"
+            and not is_adjective
+            and not is_english(name.lower)
+            and len(clause.slots) == 1
+        ):
+            return subject, name
     if clause.lemma == "go" and (name := clause.first("by")) and name.is_name:
         return subject or reading.speaker, name
     return None

@@ -217,7 +217,7 @@ def _noun_phrase(
     phrase = _filled(
         Phrase("noun", words[at:start] + rest, determiner=determiner), rest, dated, ontology
     )
-    if determiner in _FREQUENCIES:
+    if determiner in _FREQUENCIES or phrase.lower in ("these days", "one day", "some day"):
         return Phrase("adverb", phrase.words)
     end = start + len(rest)
     while end < len(words) and words[end].tag == "POS":
@@ -379,7 +379,15 @@ def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
     elif (
         other.is_name
         and not phrase.name
-        and _is_being(phrase, ontology)
+        and (
+            _is_being(phrase, ontology)
+            or (
+                phrase.determiner in ("my", "our")
+                and closes
+                and after is not None
+                and after.kind == "comma"
+            )
+        )
         and (closes or (after and after.kind in ("and", "time", "preposition")))
     ):
         phrase.name = other.name

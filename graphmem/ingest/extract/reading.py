@@ -40,6 +40,7 @@ class Reading:
     reason: str = ""
     last_period: Period | None = None
     earlier_facts: list[FactAssertion] = field(default_factory=list)  # from the last turns
+    known_facts: list[FactAssertion] = field(default_factory=list)  # from all the turns given
     # The predicate, noun and date of "I've switched GP", until the new one is named.
     open_role: tuple[str, str, Period | None] | None = None
 
@@ -79,6 +80,26 @@ class Reading:
         found = (self.referents.of(p) for p in clause.subjects if p.lower not in ("here", "there"))
         known = [mention for mention in found if mention and mention.form != "value"]
         return sorted(known, key=lambda mention: mention != self.speaker)
+
+    def held_as(self, subject: Mention, value: Mention) -> list[str]:
+        """The predicates under which the conversation has tied this name to the subject."""
+        words = set(value.name.lower().split())
+        facts = (a for a in (*self.known_facts, *self.assertions) if isinstance(a, FactAssertion))
+        found = (
+            fact.predicate
+            for fact in facts
+            if fact.object
+            and fact.subject.name == subject.name
+            and fact.modality == "asserted"
+            and not fact.attribute
+            if fact.phase in ("holds", "begins") and words <= set(fact.object.name.lower().split())
+        )
+        return [
+            p
+            for p in dict.fromkeys(found)
+            if p
+            not in ("likes", "dislikes", "prefers", "recommends", "comes_from", "born_in", "is")
+        ]
 
     def is_future(self, period: Period | None) -> bool:
         return period is not None and period.first > self.message.said_at.date()

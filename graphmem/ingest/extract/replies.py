@@ -49,7 +49,7 @@ def statement(question_turn: str, answer: str) -> str | None:
         return None
     if closed := _CLOSED.fullmatch(question):
         return _confirmed(closed, answer)
-    answer = _LEAD_IN.sub("", answer, count=1).split(", ")[0]
+    answer = _LEAD_IN.sub("", answer, count=1).replace(", since ", " since ").split(", ")[0]
     first = answer.lower().split(" ")[0]
     if not answer or len(answer.split()) > _LONGEST_ANSWER or first in listed("non_answers"):
         return None

@@ -36,7 +36,7 @@ _START = r"(?:^|(?<=[.!] ))"
 _ADVICE = (
     r"\bI(?:['’]d| would)?(?: \w+ly)? (?:recommend|suggest)\b|\bI(?:['’]d| would) "
     r"(?:go (?:for|with)|pick|choose|try)\b|\b[Mm]y (?:top )?(?:pick|recommendation|suggestion)s?\b"
-    r"|(?:^|(?<=[.!,] ))(?i:try|go with|go for|check out|you(?: might|['’]d|['’]ll| would| may)"
+    r"|(?:^|(?<=[.!,] ))(?i:try|go with|go for|check out|you(?: might| could|['’]d|['’]ll| would| may)"
     r"(?: \w+ly)? (?:enjoy|like|love|try)) (?:the )?[A-Z\"“*]"
     r"|\b(?:is|would be) (?:your best bet|my (?:top )?(?:pick|choice|recommendation))"
 )

@@ -7,6 +7,7 @@ from graphmem.ingest.extract.mood import Mood, mood_of
 from graphmem.ingest.extract.naming import named_afterwards, naming
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.words import spelled
+from graphmem.model.assertion import Mention
 
 _LONGEST_REASON = 24  # words
 
@@ -104,6 +105,11 @@ def _notice(reading: Reading, clause: Clause, part: str) -> None:
     for phrase in phrases:
         if phrase.possessor and (owner := reading.referents.of(phrase.possessor)):
             reading.referents.notice(owner)
+        if len(phrase.core) > 1 and phrase.core[0].entity == "GPE":  # "Leeds rents are mad"
+            place = spelled([word for word in phrase.core if word.is_name])
+            reading.referents.notice(
+                Mention(name=place or phrase.core[0].text, form="name", type="place")
+            )
         if mention := reading.referents.of(phrase):
             reading.referents.notice(mention)
 

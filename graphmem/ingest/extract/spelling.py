@@ -84,9 +84,32 @@ def _with_subject(text: str) -> str:
     if verb == "been":
         return f"I've {lowered}"
     if verb.isalpha() and is_past_form(verb) and verb != "did":
+        is_done_to = verb in listed("passive_openers") and parts[1] in (
+            "to",
+            "with",
+            "by",
+            "from",
+            "off",
+            "into",
+            "at",
+            "as",
+        )
+        is_state = verb in listed("state_participles") - {
+            "booked",
+            "called",
+            "named",
+            "scheduled",
+            "planned",
+            "retired",
+            "enrolled",
+            "subscribed",
+            "married",
+        }
         return (
             f"I was {lowered}"
-            if verb in listed("state_participles") - {"booked"}
+            if is_done_to or verb in ("born", "supposed")
+            else f"I am {lowered}"
+            if is_state
             else f"I {lowered}"
         )
     return text

@@ -122,10 +122,13 @@ def job_title(clause: Clause, phrase: Phrase, value: Mention) -> Mention:
 
 def _suits_subject(trigger: Trigger, subject: Mention) -> bool:
     is_being = subject.form in ("speaker", "role") or subject.type in ("person", "animal")
-    if trigger.predicate == "based_in":
-        return not is_being or trigger.text != "be based in"
     if trigger.text == "be based in":
-        return is_being
+        is_person = is_being and (
+            subject.form != "name" or bool(subject.noun) or " " not in subject.name
+        )
+        return is_person != (trigger.predicate == "based_in")
+    if trigger.predicate == "based_in":
+        return True
     return (
         is_being
         or subject.form == "name"
@@ -227,12 +230,22 @@ def _phase_of_state(clause: Clause, mood: Mood, timing: Timing, trigger: Trigger
         return "begins"
     if trigger.predicate in listed("timeless_predicates"):
         return "holds"
+    if trigger.text in ("go to", "attend") and (
+        mood.progressive or timing.period or mood.tense == "past"
+    ):
+        return (
+            "held"
+            if trigger.object == "school"
+            and mood.tense == "past"
+            and not (timing.period and timing.period.days < 90)
+            else None
+        )
     if mood.tense == "present" and (mood.progressive or not mood.perfect):
         return "holds"
     if (
         verb == "have"
         and trigger.predicate != "has_condition"
-        and not (mood.perfect or clause.first("extra"))
+        and not (mood.perfect or clause.first("extra") or clause.complement)
     ):
         return None if timing.period and timing.period.days < 28 else "held"
     if verb == "have" and mood.perfect:
@@ -275,7 +288,12 @@ def _lasts(reading: Reading, clause: Clause, mood: Mood, timing: Timing, trigger
 def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:
     """A habit that the ontology has no name for goes under its verb: "He keeps bees"."""
     is_being = subject.form == "speaker" or subject.type == "person"
-    if clause.verb is None or clause.lemma in listed("not_habits") or not is_being:
+    if (
+        clause.verb is None
+        or clause.lemma in listed("not_habits")
+        or not is_being
+        or clause.is_passive
+    ):
         return False
     timing = reading.timing(clause, mood)
     is_habit = mood.tense == "present" and not (mood.progressive or mood.perfect or timing.period)
@@ -292,7 +310,7 @@ def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> boo
         return False
     phase = mood.phase or ("begins" if timing.is_start else "holds")
     told = {"phase": phase, "modality": mood.modality, "period": timing.period}
-    if not clause.slots or clause.slots[0].phrase.days:
+    if not clause.slots or clause.slots[0].phrase.days or clause.lemma in ("smoke", "vape"):
         stems = (clause.lemma.removesuffix("e"), clause.lemma + clause.lemma[-1])
         spellings = (
             [clause.verb.lower] if clause.verb.tag == "VBG" else [f"{stem}ing" for stem in stems]
@@ -301,7 +319,7 @@ def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> boo
         activity = Mention(name=doing, form="thing", noun=doing)
         if "hobby" in reading.referents.kinds(activity):
             reading.fact(subject, "has_hobby", activity, **told)
-        elif mood.phase or clause.lemma in ("smoke", "drink", "vape", "drive"):
+        elif mood.phase or clause.lemma in listed("habits"):
             reading.fact(subject, clause.lemma, activity, **told)
         return True
     first = clause.slots[0]
@@ -314,6 +332,7 @@ def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> boo
         if (
             is_listed
             and value
+            and value.form != "value"
             and not slot.phrase.is_pronoun
             and value.noun not in listed("vague_nouns")
         ):

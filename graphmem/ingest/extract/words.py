@@ -207,7 +207,18 @@ def _mend_verbs(words: list[Word], ontology: Ontology) -> None:
     for n, word in enumerate(words):
         following = words[n + 1] if n + 1 < len(words) else None
         opens = before is None or before.text in (",", ";", "and")
+        is_own_habit = (
+            opens
+            and f"{word.lower}s" in listed("noun_like_verbs")
+            and words[0].lower in ("i", "we")
+        )
         if (
+            is_own_habit
+            and following
+            and following.tag in ("IN", "DT")
+            and following.lower != "of"
+            and word.is_noun
+        ) or (
             opens
             and following
             and word.lower in listed("past_forms")
@@ -249,6 +260,15 @@ def _mend_nouns(words: list[Word], ontology: Ontology) -> None:
         following = words[n + 1] if n + 1 < len(words) else None
         after_article = before.tag == "PRP$" or before.lower in ("a", "an", "the")
         is_known = len(ontology.kinds_of(word.lower)) > 1
+        if (before.lower, word.lower) == ("personal", "best"):
+            before.tag, word.tag, word.lemma = "NN", "NN", "best"
+        if (
+            before.text in (",", ";")
+            and word.lower == "that"
+            and following
+            and following.tag.startswith(("VB", "MD"))
+        ):
+            word.tag = "PRP"
         if word.tag in ("VBG", "VBN", "VBD") and word.dep in ("amod", "compound"):
             if (
                 before.lower not in _SUBJECTS
@@ -345,6 +365,13 @@ def _mark_lower_case_names(words: list[Word], ontology: Ontology) -> None:
         )
         is_bare = is_bare and not (n + 1 < len(words) and words[n + 1].tag == "NNS")
         named = named or (word.is_lower_case and is_bare and _is_unheard_of(word, ontology))
+        named = named or (
+            word.is_lower_case
+            and bool(ontology.kinds_of(word.lower) & {"city", "country"})
+            and word.lower not in ontology.kinds
+            and not before.is_noun
+            and before.tag != "JJ"
+        )
         if named or (
             word.entity in ("GPE", "PERSON")
             and word.tag == "NNP"
