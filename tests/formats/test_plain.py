@@ -172,3 +172,10 @@ def test_me_is_not_the_only_other_speaker(memory, save, chat):
     memory.ingest(save(chat, "chat.txt"), at="2023-01-10")
     assert [fact.object for fact in memory.facts(subject="me")] == ["Leeds"]
     assert [fact.object for fact in memory.facts(subject="Sam")] == ["Hull"]
+
+
+@pytest.mark.parametrize("stamp", ["[2023-07-15 10:00:00]", "15/07/2023, 10:00 -"])
+def test_an_agents_log_is_not_taken_for_whatsapp(read, save, stamp):
+    lines = ["User: Hi", "Tool: I live in Denver", "Assistant: Hello"]
+    found = read(save("".join(f"{stamp} {line}\n" for line in lines), "chat.txt"))
+    assert spoken(found) == [("user", "Hi"), ("assistant", "Hello")]

@@ -46,7 +46,7 @@ def detect(document: Document, chosen: Format | None) -> Format | None:
             return next((format for format in candidates if format.recognises(document)), None)
         except NotText:
             return None
-    if not document.head.strip() and not any(map(str.strip, document.lines())):
+    if not document.head.strip():
         raise InputError(f"{document.name}: the file is empty")
     if found := chosen or next((format for format in FORMATS if format.recognises(document)), None):
         return found

@@ -15,7 +15,7 @@ from graphmem.ingest.formats.base import (
     optional_list,
     optional_object,
 )
-from graphmem.ingest.turns import Turn, plain_key, spoken, text_of
+from graphmem.ingest.turns import Turn, clean, plain_key, spoken, text_of
 from graphmem.resources import data, words
 
 RELATION = "undated Mem0 relation"
@@ -52,7 +52,7 @@ def _turns(document: Document) -> Iterator[Turn]:
         by_agent = memory.get("role") == "assistant" or (
             memory.get("agentid") and not memory.get("userid")
         )
-        text = text_of(memory["memory"], place).strip()
+        text = clean(text_of(memory["memory"], place))
         yield spoken(
             place,
             text if by_agent else first_person(text),
@@ -134,7 +134,7 @@ def _conjugated(verb: str) -> str:
 
 def _joined(match: re.Match[str]) -> str:
     """The verb in "and works at Acme", but not the noun in "books and plays"."""
-    ends = not match.string[match.end() :].startswith(" ")
+    ends = not match.string.startswith(" ", match.end())
     if ends or not _is_present(match[3]):
         return match[0]
     return match[1] + match[2] + _conjugated(match[3])

@@ -35,7 +35,7 @@ def _recognises(document: Document) -> bool:
 
 
 def _read(document: Document) -> Iterator[Conversation]:
-    if document.samples and "graphmem" in (document.samples[0].get("format"), *document.samples[0]):
+    if document.samples and document.samples[0].get("format") == "graphmem":
         raise InputError(f"{document.name}: this is a graphmem export; use `graphmem import`")
     for conversation in _conversations(document.records(), None, None):
         yield conversation if conversation.session else unnamed(conversation.turns)

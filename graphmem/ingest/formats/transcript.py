@@ -120,7 +120,7 @@ def _roles(labels: Counter[str]) -> dict[str, str]:
 
 
 def _is_stray(name: str, count: int, labels: Counter[str]) -> bool:
-    """Whether "Customer:" is an example in a reply, in a chat that someone else opened and leads."""
+    """Whether "Customer:" is only an example, in a chat that a named person leads."""
     opener = next((label for label in labels if not role_named(label)), name)
     replies = sum(n for label, n in labels.items() if role_named(label) == "assistant")
     return count * 2 < min(replies, labels[opener])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from graphmem.errors import InputError
 from graphmem.ingest.document import Document
 from graphmem.ingest.formats.base import NOTICE, Conversation, Format, Lines
-from graphmem.ingest.turns import Turn, spoken
+from graphmem.ingest.turns import OWNER, Turn, spoken
 from graphmem.resources import data, words
 
 MEDIA = "media or deleted message"
@@ -22,6 +22,7 @@ _STAMP = rf"{_DAY}(?:[,،]?\s(?:(?:à|um|at)\s)?|,){_CLOCK}"
 _IOS = re.compile(rf"[\s\u200e\u200f]*\[{_STAMP}\]\s")
 _ANDROID = re.compile(rf"[\s\u200e\u200f]*{_STAMP}\s[-–]\s")
 _AUTHOR = re.compile(r"([^:\n]{1,100}):(?: |\n|$)")
+_ROLE = re.compile(r"(?:user|human|assistant|ai|bot|agent|system|tool):", re.I)
 _EDITED = re.compile(r"\s?\u200e<[^<>\n]*>\s*$|\s?<This message was edited>\s*$")
 _ATTACHED = re.compile(r"\u200e<[^<>\n]*>")
 
@@ -37,7 +38,12 @@ def _style(document: Document) -> re.Pattern[str] | None:
 
 
 def _recognises(document: Document) -> bool:
-    return not document.is_json and _style(document) is not None
+    style = None if document.is_json else _style(document)
+    if style is None:
+        return False
+    # An agent's log can have the same timestamps, but its speakers are roles.
+    headers = filter(None, map(style.match, document.head.split("\n")))
+    return not any(_ROLE.match(header.string, header.end()) for header in headers)
 
 
 def _read(document: Document) -> Iterator[Conversation]:
@@ -81,6 +87,7 @@ def _turn(entry: _Entry) -> Turn:
     if _pattern("notice").match(body) or (body.startswith(f"{name} ") and _is_action(body)):
         return Turn(place, stamp=stamp, skip=NOTICE)
     role = "assistant" if name in words("whatsapp", "assistants") else "user"
+    name = OWNER if name.casefold() in ("me", "you") else name
     return spoken(place, body.translate(_MARKS), role=role, name=name, stamp=stamp)
 
 
