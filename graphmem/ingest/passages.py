@@ -71,8 +71,9 @@ def _passage(message: Message, index: int, start: int, end: int, *, bulk: bool) 
     else:
         dates = [(time.end, time.period) for time in find_times(text, message.said_at)]
         indexed, sentences = outline(text, [date_end for date_end, _ in dates])
+        if message.role == "user" and (standing := _standing_markers(sentences)):
+            indexed += [*markers.in_standing(dict.fromkeys(indexed)), *standing]
         indexed += sorted({markers.month_marker(p.first) for _, p in dates if p.days <= 31})
-        indexed += _standing_markers(sentences) if message.role == "user" else []
     return Passage(
         id=markers.passage_id(message.id, index),
         message_id=message.id,

@@ -11,6 +11,7 @@ from graphmem.model.message import Passage
 INSTRUCTION = "0xinstruction"  # "Always answer in French."
 PREFERENCE = "0xpreference"  # "I prefer aisle seats."
 _BULK = "0xl"
+_STANDING = "0xs"
 _MONTH = "0xm"
 
 
@@ -26,6 +27,11 @@ def in_bulk(terms: Iterable[str]) -> list[str]:
     crowd what people said out of a search nor make their words look common.
     """
     return [_BULK + term for term in terms]
+
+
+def in_standing(terms: Iterable[str]) -> list[str]:
+    """A second copy of an instruction's or a preference's terms, to search among those alone."""
+    return [_STANDING + term for term in terms]
 
 
 def is_bulk(passage: Passage) -> bool:

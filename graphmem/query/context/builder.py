@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 
 import numpy as np
 
+from graphmem.language.cues import shows
 from graphmem.language.tokens import TokenCounter
 from graphmem.model.graph import Evidence
 from graphmem.model.results import Answer, Context, ContextItem
@@ -49,6 +50,11 @@ def build_context(
     left = budget - sum(count_tokens(f"{item.text}\n") for item in opening)
     opening += fitting(notes, left // 2 if pool.passages else left, count_tokens)
     return pack(opening, _offered(pool, evidence, budget), budget, count_tokens)
+
+
+def needs_plan(question: str) -> bool:
+    """Whether a plan is worth running for a context. It costs twice what all the rest does."""
+    return shows("asks_to_compute", question.strip()) or shows("survey", question)
 
 
 def _computed(answer: Answer | None, graph: Neighbourhood, scope: Scope) -> Iterator[ContextItem]:

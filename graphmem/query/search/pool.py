@@ -8,12 +8,13 @@ import numpy as np
 from graphmem.language import markers
 from graphmem.model.message import EVERY, Passage, Succession, time_order
 from graphmem.query.search.keyword import Column, Keywords
-from graphmem.query.search.query import Query
+from graphmem.query.search.query import FRAMING_WEIGHT, Query
 from graphmem.store.interface import Reader, Vector
 
 STANDING_CONSIDERED = 200
 STANDING_KEPT = 12
 OPENING_PASSAGES = 2  # of a neighbouring message
+CITED_PASSAGES = 4  # of a message that the graph points at
 TOLD_WITHIN = timedelta(days=10)  # people tell of a thing in the days after it
 
 
@@ -32,7 +33,7 @@ class Pool:
         self._vectors: dict[str, Vector] = {}
 
         self._add_said_in_periods(width // 2)
-        self._add([*self._indexed(width), *self._standing(), *_openings(cited, 4)])
+        self._add([*self._indexed(width), *self._standing(), *_openings(cited, CITED_PASSAGES)])
         self._add_neighbours(width // 3)
         self.passages = sorted(self._held.values(), key=spoken_order)
 
@@ -43,19 +44,16 @@ class Pool:
         return np.array(rows, dtype=np.float64).reshape(len(rows), len(none))
 
     def _indexed(self, width: int) -> list[str]:
-        query, reader = self.query, self._reader
-        hits = reader.nearest(query.vector, width)
-        strong = [term for term, weight in query.terms.items() if weight > 0.3]
+        query = self.query
+        strong = [term for term, weight in query.terms.items() if weight > FRAMING_WEIGHT]
         months = {markers.month_marker(p.first) for p in query.periods if p.days <= 31}
-        talk = self._present(strong) + sorted(months)
-        bulk = self._present(markers.in_bulk(strong))
-        if talk:
-            hits += reader.match(talk, width)
-        if query.related:
-            hits += reader.match(query.related, width // 3)
-        if bulk:
-            hits += reader.match(bulk, width // (2 if "about_assistant" in query.intents else 6))
-        return [hit.passage_id for hit in hits]
+        bulk_width = width // (2 if "about_assistant" in query.intents else 6)
+        return [
+            *(hit.passage_id for hit in self._reader.nearest(query.vector, width)),
+            *self._matching([*self._present(strong), *sorted(months)], width),
+            *self._matching(query.related, width // 3),
+            *self._matching(self._present(markers.in_bulk(strong)), bulk_width),
+        ]
 
     def _present(self, terms: Iterable[str]) -> list[str]:
         return [term for term in terms if self.keywords.frequencies.get(term)]
@@ -64,15 +62,18 @@ class Pool:
         """The instructions and preferences nearest to the question, however far that is."""
         kept: list[str] = []
         kinds = [markers.INSTRUCTION, markers.PREFERENCE]
-        offered = [
-            [hit.passage_id for hit in self._reader.match([kind], STANDING_CONSIDERED)]
-            for kind in kinds
-        ]
+        offered = [self._matching([kind], STANDING_CONSIDERED) for kind in kinds]
+        if any(len(ids) == STANDING_CONSIDERED for ids in offered):
+            # Too many to weigh them all, so those that share a word must not be left to chance.
+            kept += self._matching(markers.in_standing(self.query.terms), STANDING_KEPT)
         self._fetch_vectors(i for ids in offered for i in ids)
         for ids in offered:
             near = {i: self._vectors[i] @ self.query.vector for i in ids if i in self._vectors}
             kept += sorted(near, key=lambda i: (-near[i], i))[:STANDING_KEPT]
         return kept
+
+    def _matching(self, terms: Sequence[str], limit: int) -> list[str]:
+        return [hit.passage_id for hit in self._reader.match(terms, limit)] if terms else []
 
     def _add_said_in_periods(self, limit: int) -> None:
         for period in self.query.periods:

@@ -50,7 +50,7 @@ def ahead_in_sitting(pool: Pool, values: Column) -> NDArray[np.bool_]:
 
 def _match(pool: Pool, counts: Column, vectors: Column) -> Signals:
     """The passage's own likeness to the question."""
-    bm25 = pool.keywords.bm25(counts, _column(len(passage.terms) for passage in pool.passages))
+    bm25 = pool.keywords.bm25(counts, _column(map(_word_count, pool.passages)))
     embedded = np.asarray(vectors.any(axis=1), dtype=np.float64)
     cosine = np.maximum(vectors @ pool.query.vector, 0)
     related = set(pool.query.related)
@@ -68,6 +68,11 @@ def _match(pool: Pool, counts: Column, vectors: Column) -> Signals:
         "similarity": _share_of_best(cosine),
         "keyword_alone": _share_of_best(bm25) * (1 - embedded),
     }
+
+
+def _word_count(passage: Passage) -> int:
+    """Its terms, without the markers that follow them."""
+    return sum(sentence[2] for sentence in passage.sentences) or len(passage.terms)
 
 
 def _speakers(pool: Pool) -> Signals:
