@@ -105,4 +105,4 @@ def _report(shared: Shared, edit: "Edit", done: str) -> None:
     return say(f"{one_line(done)}. `graphmem undo {edit.id}` takes this back.")
 
 
-COMMANDS = [forget, merge, split, retract, undo]
+COMMANDS = (forget, merge, split, retract, undo)

@@ -104,7 +104,7 @@ def _progress() -> Iterator[Callable[[int, int], None]]:
     with Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
-        console=Console(stderr=True),
+        console=Console(stderr=True, soft_wrap=True),
         transient=True,
         disable=not sys.stderr.isatty(),
     ) as bar:
@@ -118,4 +118,4 @@ def _progress() -> Iterator[Callable[[int, int], None]]:
             raise typer.Exit(130) from None
 
 
-COMMANDS = [ingest]
+COMMANDS = (ingest,)

@@ -134,4 +134,4 @@ def _cell(value: object) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
-COMMANDS = [ask, recall, facts, history, events, entities, cypher]
+COMMANDS = (ask, recall, facts, history, events, entities, cypher)

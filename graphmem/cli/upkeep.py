@@ -83,4 +83,4 @@ def doctor(shared: Shared) -> None:
         raise typer.Exit(1)
 
 
-COMMANDS = [export, import_, rebuild, doctor]
+COMMANDS = (export, import_, rebuild, doctor)
