@@ -24,6 +24,8 @@ from graphmem.model.ontology import load_ontology
 from graphmem.model.results import Answer, Checkup, Context, Erasure, History, Receipt
 from graphmem.model.time import TimeLike
 from graphmem.query import lookup, network
+from graphmem.query.answer import answer_question, planned_answer
+from graphmem.query.context import build_context, needs_plan
 from graphmem.query.notes import relevant_notes
 from graphmem.query.scope import Scope
 from graphmem.settings import settings
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
 
     from graphmem.agent import Reflection
     from graphmem.llm import LLM
+    from graphmem.viz import Graph, Timeline
 
 DEFAULT_USER = "default"
 DEFAULT_BUDGET = 2000
@@ -158,8 +161,6 @@ class Memory:
         budget: int = DEFAULT_BUDGET,
     ) -> Answer:
         """Compute an answer, or decline. `budget` bounds the context that comes with it."""
-        from graphmem.query.answer import answer_question
-
         question, scope = arguments.question(question), self._scope(user_id, now)
         answer = answer_question(question, scope)
         answer.context = _context(question, scope, answer, budget, tokens.count_tokens)
@@ -175,10 +176,9 @@ class Memory:
         count_tokens: tokens.TokenCounter = tokens.count_tokens,
     ) -> Context:
         """What bears on a request, as text for a prompt of at most `budget` tokens."""
-        from graphmem.query.answer import planned_answer
-
         query, scope = arguments.question(query), self._scope(user_id, now)
-        return _context(query, scope, planned_answer(query, scope), budget, count_tokens)
+        answer = planned_answer(query, scope) if needs_plan(query) else None
+        return _context(query, scope, answer, budget, count_tokens)
 
     def facts(
         self,
@@ -239,6 +239,28 @@ class Memory:
 
     def entities(self, *, user_id: str = DEFAULT_USER) -> list[Entity]:
         return sorted(self._reader(user_id).scan(Entity), key=lambda e: (e.name.casefold(), e.id))
+
+    def timeline(
+        self,
+        *,
+        user_id: str = DEFAULT_USER,
+        entity: str | None = None,
+        since: TimeLike | None = None,
+        until: TimeLike | None = None,
+    ) -> "Timeline":
+        """Intervals, transitions and events. It draws itself, and has `rows` for a data frame."""
+        from graphmem.viz.timeline import read_timeline
+
+        first, last = arguments.when(since, "since"), arguments.when(until, "until")
+        reader = self._reader(user_id)
+        return read_timeline(reader, self.ontology, entity=entity, since=first, until=last)
+
+    def graph(self, *, user_id: str = DEFAULT_USER, as_of: TimeLike | None = None) -> "Graph":
+        """The entities, and the facts between them now or at `as_of`. It draws itself."""
+        from graphmem.viz import Graph
+
+        when = arguments.when(as_of, "as_of") or datetime.now(UTC)
+        return Graph(facts=self.facts(user_id=user_id, as_of=when), as_of=when)
 
     def cypher(
         self, query: str, params: Mapping[str, Any] | None = None, *, user_id: str = DEFAULT_USER
@@ -381,10 +403,8 @@ class Memory:
 
 
 def _context(
-    query: str, scope: Scope, answer: Answer, budget: int, count_tokens: tokens.TokenCounter
+    query: str, scope: Scope, answer: Answer | None, budget: int, count_tokens: tokens.TokenCounter
 ) -> Context:
-    from graphmem.query.context import build_context
-
     return build_context(
         query,
         scope,

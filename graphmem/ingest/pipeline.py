@@ -8,6 +8,7 @@ from typing import Any
 from graphmem.errors import InputError
 from graphmem.ingest.derive import Deriver
 from graphmem.ingest.extract import RuleExtractor
+from graphmem.ingest.guarded import GuardedExtractor
 from graphmem.ingest.passages import embedding_text, passages_of
 from graphmem.ingest.sessions import SessionWalker
 from graphmem.language.embedder import Embedder
@@ -47,7 +48,7 @@ class Pipeline:
 
     @cached_property
     def extractor(self) -> RuleExtractor:
-        return RuleExtractor(self.ontology)
+        return GuardedExtractor(self.ontology)
 
     def add(
         self, user_id: str, messages: Iterable[Message], *, me: str | None, wait: bool = True

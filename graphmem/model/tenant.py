@@ -18,4 +18,9 @@ class Profile(Record):
 
     @property
     def owner(self) -> str | None:
-        return self.me or (self.speakers[0] if len(self.speakers) == 1 else None)
+        """`me` may be part of one speaker's name, in any letter case: "dana" for Dana Reyes."""
+        if not self.me:
+            return self.speakers[0] if len(self.speakers) == 1 else None
+        given = set(self.me.casefold().split())
+        fitting = [name for name in self.speakers if given <= set(name.casefold().split())]
+        return fitting[0] if len(fitting) == 1 else self.me

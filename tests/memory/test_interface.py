@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 from graphmem import GraphmemWarning, InputError, Memory, QueryError, StoreError
+from graphmem.ingest.extract import RuleExtractor
 from graphmem.model.log import Pending
 from tests.memory.stories import MOVE, graph, homes, long_story, turn
 
@@ -92,6 +93,30 @@ def test_the_owner_is_the_only_named_human_or_whoever_me_names(memory):
     memory.add([], me="Ben")
     memory.add(turn("2023-01-01T10:02", "I live in Perth.", name="Cy"))
     assert homes(memory) == ["Quito"]
+
+
+def test_me_may_be_part_of_a_speakers_name(memory):
+    turns = [
+        turn("2023-01-01T10:00", f"I live in {c}.", name=n)
+        for n, c in [("Ada Ray", "Oslo"), ("Ben", "Quito")]
+    ]
+    memory.add(turns, me="ada")
+    assert homes(memory) == ["Oslo"]
+
+
+def test_a_message_that_trips_a_rule_is_still_stored(memory, monkeypatch):
+    extract = RuleExtractor.extract
+    monkeypatch.setattr(
+        RuleExtractor,
+        "extract",
+        lambda self, message, *rest: (
+            [][0] if "Ingrid" in message.content else extract(self, message, *rest)
+        ),
+    )
+    with pytest.warns(GraphmemWarning, match="IndexError"):
+        assert memory.add(MOVE).added == len(MOVE)
+    assert homes(memory) == ["San Francisco"]
+    assert "Ingrid lives in Bergen" in memory.recall("Ingrid").text
 
 
 def test_a_time_with_no_zone_warns(memory):

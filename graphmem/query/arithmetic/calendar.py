@@ -1,0 +1,159 @@
+"""Days between events, and their order, from the dates that sentences give them."""
+
+import re
+from collections.abc import Sequence
+from datetime import date
+from functools import partial
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from graphmem.dates import find_times
+from graphmem.model.message import Passage
+from graphmem.model.results import Answer, Plan
+from graphmem.model.time import Period
+from graphmem.query.arithmetic.figures import Figure, Stated, figures, says, uses
+from graphmem.query.binding.matching import middle
+from graphmem.query.description import Description
+from graphmem.query.plans.base import BasePlan
+from graphmem.query.plans.between import BetweenPlan
+from graphmem.query.plans.order import OrderPlan
+from graphmem.query.scope import Scope
+from graphmem.query.wording import in_unit, length, sentence, series
+
+LEAST_COVERAGE = 0.42
+UNDATED = 0.15  # what it costs to take the day of telling for the day of an event
+VAGUE = 0.1
+REVISION = 0.06  # the worth of being the later of two dates, where the question asks for that
+_PAST = re.compile(r"\b(?:I|we)(?:['’]ve| have)? (?:\w+ )?\w+ed\b", re.IGNORECASE)
+_POINTS_BACK = re.compile(r"\b(?:it|its|them|there)\b")
+
+
+class Dating(NamedTuple):
+    period: Period
+    stated: bool  # False for the day of telling
+
+
+def calculated_time(question: str, plan: BasePlan, scope: Scope) -> Answer | None:
+    if isinstance(plan, BetweenPlan):
+        return _postponement(question, plan, scope) or _between(plan, scope)
+    return _order(plan, scope) if isinstance(plan, OrderPlan) else None
+
+
+def _between(plan: BetweenPlan, scope: Scope) -> Answer | None:
+    ends = [end for end in (plan.first, plan.second) if end is not None]
+    chosen = _distinct([_dated(end, ends, scope) for end in ends])
+    if not chosen:
+        return None
+    days = [middle(figure.value.period) for figure in chosen]
+    days += [scope.now.date()] * (2 - len(days))
+    vaguest = max(figure.value.period.days for figure in chosen)
+    if vaguest > 1 and vaguest > abs((days[1] - days[0]).days):
+        return None
+    return _span(days, plan.unit, chosen)
+
+
+def _postponement(question: str, plan: BetweenPlan, scope: Scope) -> Answer | None:
+    """ "By how many days did I delay X?" is answered by one sentence that gives both dates."""
+    if not uses("postponing", question) or "between" in question:
+        return None
+    found = figures(question, scope, partial(_dates_in, undated=False))
+    for first, second in product(found, found):
+        moved = first.sentence == second.sentence and uses("postponing", first.sentence)
+        days = [figure.value.period.first for figure in (first, second)]
+        if moved and days[0] != days[1] and first.coverage >= LEAST_COVERAGE:
+            return _span(days, plan.unit, [first, second])
+    return None
+
+
+def _order(plan: OrderPlan, scope: Scope) -> Answer | None:
+    chosen = _distinct([_dated(option, (), scope) for option in plan.options])
+    if not chosen:
+        return None
+    bound = sorted(zip(chosen, plan.options, strict=True), key=lambda b: middle(b[0].value.period))
+    if plan.keep == "last" or (plan.keep == "all" and plan.newest_first):
+        bound.reverse()
+    periods = [figure.value.period for figure, _ in bound]
+    if any(one == other for one, other in pairwise(periods)):
+        return None
+    values = [str(option) for _, option in bound]
+    told = series([f"{option} ({figure.value.period})" for figure, option in bound], ", then ")
+    return Answer(
+        known=True,
+        text=f"In order: {told}." if plan.keep == "all" else sentence(f"{values[0]}: {told}"),
+        values=values if plan.keep == "all" else values[:1],
+        evidence=list(dict.fromkeys(figure.evidence for figure in chosen)),
+        plan=_plan(chosen, "sort by date"),
+    )
+
+
+def _dated(about: Description, others: Sequence[Description], scope: Scope) -> list[Figure[Dating]]:
+    phrase = about.text or str(about)
+    if about.verb and not about.verb.startswith(tuple(phrase.lower().split())):
+        phrase = " ".join(dict.fromkeys([*phrase.split(), about.verb, *about.words]))
+    topic = [str(other) for other in others if other is not about and _POINTS_BACK.search(phrase)]
+    spoken_of = uses("speaking", about.verb)
+    finder = _day_of_telling if spoken_of else partial(_dates_in, undated=True)
+    found = figures(phrase, scope, finder, about=" ".join(topic))
+    found = [figure for figure in found if figure.coverage >= LEAST_COVERAGE]
+    if about.timing and about.timing.period and about.timing.relation == "at":
+        found = [each for each in found if each.value.period.overlaps(about.timing.period)]
+    lean = REVISION * (says("revised", phrase) - says("original", phrase))
+    for rank, figure in enumerate(sorted(found, key=lambda each: each.passage.order())):
+        figure.fit += lean * rank / len(found)
+        figure.fit -= UNDATED * (not figure.value.stated and not spoken_of)
+        figure.fit -= VAGUE * (figure.value.period.approximate or figure.value.period.days > 31)
+    return sorted(found, key=lambda figure: -figure.fit)
+
+
+def _distinct(options: list[list[Figure[Dating]]]) -> tuple[Figure[Dating], ...]:
+    """The best date for each event, no two of them the same."""
+    width = 6 if len(options) <= 2 else 3 if len(options) <= 6 else 1
+    choices = [
+        choice
+        for choice in product(*(each[:width] for each in options))
+        if len({middle(figure.value.period) for figure in choice}) == len(choice)
+    ]
+    best = max(choices, key=lambda choice: sum(figure.fit for figure in choice), default=())
+    # Two events on one day leave only poor second choices, which must not be taken instead.
+    forced = any(
+        own[0].fit - figure.fit > 2 * UNDATED for own, figure in zip(options, best, strict=False)
+    )
+    return () if forced else best
+
+
+def _dates_in(text: str, passage: Passage, *, undated: bool) -> list[Stated[Dating]]:
+    stated = []
+    for time in find_times(text, passage.said_at):
+        halfway = (time.start + time.end) // 2 if time.until else time.end
+        stated.append(Stated(time.start, halfway, Dating(time.period, stated=True)))
+        if time.until:
+            stated.append(Stated(halfway, time.end, Dating(time.until, stated=True)))
+    reports = passage.role == "user" and (says("reporting", text) or _PAST.search(text))
+    if not stated and undated and reports and not says("unreal", text):
+        return _day_of_telling(text, passage)
+    return stated
+
+
+def _day_of_telling(text: str, passage: Passage) -> list[Stated[Dating]]:
+    return [Stated(0, len(text), Dating(Period.day_of(passage.said_at), stated=False))]
+
+
+def _span(days: list[date], unit: str, chosen: Sequence[Figure[Dating]]) -> Answer:
+    first, last = min(days), max(days)
+    count = (last - first).days
+    between = Period.of_days(first, last, None, "days")
+    return Answer(
+        known=True,
+        text=sentence(f"{length(count, unit)}: from {first:%d %B %Y} to {last:%d %B %Y}"),
+        values=[length(count, unit)],
+        days=count,
+        count=in_unit(count, unit) if unit else None,
+        when=(between.first, between.last),
+        evidence=list(dict.fromkeys(figure.evidence for figure in chosen)),
+        plan=_plan(chosen, f"count the days from {first} to {last}"),
+    )
+
+
+def _plan(chosen: Sequence[Figure[Dating]], last_step: str) -> Plan:
+    steps = [f"date {figure.clause.strip(' ,')!r} to {figure.value.period}" for figure in chosen]
+    return Plan(kind="arithmetic", steps=[*steps, last_step])
