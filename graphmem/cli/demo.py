@@ -3,10 +3,14 @@
 import tempfile
 from dataclasses import replace
 from pathlib import Path
+from typing import Annotated
+
+from typer import Option
 
 from graphmem.cli.options import Shared
-from graphmem.cli.output import counted, say, say_json
+from graphmem.cli.output import complain, counted, say, say_json
 from graphmem.cli.views import show_evidence, show_history
+from graphmem.errors import GraphmemError
 from graphmem.resources import shipped
 
 ASKED_ON = "2024-06-01"
@@ -17,8 +21,13 @@ QUESTIONS = {
 }
 
 
-def demo(shared: Shared) -> None:
-    """Ingest a sample conversation into a temporary memory, and answer three questions."""
+def demo(
+    shared: Shared,
+    output: Annotated[
+        Path, Option("--output", "-o", metavar="FILE", help="Where to write the timeline.")
+    ] = Path("graphmem-demo.html"),
+) -> None:
+    """Ingest a sample conversation, answer three questions, and draw its timeline."""
     sample = shipped("demo.json")
     if not sample.exists():
         sample = shipped("ingest/demo.json")
@@ -30,6 +39,12 @@ def demo(shared: Shared) -> None:
             receipt = memory.ingest(sample, user_id=user_id)
             answers = {q: memory.ask(q, user_id=user_id, now=now) for q in QUESTIONS.values()}
             homes = memory.history("me", "lives_in", user_id=user_id)
+            timeline = memory.timeline(user_id=user_id)
+    try:
+        page = timeline.save(output)
+    except GraphmemError as error:  # the answers are still worth showing
+        page = None
+        complain("warning", f"the timeline was not written: {error}")
     if shared.json:
         say_json([{"question": question, **dict(answer)} for question, answer in answers.items()])
         return
@@ -38,6 +53,8 @@ def demo(shared: Shared) -> None:
     for kind, question in QUESTIONS.items():
         say(f"\n{kind}: {question}\n{answers[question].text}")
         show_evidence(answers[question])
+    if page:
+        say(f"\nOpen the timeline in a browser: {page.as_uri()}")
     say('\nNow your own: graphmem ingest FILE, then graphmem ask "QUESTION"')
 
 

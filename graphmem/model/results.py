@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, Field
 
+from graphmem.model import display
 from graphmem.model.graph import Evidence, Fact, Transition
 
 
@@ -28,6 +29,12 @@ class Context(BaseModel):
 
     def __str__(self) -> str:
         return self.text
+
+    def _repr_html_(self) -> str:
+        return display.context_html(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(self.text)
 
 
 class Plan(BaseModel):
@@ -57,6 +64,12 @@ class Answer(BaseModel):
     def __str__(self) -> str:
         return self.text
 
+    def _repr_html_(self) -> str:
+        return display.answer_html(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(display.answer_text(self))
+
 
 class History(BaseModel):
     """The intervals of one subject's predicate in time order, and the changes between them."""
@@ -65,6 +78,15 @@ class History(BaseModel):
     predicate: str
     intervals: list[Fact]
     transitions: list[Transition]
+
+    def __str__(self) -> str:
+        return display.history_text(self)
+
+    def _repr_html_(self) -> str:
+        return display.history_html(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
 
 
 class Erasure(BaseModel):

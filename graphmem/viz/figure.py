@@ -1,0 +1,98 @@
+"""What every picture can do: show itself in a notebook, and be saved."""
+
+import json
+import os
+from abc import abstractmethod
+from base64 import b64encode
+from html import escape
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from pydantic import BaseModel
+
+from graphmem.errors import InputError
+from graphmem.viz import vega
+from graphmem.viz.style import CONFIG
+
+EMPTY = (
+    "This memory holds no facts or events yet. Add some with memory.add(...) or "
+    "`graphmem ingest FILE`, or check the user id."
+)
+_WEB = Path(__file__).parent / "web"
+
+
+class Figure(BaseModel):
+    @abstractmethod
+    def to_vega(self) -> vega.Spec:
+        """The static picture, as a Vega specification."""
+
+    @abstractmethod
+    def to_html(self) -> str:
+        """One page that needs no other file and no network."""
+
+    @abstractmethod
+    def _frame_height(self) -> int:
+        """How many pixels the page gets in a notebook."""
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write a page (.html) or a picture (.png, .svg), and return where."""
+        target = Path(path).expanduser()
+        match target.suffix.lower():
+            case ".html" | ".htm":
+                content = self.to_html().encode()
+            case ".png":
+                content = vega.to_png(self.to_vega())
+            case ".svg":
+                content = vega.to_svg(self.to_vega()).encode()
+            case _:
+                raise InputError(f"{target}: the name must end in .html, .png or .svg")
+        try:
+            target.write_bytes(content)
+        except OSError as error:
+            raise InputError(f"{target} cannot be written: {error.strerror}") from None
+        return target.resolve()
+
+    def __repr__(self) -> str:
+        return str(self)
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, Any] | tuple[dict[str, Any], ...]:
+        """The page where scripts may run, the picture where they may not, and else text."""
+        if not vega.is_installed():
+            return {"text/plain": f"{self}\n\n({vega.HOW_TO_INSTALL})"}
+        picture = vega.to_png(self.to_vega())
+        frame = (
+            f'<iframe sandbox="allow-scripts" title="{type(self).__name__}" width="100%" '
+            f'height="{self._frame_height()}" style="border:0" srcdoc="{escape(self.to_html())}">'
+            "</iframe>"
+        )
+        shown = {
+            "text/plain": str(self),
+            "image/png": b64encode(picture).decode(),
+            "text/html": frame,
+        }
+        width = int.from_bytes(picture[16:20]) / vega.PIXEL_DENSITY  # from the PNG's header
+        return shown, {"image/png": {"width": round(width)}}
+
+
+def page(title: str, body: str, scripts: tuple[str, ...], data: dict[str, Any]) -> str:
+    """`body` and `scripts` name files in web/. People's words reach the page only as JSON."""
+
+    def read(name: str) -> str:
+        return (_WEB / name).read_text(encoding="utf-8")
+
+    return Template(read("page.html")).substitute(
+        title=escape(title),
+        style=read("page.css"),
+        body=read(body),
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        vega=vega.javascript(),
+        scripts="\n".join(map(read, ("chart.js", *scripts))),
+    )
+
+
+def notice(text: str) -> vega.Spec:
+    """A picture of nothing but a few sentences."""
+    lines = text.replace(". ", ".\n").splitlines()
+    words = {"type": "text", "name": "notice", "encode": vega.encode(text=lines, lineHeight=18)}
+    return {"padding": 16, "background": "white", "config": CONFIG, "marks": [words]}

@@ -1,0 +1,1 @@
+mount(DATA.spec).then(ready);
