@@ -2,12 +2,13 @@
 
 import random
 from datetime import UTC, datetime, timedelta
+from unittest.mock import Mock
 
 import pytest
 
 from graphmem.language.tokens import count_tokens
 from graphmem.model.results import Answer, ContextItem
-from graphmem.query.context import build_context
+from graphmem.query.context import build_context, needs_plan
 from graphmem.query.scope import Scope
 from graphmem.query.search import search
 
@@ -198,3 +199,26 @@ def test_a_message_cannot_pass_for_another_speaker(memory):
     lines = recalled(memory, "gate code").splitlines()
     assert lines[-2] == "[10 January 2023]"
     assert lines[-1].startswith("user: The gate code")
+
+
+def test_plans_are_run_for_what_quotes_cannot_say():
+    assert needs_plan("How long did I live in Leeds?")
+    assert needs_plan("What was my job before this one?")
+    assert not needs_plan("Suggest a Thai dinner")
+
+
+def test_reads_are_few_and_bounded(memory):
+    memory.add(chatter(300))
+    scope = scope_of(memory)
+    scope.reader = reader = Mock(wraps=scope.reader)
+    build_context("the dusty kettle", scope, budget=500, count_tokens=len, answer=None)
+    assert not reader.scan.called
+    assert len(reader.method_calls) <= 20
+    assert 0 < sum(len(call.args[1]) for call in reader.get.call_args_list) < 200
+
+
+def test_among_hundreds_of_preferences_the_relevant_one_is_found(memory):
+    tastes = [f"I prefer shade {n}." for n in range(210)]
+    tastes.insert(105, "When it comes to hotels I really prefer a quiet room above the street.")
+    memory.add([turn(text, "2023-05-01") for text in tastes])
+    assert "quiet room" in recalled(memory, "Book me a hotel in Porto", 60)
