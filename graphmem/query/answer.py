@@ -15,6 +15,7 @@ from graphmem.query.scope import Scope
 from graphmem.resources import words
 
 SURE = 0.76  # the confidence from which a plan's answer stands without a second opinion
+LOOSEST = 0.66  # under this, it is no answer at all
 _UNKNOWN = "Nothing in memory answers that."
 
 
@@ -64,7 +65,7 @@ def _attempt(plan: BasePlan, earlier: Inquiry) -> _Attempt:
         answer = plan.run(inquiry)
     except UnboundError as error:
         return _declined(f'Nothing in memory dates "{error}".', inquiry.trace)
-    if answer is None:
+    if answer is None or inquiry.confidence < LOOSEST:
         return _declined(_UNKNOWN, inquiry.trace)
     return _Attempt(answer.model_copy(update={"plan": inquiry.trace}), inquiry.confidence)
 

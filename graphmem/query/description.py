@@ -10,6 +10,7 @@ from graphmem.model.time import Period
 
 Relation = Literal["at", "before", "after", "since", "until"]
 Sort = Literal["thing", "person", "place", "quantity"]
+RELATIVE = " that they "  # in a role that is told by a verb: "company that they work for"
 
 
 class Reference(Frozen):

@@ -1,7 +1,7 @@
 """One attempt at a question: the queries it ran, the records it read, and how sure it is."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from graphmem.model.graph import Entity, Event, Fact, called
@@ -9,6 +9,7 @@ from graphmem.model.record import Record
 from graphmem.model.results import Plan
 from graphmem.query.scope import Scope
 from graphmem.resources import cypher
+from graphmem.store.interface import Vector
 
 R = TypeVar("R", bound=Record)
 NAMESAKES = 8  # how many entities one word may stand for
@@ -24,10 +25,11 @@ class Inquiry:
     anchors: list[Fact | Event] = field(default_factory=list)  # what gave the question its time
     _rows: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     _records: dict[tuple[str, str], Any] = field(default_factory=dict)
+    _vectors: dict[str, Vector] = field(default_factory=dict)
 
     def afresh(self, kind: str) -> "Inquiry":
         """A new attempt that need not read again what this one has."""
-        return Inquiry(self.scope, Plan(kind=kind), _rows=self._rows, _records=self._records)
+        return replace(self, trace=Plan(kind=kind), confidence=1.0, partial=False, anchors=[])
 
     def step(self, text: str) -> None:
         if text not in self.trace.steps:
@@ -60,6 +62,14 @@ class Inquiry:
             found = self.scope.reader.get(kind, sorted(missing))
             self._records.update({(kind.table, id_): found.get(id_) for id_ in missing})
         return [self._records[key] for key in keys if self._records[key] is not None]
+
+    def vector(self, text: str) -> Vector:
+        if text not in self._vectors:
+            self._vectors[text] = self.scope.embedder.embed([text])[0]
+        return self._vectors[text]
+
+    def similarity(self, first: str, second: str) -> float:
+        return float(self.vector(first) @ self.vector(second))
 
     def entities_called(self, name: str) -> list[Entity]:
         names = dict.fromkeys((name, self.scope.ontology.canonical_name(name)))

@@ -10,7 +10,7 @@ from graphmem.resources import data, words
 
 _UNIT_DAYS = {"week": 7.0, "month": 30.4375, "year": 365.25}
 _STATUS = {
-    "planned": "a plan",
+    "planned": "planned",
     "cancelled": "cancelled",
     "denied": "said not to have happened",
     "imagined": "only imagined",
@@ -66,11 +66,11 @@ def statement(claim: Claim) -> str:
         when = during(record.period) if record.dated else f"by {spell_day(record.period.last)}"
         if record.until:
             when = f"from {record.period} to {record.until}"
+        if not record.group:  # a sentence that stands in for an event
+            return f'{person(record.subject)} said "{record.text}" (meaning {record.period})'
         if record.status == "happened":
             return f"{person(record.subject)} {record.text} {when}"
-        return f'"{record.text}" ({when}) was {_STATUS[record.status]}'.replace(
-            "was a plan", "is planned"
-        )
+        return f'"{record.text}" ({when}) was {_STATUS[record.status]}'
     if record.is_state:
         return f"{_state(claim, record, past=record.valid_to is not None)}{interval(record)}"
     status = "corrected" if record.status == "corrected" else record.modality

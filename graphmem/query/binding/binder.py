@@ -7,15 +7,16 @@ from typing import NamedTuple
 from graphmem.model.assertion import ASSISTANT, USER
 from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
 from graphmem.model.time import TICK, Period, iso
-from graphmem.query.binding.candidates import SERIES, candidates
+from graphmem.query.binding.candidates import SERIES, candidates, namesakes
 from graphmem.query.binding.claims import Claim
-from graphmem.query.binding.lexicon import is_animate, stems
+from graphmem.query.binding.lexicon import is_animate, is_light, stems
 from graphmem.query.binding.matching import WEAKEST, Match, Matcher
-from graphmem.query.description import Description, Reference, Wanted
+from graphmem.query.description import RELATIVE, Description, Reference, Wanted
 from graphmem.query.inquiry import Inquiry
 from graphmem.resources import words
 
 TIE = 0.035  # scores nearer than this do not tell two claims apart
+WIDE = 0.25  # where all of a kind are wanted, however each was told
 MOST_HOPS = 5
 MOST_SUBJECTS = 6
 
@@ -43,11 +44,18 @@ def bind(
         readings = _readings(reference, inquiry, at)
     found: list[Match] = []
     for subjects, essential in readings:
-        matcher = Matcher(about, wanted, inquiry, essential=essential, any_verb=any_verb)
+        ids = frozenset(subject.entity.id for subject in subjects)
+        matcher = Matcher(
+            about, wanted, inquiry, essential=essential, any_verb=any_verb, subject_ids=ids
+        )
         searched = about.but(words=(*about.words, *" ".join(essential).lower().split()))
         for claim in candidates(searched, wanted, [s.entity for s in subjects], inquiry):
             fit, path = _fit_subject(claim, subjects, is_agent=not essential, inquiry=inquiry)
+            if not fit and wanted is None and _is_their_occasion(claim, about, subjects):
+                fit = 0.92
             for match in matcher.matches(claim) if fit else ():
+                if match.value and any(match.value.id == s.entity.id for s in subjects):
+                    continue
                 found.append(replace(match, score=match.score * fit, path=path))
     found.sort(key=lambda match: (-match.score, match.record.order(), match.record.id))
     unique = {(m.record.id, m.value and m.value.id): m for m in reversed(found)}
@@ -127,22 +135,34 @@ def _named(name: str, inquiry: Inquiry) -> list[Entity]:
             title, inquiry.scope.ontology
         ):
             found = inquiry.entities_called(rest)
-    return [entity for entity in found if entity.named] or found
+    found = [entity for entity in found if entity.named] or found
+    return found or namesakes(name, inquiry)
 
 
 def _hop(subject: Subject, role: str, inquiry: Inquiry, at: Period | None) -> list[Subject]:
-    parts = role.replace("-", " ").split()
-    former = bool(parts) and parts[0] in words("questions", "previous")
+    if role.endswith("-in-law") and not _follow(subject, role, inquiry, at):
+        partners = _follow(subject, "partner", inquiry, at)
+        kin = role.removesuffix("-in-law")
+        return [found for partner in partners for found in _follow(partner, kin, inquiry, at)]
+    return _follow(subject, role, inquiry, at)
+
+
+def _follow(subject: Subject, role: str, inquiry: Inquiry, at: Period | None) -> list[Subject]:
+    role, _, action = role.partition(RELATIVE)
+    parts = role.removeprefix("ex-").split()
+    former = role.startswith("ex-") or (bool(parts) and parts[0] in words("questions", "previous"))
     names = [word for word in parts[1:] if word.istitle()]
-    noun = " ".join(word for word in parts[former:] if word not in names).lower() or "partner"
-    wanted = Wanted(noun=noun)
-    matcher = Matcher(Description(), wanted, inquiry)
-    claims = candidates(Description(), wanted, [subject.entity], inquiry)
-    own = [claim for claim in claims if claim.record.subject_id == subject.entity.id]
-    matches = best((m for c in own for m in matcher.matches(c) if m.is_state), 2 * TIE)
+    kept = [word for word in parts if word not in (*names, *words("questions", "previous"))]
+    noun = " ".join(kept).lower() or "partner"
+    verb, *particles = action.split() or [""]
+    about, wanted = Description(verb=verb, particles=tuple(particles)), Wanted(noun=noun)
+    matcher = Matcher(about, wanted, inquiry)
+    claims = candidates(about, wanted, [subject.entity], inquiry)
+    own = [claim for claim in claims if claim.subject.entity.id == subject.entity.id]
+    matches = (m for claim in own for m in matcher.matches(claim) if isinstance(m.record, Fact))
     found = [
         match
-        for match in actual(matches)
+        for match in best(actual(matches), 2 * TIE)
         if set(stems(" ".join(names))) <= match.claim.parts[0].words
     ]
     held = holding(found, at, inquiry)
@@ -151,12 +171,13 @@ def _hop(subject: Subject, role: str, inquiry: Inquiry, at: Period | None) -> li
     elif not held:
         # A sister who was first mentioned later was a sister all the same.
         held = [m for m in found if m.period is None or at is None][-MOST_SUBJECTS:]
+    if not found and subject.entity.id == OWNER_ID and not former:
+        # Someone known only as "my mother" needs no fact to say whose she is.
+        return [Subject(e) for e in inquiry.entities_called(f"my {noun}") if not e.named]
     reached: dict[str, Subject] = {}
     for match in held:
         if match.value and isinstance(match.record, Fact):
-            inquiry.step(
-                f"follow {match.record.subject} -{match.record.predicate}-> {match.value.name}"
-            )
+            inquiry.step(f"follow {subject.entity.name} to their {noun}, {match.value.name}")
             reached.setdefault(match.value.id, Subject(match.value, (*subject.path, match.record)))
     return list(reached.values())
 
@@ -170,7 +191,7 @@ def _fit_subject(
         is_other = claim.subject.is_animate and record.subject_id != OWNER_ID
         return (0.95 if is_other else 1.0), ()
     for subject in subjects:
-        if record.subject_id == subject.entity.id:
+        if claim.subject.entity.id == subject.entity.id:
             return 1.0, subject.path
     for subject in subjects:
         entity = subject.entity
@@ -183,6 +204,16 @@ def _fit_subject(
         if _is_their_affair(claim, entity, is_agent, inquiry):
             return 0.9, subject.path
     return 0.0, ()
+
+
+def _is_their_occasion(claim: Claim, about: Description, subjects: Sequence[Subject]) -> bool:
+    """That Leo graduated is told as "I went to Leo's graduation"."""
+    event = claim.record
+    if not isinstance(event, Event) or stems(about.verb)[:1] == stems(event.verb)[:1]:
+        return False
+    labels = (label for s in subjects for label in (s.entity.name, *s.entity.nouns))
+    is_theirs = any(f"{label}'s " in event.text for label in labels)
+    return is_theirs and not is_light(" ".join(stems(about.verb)))
 
 
 def _is_their_affair(claim: Claim, entity: Entity, is_agent: bool, inquiry: Inquiry) -> bool:

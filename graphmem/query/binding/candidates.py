@@ -1,19 +1,21 @@
 """The claims worth comparing with a description: a bounded number, however large the tenant."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
 
 from graphmem.language.terms import terms
 from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
-from graphmem.model.message import Passage
+from graphmem.model.message import EVERY, Message, Passage, Succession
 from graphmem.model.record import from_message
-from graphmem.query.binding.claims import Claim, claims_of
-from graphmem.query.binding.lexicon import is_light, stems, synonyms_of
+from graphmem.query.binding.claims import LONGEST_QUOTE, Claim, claims_of
+from graphmem.query.binding.lexicon import is_light, other_names, stems, synonyms_of
 from graphmem.query.description import Description, Wanted
 from graphmem.query.inquiry import Inquiry
 
 RECENT = 40  # claims of one entity that are compared whatever their words
 SERIES = 500  # claims of one entity under the same predicate, verb or noun
 PASSAGES = 16
+_REPLY = timedelta(hours=12)
 
 
 def candidates(
@@ -23,11 +25,38 @@ def candidates(
     spoken = [about.verb, *about.words, *(wanted.noun.split() if wanted else ())]
     for id_ in [subject.id for subject in subjects] or [OWNER_ID]:
         records += _of_subject(id_, spoken, inquiry)
+    if not subjects:  # it may be about anyone, and told in other words
+        latest = inquiry.scope.reader.range(Message, EVERY, limit=RECENT, reverse=True)
+        records += _drawn_from((message.id for message in latest), inquiry)
     for name in about.names:
         for entity in inquiry.entities_called(name):
             records += inquiry.facts("facts_about", object_id=entity.id, limit=RECENT)
             records += inquiry.events("events_of", entity_id=entity.id, limit=RECENT)
-    return claims_of([*records, *_told_with(spoken, inquiry)], inquiry)
+    ids = {subject.id for subject in subjects}
+    for id_ in sorted(ids - {OWNER_ID}):
+        records += inquiry.facts("facts_about", object_id=id_, limit=RECENT)
+    claims = claims_of([*records, *_told_with(spoken, inquiry)], inquiry)
+    return [c.mirrored() if c.is_mutual and c.parts[0].entity.id in ids else c for c in claims]
+
+
+def surroundings(claim: Claim, inquiry: Inquiry) -> str:
+    """The message that first told of a claim, after the one that it replied to."""
+    ids = [evidence.message_id for evidence in claim.record.evidence[:1]]
+    earlier = [link.previous_id for link in inquiry.get(Succession, ids)]
+    *before, own = inquiry.get(Message, [*earlier, *ids]) or [None]
+    if own is None:
+        return ""
+    replied = [m for m in before if m.speaker != own.speaker and own.said_at - m.said_at < _REPLY]
+    return " ".join(message.content[:LONGEST_QUOTE] for message in (*replied, own))
+
+
+def namesakes(name: str, inquiry: Inquiry) -> list[Entity]:
+    """The entities that bear a name, whole or as part of a longer one."""
+    claims = claims_of(_told_with([name], inquiry), inquiry)
+    parts = (part for claim in claims for part in (claim.subject, *claim.parts))
+    asked = set(stems(name))
+    found = [p.entity for p in parts if asked and asked <= set(stems(p.entity.name))]
+    return list({e.id: e for e in (*inquiry.entities_called(name), *found) if e.named}.values())
 
 
 def _of_subject(id_: str, spoken: list[str], inquiry: Inquiry) -> list[Fact | Event]:
@@ -61,10 +90,14 @@ def _event_names(spoken: list[str], inquiry: Inquiry) -> list[str]:
 
 def _told_with(spoken: list[str], inquiry: Inquiry) -> list[Fact | Event]:
     """What was drawn from the messages that best match the words."""
-    asked = [word for word in terms(" ".join(spoken)) if not is_light(word)]
-    if not asked:
-        return []
+    asked = {word for word in terms(" ".join(spoken)) if not is_light(word)}
+    asked |= {other for word in asked for other in other_names(word)}
+    hits = inquiry.scope.reader.match(sorted(asked), PASSAGES) if asked else []
+    passages = inquiry.get(Passage, (hit.passage_id for hit in hits))
+    return _drawn_from((passage.message_id for passage in passages), inquiry)
+
+
+def _drawn_from(message_ids: Iterable[str], inquiry: Inquiry) -> list[Fact | Event]:
+    tags = sorted(set(map(from_message, message_ids)))
     reader = inquiry.scope.reader
-    passages = inquiry.get(Passage, (hit.passage_id for hit in reader.match(asked, PASSAGES)))
-    tags = sorted({from_message(passage.message_id) for passage in passages})
     return [*reader.find(Fact, tags), *reader.find(Event, tags)] if tags else []

@@ -1,12 +1,13 @@
 """A fact or an event with its entities, seen as the words that can find it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from graphmem.model.assertion import Phase
 from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
 from graphmem.model.ontology import Ontology, Predicate
-from graphmem.query.binding.lexicon import kinds, stems
+from graphmem.query.binding.lexicon import action, kinds, phase_of, stems
 from graphmem.query.inquiry import Inquiry
 
 LONGEST_QUOTE = 400  # characters of each sentence that lend their words
@@ -60,6 +61,41 @@ class Claim:
         return record.is_state if isinstance(record, Fact) else record.status == "happened"
 
     @property
+    def phase(self) -> Phase | None:
+        """Whether an event starts something or ends it."""
+        if isinstance(self.record, Fact):
+            return None
+        verb = action(self.record.verb)
+        return phase_of(verb.stem, self.label_words)
+
+    @property
+    def is_relation(self) -> bool:
+        """Whether it makes its object someone's: a sister, a boss, a dog."""
+        record = self.record
+        return isinstance(record, Fact) and (
+            record.predicate.startswith("has_") or record.predicate in ("reports_to", "owns")
+        )
+
+    @property
+    def is_intended(self) -> bool:
+        record = self.record
+        if isinstance(record, Event):
+            return record.status in ("planned", "imagined", "cancelled")
+        return record.modality in ("planned", "hypothetical", "wished")
+
+    @property
+    def is_mutual(self) -> bool:
+        return isinstance(self.record, Fact) and self.predicate.inverse == self.record.predicate
+
+    def mirrored(self) -> "Claim":
+        """A mutual fact, as its object would tell it."""
+        subject, other = (
+            replace(self.parts[0], role="subject"),
+            replace(self.subject, role="object"),
+        )
+        return replace(self, subject=subject, parts=(other,))
+
+    @property
     def is_planned(self) -> bool:
         return isinstance(self.record, Event) and self.record.status == "planned"
 
@@ -73,7 +109,12 @@ class Claim:
 
     @cached_property
     def words(self) -> frozenset[str]:
-        return self.label_words.union(self.subject.words, *(part.words for part in self.parts))
+        return self.told_words | self.subject.words
+
+    @cached_property
+    def told_words(self) -> frozenset[str]:
+        """Its words apart from the subject's."""
+        return self.label_words.union(*(part.words for part in self.parts))
 
     @cached_property
     def kinds(self) -> frozenset[str]:

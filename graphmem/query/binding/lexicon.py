@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple, TypeVar
 
-from graphmem.language.embedder import Embedder
 from graphmem.language.terms import stem
 from graphmem.model.assertion import Phase
 from graphmem.model.ontology import Ontology
@@ -47,7 +46,7 @@ def same_family(first: str, second: str) -> bool:
     short, long = sorted((first, second), key=len)
     if short.endswith(("e", "i")) and not long.startswith(short):
         short = short[:-1]
-    fits = len(short) >= 4 and long.startswith(short)
+    fits = long.startswith(short) and len(short) >= (3 if long == f"{short}er" else 4)
     return fits and long[len(short) :] in words("binding", "endings")
 
 
@@ -86,11 +85,6 @@ def is_animate(noun: str, ontology: Ontology) -> bool:
 
 def type_asked_by(noun: str) -> str | None:
     return next((name for name, nouns in data("binding")["types"].items() if noun in nouns), None)
-
-
-def similarity(embedder: Embedder, first: str, second: str) -> float:
-    vectors = embedder.embed([first, second])
-    return float(vectors[0] @ vectors[1])
 
 
 def _most_specific(entries: list[tuple[frozenset[str], T]], beside: frozenset[str]) -> list[T]:

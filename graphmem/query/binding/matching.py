@@ -1,28 +1,29 @@
 """Scoring a claim against a description. Every word asked must be accounted for."""
 
 from dataclasses import dataclass
+from datetime import date, timedelta
 
-from graphmem.model.assertion import Phase
-from graphmem.model.graph import Entity, Event, Fact
+from graphmem.model.assertion import ASSISTANT, Phase
+from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
 from graphmem.model.time import Period
+from graphmem.query.binding.candidates import surroundings
 from graphmem.query.binding.claims import Claim, Part
 from graphmem.query.binding.lexicon import (
     is_light,
     other_names,
-    phase_of,
     same_family,
     senses,
-    similarity,
     stemmed,
     stems,
 )
 from graphmem.query.binding.values import GUESS, fit_value
-from graphmem.query.binding.verbs import Asked, VerbFit, fit_verb
+from graphmem.query.binding.verbs import Asked, VerbFit, fit_verb, told_senses
 from graphmem.query.description import Description, Wanted
 from graphmem.query.inquiry import Inquiry
 
 WEAKEST = 0.55  # under this, a claim is about something else
 _QUOTED = 0.72  # for a word that stands only elsewhere in the sentence
+_REQUESTED = 0.88  # for a word that stands only in what the assistant was replying to
 _PARAPHRASE = 0.74  # the cosine above which two short phrases tell of one happening
 
 
@@ -50,9 +51,18 @@ class Match:
             return record.ended if self.phase == "ends" else record.began
         if not record.dated:
             return None
-        if record.until is None:
+        if record.until is None or self.phase == "begins":
             return record.period
+        if self.phase == "ends":
+            return record.until
         return Period(start=record.period.start, end=record.until.end, precision="days")
+
+    @property
+    def day(self) -> date:
+        """The day that stands for it in arithmetic: the first, of an event that lasts."""
+        record = self.record
+        lasts = isinstance(record, Event) and record.until and self.phase == "holds"
+        return middle(record.period if isinstance(record, Event) and lasts else self.latest)
 
     @property
     def latest(self) -> Period:
@@ -73,10 +83,12 @@ class Matcher:
         *,
         essential: tuple[str, ...] = (),
         any_verb: bool = False,
+        subject_ids: frozenset[str] = frozenset(),
     ) -> None:
         """`essential` words must be in the claim itself, and not merely in its sentence."""
         self.about, self.wanted, self.inquiry, self.any_verb = about, wanted, inquiry, any_verb
         self.essential = frozenset(stems(" ".join(essential)))
+        self.subject_ids = subject_ids
         self.names = frozenset(stems(" ".join(about.names)))
         self.asked = Asked(
             verb=next(iter(stems(about.verb)), ""),
@@ -96,7 +108,9 @@ class Matcher:
         covers = self._covers(claim, verb)
         if covers is None:
             return []
-        anchored = verb.specific or any(cover > _QUOTED for cover in covers)
+        anchored = verb.specific or any(cover > _REQUESTED for cover in covers)
+        if self.wanted is None and covers and max(covers) <= _QUOTED:
+            return []  # all that was named belongs to another part of the sentence
         if not verb.score and anchored:
             verb = self._last_resort(claim)
         score = verb.score * (sum(covers) / len(covers) if covers else 1.0)
@@ -119,10 +133,18 @@ class Matcher:
             cover = self._cover(word, claim)
             if word in verb.spent and word not in self.names:
                 continue
+            if claim.subject.entity.id in self.subject_ids and not self.essential:
+                if word in claim.subject.words and word not in claim.told_words:
+                    continue  # it says who the subject is, which is known
+            if is_light(word) and word not in self.names:
+                continue
             if word in self.essential and cover <= _QUOTED and word not in stemmed("optional"):
                 return None
             if cover > _QUOTED or word not in stemmed("optional") or word in self.names:
                 covers.append(cover)
+        is_anchored = verb.specific or any(covers) or bool(self.wanted and self.wanted.noun)
+        if 0.0 in covers and is_anchored and self._was_asked_for(claim):
+            return [cover or _REQUESTED for cover in covers]
         missing = covers.count(0.0)
         if missing == 1 and len(covers) >= 3 and self._may_lack_one(claim):
             return [cover or 0.5 for cover in covers]
@@ -131,16 +153,23 @@ class Matcher:
     def _cover(self, word: str, claim: Claim) -> float:
         if word in claim.words or self.aliases.get(word, {word}) <= claim.words:
             return 1.0
-        if word in claim.kinds:
+        if word in claim.kinds or (word not in self.names and other_names(word) & claim.kinds):
             return 0.96
         if word not in self.names:
             if other_names(word) & claim.words or any(same_family(word, w) for w in claim.words):
                 return 0.94
             if isinstance(claim.record, Event) and (meant := senses(word, ())):
-                told = stems(f"{claim.record.verb} {claim.record.head}")
-                if any(meant & senses(w, told) for w in told if not is_light(w)):
+                if meant & told_senses(claim):
                     return 0.9
         return _QUOTED if word in claim.quoted or other_names(word) & claim.quoted else 0.0
+
+    def _was_asked_for(self, claim: Claim) -> bool:
+        """What the assistant did is partly named by the request that it answered."""
+        if not any(evidence.speaker == ASSISTANT for evidence in claim.record.evidence[:1]):
+            return False
+        around = set(stems(surroundings(claim, self.inquiry)))
+        around |= stemmed("optional") | {other for word in around for other in other_names(word)}
+        return all(word in around or self._cover(word, claim) for word in self.asked.words)
 
     def _may_lack_one(self, claim: Claim) -> bool:
         """A long description may add a detail, unless the claim has another in its place."""
@@ -154,17 +183,21 @@ class Matcher:
         record = claim.record
         if isinstance(record, Fact):
             return VerbFit(0.8 if self.any_verb else 0.0)
-        phases = {self.asked.phase, phase_of(stems(record.verb)[0], stems(record.verb))}
-        if phases == {"begins", "ends"}:
+        if {self.asked.phase, claim.phase} == {"begins", "ends"}:
             return VerbFit(0.0)
-        embedder = self.inquiry.scope.embedder
         asked = " ".join((self.about.verb, *self.about.words))
         told = " ".join((record.verb, *self.about.words))
-        is_alike = similarity(embedder, self.about.verb, record.verb) >= 0.45
-        return VerbFit(0.7 if is_alike and similarity(embedder, asked, told) >= _PARAPHRASE else 0)
+        is_alike = self.inquiry.similarity(self.about.verb, record.verb) >= 0.45
+        return VerbFit(
+            0.7 if is_alike and self.inquiry.similarity(asked, told) >= _PARAPHRASE else 0
+        )
 
     def _names_its_object(self, claim: Claim) -> bool:
         """Whether the question speaks of what the claim is chiefly about."""
+        if isinstance(claim.record, Event) and set(stems(claim.record.head)) & set(
+            self.asked.words
+        ):
+            return True
         chief = [part for part in claim.parts if part.role == "object"] or claim.parts
         return not chief or any(map(self._is_given, chief)) or self._is_given(claim.subject)
 
@@ -175,12 +208,21 @@ class Matcher:
             for word in self.asked.words
         )
 
+    def _is_named(self, part: Part, claim: Claim) -> bool:
+        """Whether the question already names an entity, which then cannot be its answer."""
+        name = stems(part.entity.name)
+        if not part.entity.named:
+            return any(
+                word in self.asked.words or other_names(word) & set(self.asked.words)
+                for word in name[-1:]
+            )
+        is_whole = set(name) - stemmed("optional") <= set(self.asked.words)
+        return is_whole or bool(self.names & part.words and len(claim.parts) > 1)
+
     def _values(self, claim: Claim, wanted: Wanted, anchored: bool) -> list[tuple[Part, float]]:
         fits = []
         for part in claim.parts:
-            if set(stems(part.entity.name)) - stemmed("optional") <= set(self.asked.words) or (
-                self.names & part.words and part.entity.named and len(claim.parts) > 1
-            ):
+            if self._is_named(part, claim) or part.entity.id == OWNER_ID:
                 continue
             if not anchored and not wanted.noun:
                 # "Where is she?" is asked of a home, though it has no verb to say so.
@@ -190,8 +232,15 @@ class Matcher:
             fit = fit_value(wanted, part, claim, self.inquiry, guessing=anchored)
             if anchored or fit > GUESS:
                 fits.append((part, fit))
+        if wanted.noun and any(part.role == "of" and fit > GUESS + 0.05 for part, fit in fits):
+            fits = [pair for pair in fits if pair[0].role != "object"]  # a bunch of tulips
         best = max((fit for _, fit in fits), default=0.0)
         return [(part, fit) for part, fit in fits if fit and fit >= best - 0.02]
+
+
+def middle(period: Period) -> date:
+    """So that the error is at most half of the period."""
+    return period.first + timedelta(days=(period.days - 1) // 2)
 
 
 def _has_ended(record: Fact | Event) -> bool:

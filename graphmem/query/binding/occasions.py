@@ -7,6 +7,7 @@ from graphmem.model.graph import Fact
 from graphmem.model.time import TICK, Period
 from graphmem.query.binding.binder import TIE, actual, best, bind
 from graphmem.query.binding.matching import Match
+from graphmem.query.binding.sentences import HEARSAY, recounted
 from graphmem.query.description import Description, Timing
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.wording import statement
@@ -31,6 +32,8 @@ def occasion(about: Description, inquiry: Inquiry, *, undated: bool = False) -> 
     """The one happening meant. With `undated`, the day it was told may stand for its date."""
     found = occasions(about, inquiry) or occasions(about, inquiry, planned=True)
     dated = [match for match in best(found, 4 * TIE) if match.period]
+    if not dated or dated[0].score < HEARSAY - TIE:
+        dated = within(recounted(about, inquiry), about.timing, inquiry) or dated
     if not dated and not (undated and found):
         raise UnboundError(str(about))
     rivals = best(dated or found)

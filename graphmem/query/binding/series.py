@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from graphmem.model.graph import Fact
 from graphmem.model.time import Period
-from graphmem.query.binding.binder import TIE, actual, best, bind
+from graphmem.query.binding.binder import TIE, WIDE, actual, best, bind
 from graphmem.query.binding.lexicon import stems
 from graphmem.query.binding.matching import Match
 from graphmem.query.description import Description, Wanted
 from graphmem.query.inquiry import Inquiry
 
-_MIXED = 0.13  # the margin within which values of different predicates or verbs are listed together
+_MIXED = 0.16  # the margin within which values of different predicates or verbs are listed together
 
 
 def series_of(
@@ -39,9 +39,8 @@ def series_of(
                 if m.value not in seen and m.score >= facts[0].score - TIE
             ]
     else:
-        chosen = best(
-            actual(best(events, _MIXED)) or events, 2 * _MIXED if not about.words else _MIXED
-        )
+        chosen = best(events, _MIXED if about.words else WIDE)
+        chosen = actual(chosen) or chosen
     return sorted(chosen, key=lambda match: (match.latest.start, match.record.order()))
 
 

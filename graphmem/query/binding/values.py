@@ -1,22 +1,29 @@
 """Which entity of a claim fills the gap that a question leaves."""
 
+import numpy as np
+
 from graphmem.model.graph import Event, Fact
+from graphmem.query.binding.candidates import surroundings
 from graphmem.query.binding.claims import Claim, Part
 from graphmem.query.binding.lexicon import (
     kinds,
     other_names,
     same_family,
-    similarity,
     stemmed,
     stems,
     type_asked_by,
 )
 from graphmem.query.description import Wanted
 from graphmem.query.inquiry import Inquiry
+from graphmem.resources import data, words
+from graphmem.store.interface import Vector
 
 GUESS = 0.8  # the fit of an entity that only its place in the sentence speaks for
 _PLACING = ("in", "at", "to", "into", "from", "near", "on", "around")
-_ALIKE = 0.3  # the cosine of a kind and a name of that kind; unrelated pairs are mostly under 0.2
+# Measured on MiniLM: a name and its sentence have a cosine of 0.22 to 0.6 with their own kind,
+# which may trail a wrong kind by 0.1; where they plainly are of one kind, others trail by 0.3.
+_ALIKE, _BEHIND = 0.18, 0.13
+_category_vectors: dict[str, Vector] = {}
 
 
 def fit_value(
@@ -28,29 +35,45 @@ def fit_value(
     """
     if wanted.named and not part.entity.named:
         return 0.0
-    fit = _fit_noun(wanted.noun, part, claim) if wanted.noun else 1.0
+    fit = _fit_noun(wanted.noun, part, claim, inquiry) if wanted.noun else 1.0
     if fit is None:
         fit = _guess(wanted.noun, part, claim, inquiry) if guessing else 0.0
     return fit and fit * _fit_sort(wanted, part, claim) * _fit_role(wanted, part, claim)
 
 
 def is_kind(noun: str, part: Part) -> bool:
-    head = stems(noun)[-1:]
     known = part.words | {stems(kind)[-1] for kind in part.kinds}
-    return any(word in known or other_names(word) & part.words for word in head)
+    return any(word in known or other_names(word) & known for word in stems(noun)[-1:])
 
 
-def _fit_noun(noun: str, part: Part, claim: Claim) -> float | None:
+def _fit_noun(noun: str, part: Part, claim: Claim, inquiry: Inquiry) -> float | None:
     """None where nothing is known either way."""
     *modifiers, head = stems(noun) or [""]
-    modifiers = [word for word in modifiers if word not in stemmed("optional")]
+    is_country = part.entity.name.lower().removeprefix("the ") in words("binding", "countries")
+    if noun == "country" or (is_country and noun in ("city", "town")):
+        return 0.95 if noun == "country" and (is_country or is_kind(noun, part)) else 0.0
     if part.role == "object" and any(stems(n) == stems(noun) for n in claim.predicate.nouns):
         return _fit_listed(noun, part, claim)
-    missing = [word for word in modifiers if not _among(word, claim.words | claim.kinds)]
-    if not set(missing) <= claim.quoted:
-        return 0.0
+    if _is_its_attribute({*modifiers, head}, claim):
+        return 0.97 + 0.03 * (len(modifiers) + 1 == len(claim.label_words))
     fit = _fit_head(noun, head, part, claim)
-    return fit and fit * (0.87 if missing else 1.0)
+    known = claim.words | claim.kinds | stemmed("idle_modifiers")
+    missing = {word for word in modifiers if not _among(word, known)}
+    if fit == 0 or not missing:
+        return fit
+    if fit and not missing <= claim.quoted:
+        missing -= set(stems(surroundings(claim, inquiry)))
+    return fit and fit * 0.87 if missing <= claim.quoted else 0.0
+
+
+def _is_its_attribute(asked: set[str], claim: Claim) -> bool:
+    """Whether a noun phrase is the predicate in other words: "best 5k time" for 5k_pb."""
+    if not isinstance(claim.record, Fact) or claim.predicate.phrase:
+        return False
+    label = claim.label_words - {"has"}
+    rest = {word for word in asked if not _among(word, label)}
+    is_whole = bool(label) and all(_among(word, frozenset(asked)) for word in label)
+    return is_whole and rest <= stemmed("idle_modifiers") | stemmed("measures")
 
 
 def _fit_listed(noun: str, part: Part, claim: Claim) -> float:
@@ -74,10 +97,16 @@ def _fit_head(noun: str, head: str, part: Part, claim: Claim) -> float | None:
             return 1.0 if set(label) - {"has"} <= set(stems(noun)) else 0.93
         if _among(head, claim.label_words) and last not in claim.ontology.kinds:
             return 0.9
+    if claim.predicate.object == "person" and not _may_name(last, claim):
+        return 0.0
     if is_kind(noun, part):
         return 0.94
     asked_type = type_asked_by(last)
-    if asked_type == _type_of(part, claim):
+    if asked_type == _type_of(part, claim) and (
+        asked_type != "organization"
+        or last in ("company", "firm", "business")
+        or claim.predicate.object == asked_type
+    ):
         return 0.88 if isinstance(record, Event) or last in ("place", "person") else 0.85
     if asked_type and _type_of(part, claim) in ("date", "quantity"):
         return 0.0
@@ -87,13 +116,38 @@ def _fit_head(noun: str, head: str, part: Part, claim: Claim) -> float | None:
     return None
 
 
+def _may_name(noun: str, claim: Claim) -> bool:
+    """A sister is a relative. But my dentist is not "my doctor", nor Sara's partner her brother."""
+    ontology = claim.ontology
+    return not any(noun in predicate.nouns for predicate in ontology.predicates.values())
+
+
 def _guess(noun: str, part: Part, claim: Claim, inquiry: Inquiry) -> float:
+    """An entity of no known kind is a restaurant if the talk around it was of eating."""
     asked_type = type_asked_by(noun.rpartition(" ")[2])
-    if asked_type and part.entity.named and part.role != "subject":
-        return GUESS - 0.02
-    if not asked_type and similarity(inquiry.scope.embedder, noun, part.entity.name) >= _ALIKE:
-        return GUESS + 0.02
-    return GUESS - 0.05 if part.role == "object" and not asked_type else 0.0
+    if not part.entity.named and (asked_type or part.role not in ("object", "of")):
+        return 0.0
+    if claim.predicate.object == "place" and not asked_type:
+        return 0.0
+    around = surroundings(claim, inquiry)
+    evidence = (inquiry.vector(around) + inquiry.vector(part.entity.name)) / 2
+    nearness = float(evidence @ inquiry.vector(noun))
+    if _among(stems(noun)[-1], frozenset(stems(around))):
+        fit = 0.86
+    elif nearness < float(np.max(_categories(inquiry) @ evidence)) - _BEHIND:
+        return 0.0
+    elif nearness >= _ALIKE:
+        fit = GUESS
+    else:
+        return 0.7 if part.role == "object" and part.entity.named else 0.0
+    return fit + 0.03 * (asked_type == _type_of(part, claim)) + 0.2 * (nearness - _ALIKE)
+
+
+def _categories(inquiry: Inquiry) -> Vector:
+    embedder = inquiry.scope.embedder
+    if embedder.name not in _category_vectors:
+        _category_vectors[embedder.name] = embedder.embed(data("binding")["categories"])
+    return _category_vectors[embedder.name]
 
 
 def _fit_sort(wanted: Wanted, part: Part, claim: Claim) -> float:
@@ -104,7 +158,8 @@ def _fit_sort(wanted: Wanted, part: Part, claim: Claim) -> float:
         if type_ == "person" or "person" in part.kinds:
             return 1.0
         is_body = type_ in ("organization", "group", "animal", "service")
-        return 0.93 if is_body else 0.85 if part.entity.named and type_ != "place" else 0.0
+        may_be = part.entity.named and (type_ != "place" or part.role == "with")
+        return 0.93 if is_body else 0.85 if may_be else 0.0
     if wanted.sort == "place":
         if type_ == "place":
             return 1.0

@@ -131,6 +131,10 @@ def _fit_event(asked: Asked, claim: Claim, event: Event) -> VerbFit:
     told = action(event.verb)
     beside = told.extra | claim.label_words
     meant = senses(told.stem, beside)
+    if event.until and asked.phase and asked.verb not in stemmed("light_verbs") - {"get", "come"}:
+        is_edge = asked.phase == "ends" or asked.verb in stemmed("edges")
+        if is_edge and asked.verb != told.stem:  # "get back" from a stay that has both its dates
+            return VerbFit(0.9, phase=asked.phase)
     for verb in asked.actions:
         if not verb or (is_light(verb) and verb != asked.verb):
             continue
@@ -143,6 +147,10 @@ def _fit_event(asked: Asked, claim: Claim, event: Event) -> VerbFit:
             return VerbFit(0.9, specific and not is_light(told.stem), spent=spent)
     if not is_light(asked.verb) and _named_by_noun(asked, claim):
         return VerbFit(0.88, True)
+    if meant & senses("book", ()) and (
+        is_light(asked.verb) or asked.verb in stemmed("attending_verbs")
+    ):
+        return VerbFit(0.86 if asked.verb in ("get", "make") else 0.66)  # a booking is no flight
     if asked.verb in ("", "be", "happen", "occur"):
         return VerbFit(0.95 if told.stem in stemmed("attending_verbs") else 0.88)
     if {asked.verb, told.stem} <= stemmed("attending_verbs"):
@@ -157,9 +165,21 @@ def _fit_event(asked: Asked, claim: Claim, event: Event) -> VerbFit:
     return VerbFit(0.7) if asked.verb in claim.quoted else NO_FIT
 
 
+def told_senses(claim: Claim) -> frozenset[int]:
+    """What an event's verb and head can mean. After a light verb, any word may name the act."""
+    event = claim.record
+    if not isinstance(event, Event):
+        return frozenset()
+    verb = action(event.verb).stem
+    named = claim.label_words if is_light(verb) else {verb, *stems(event.head)}
+    found = (
+        senses(w, claim.label_words) - (senses(w, ()) if is_light(w) else set()) for w in named
+    )
+    return frozenset().union(*found)
+
+
 def _named_by_noun(asked: Asked, claim: Claim) -> bool:
     """ "Visit Naples" is told as "my trip to Naples", and "sprain" as "had a sprain"."""
-    if asked.verb in claim.label_words or any(same_family(asked.verb, w) for w in claim.words):
+    if asked.verb in claim.label_words or any(same_family(asked.verb, w) for w in claim.told_words):
         return True
-    head = stems(claim.record.head)[-1:] if isinstance(claim.record, Event) else []
-    return any(senses(word, ()) & senses(asked.verb, asked.beside) for word in head)
+    return bool(told_senses(claim) & senses(asked.verb, asked.beside))

@@ -14,6 +14,8 @@ from graphmem.query.plans.duration import DurationPlan
 from graphmem.query.plans.extreme import ExtremePlan
 from graphmem.query.plans.happenings import HappeningsPlan
 from graphmem.query.plans.history import HistoryPlan
+from graphmem.query.plans.identity import AliasPlan, IdentityPlan
+from graphmem.query.plans.longer import LongerPlan
 from graphmem.query.plans.mention_order import MentionOrderPlan
 from graphmem.query.plans.neighbour import NeighbourPlan
 from graphmem.query.plans.order import OrderPlan
@@ -23,7 +25,8 @@ from graphmem.query.plans.who import WhoPlan
 from graphmem.query.plans.why import WhyPlan
 
 QuestionPlan = Annotated[
-    AttitudePlan
+    AliasPlan
+    | AttitudePlan
     | BetweenPlan
     | ChangePlan
     | CheckPlan
@@ -33,6 +36,8 @@ QuestionPlan = Annotated[
     | ExtremePlan
     | HappeningsPlan
     | HistoryPlan
+    | IdentityPlan
+    | LongerPlan
     | MentionOrderPlan
     | NamesakePlan
     | NeighbourPlan

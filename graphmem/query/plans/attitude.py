@@ -10,6 +10,7 @@ from graphmem.model.message import Passage
 from graphmem.model.results import Answer
 from graphmem.model.time import spell_day
 from graphmem.query.binding.lexicon import is_light, stemmed, stems
+from graphmem.query.binding.sentences import sentences_with
 from graphmem.query.description import Description
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.plans.base import MOST_EVIDENCE, MOST_TOLD, BasePlan
@@ -28,12 +29,11 @@ class AttitudePlan(BasePlan):
 
     def run(self, inquiry: Inquiry) -> Answer | None:
         asked = {word for word in terms(" ".join(self.topic.words)) if not is_light(word)}
-        hits = inquiry.scope.reader.match(sorted(asked), PASSAGES) if asked else []
-        passages = sorted(inquiry.get(Passage, (h.passage_id for h in hits)), key=Passage.order)
+        passages = {s.passage.id: s.passage for s in sentences_with(asked, inquiry, PASSAGES)}
         own = ("user", inquiry.scope.profile.owner) if self.speaker == USER else (self.speaker,)
         said = [
             remark
-            for passage in passages
+            for passage in passages.values()
             if passage.speaker in own and (remark := _remark(passage, asked))
         ]
         if len(said) < 2:

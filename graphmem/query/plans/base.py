@@ -7,10 +7,11 @@ from typing import Any
 from graphmem.model.graph import Evidence, Fact
 from graphmem.model.record import Frozen
 from graphmem.model.results import Answer
+from graphmem.model.time import spell_day
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.occasions import adopt
 from graphmem.query.inquiry import Inquiry
-from graphmem.query.wording import sentence, series, statement
+from graphmem.query.wording import person, sentence, series, statement
 
 MOST_TOLD = 6  # claims that a sentence spells out
 MOST_EVIDENCE = 40
@@ -59,6 +60,10 @@ def with_values(matches: Sequence[Match], about: object, inquiry: Inquiry) -> An
         values=[value.name for value in values],
         when=(period.first, period.last) if period else None,
     )
+
+
+def later_word(said: Evidence) -> str:
+    return f'On {spell_day(said.said_at.date())}, {person(said.speaker)} said: "{said.quote}"'
 
 
 def told(matches: Sequence[Match]) -> str:

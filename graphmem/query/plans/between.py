@@ -3,11 +3,12 @@
 from typing import Literal
 
 from graphmem.model.results import Answer
+from graphmem.query.binding.matching import middle
 from graphmem.query.binding.occasions import UNSURE, occasion
 from graphmem.query.description import Description
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.plans.base import BasePlan
-from graphmem.query.plans.duration import middle, span_answer
+from graphmem.query.plans.duration import span_answer
 
 
 class BetweenPlan(BasePlan):
@@ -21,7 +22,7 @@ class BetweenPlan(BasePlan):
     def run(self, inquiry: Inquiry) -> Answer | None:
         ends = [about for about in (self.first, self.second) if about is not None]
         matches = [occasion(about, inquiry, undated=True) for about in ends if not about.is_empty]
-        days = [middle(match.latest) for match in matches]
+        days = [match.day for match in matches]
         days += [
             middle(a.timing.period) for a in ends if a.is_empty and a.timing and a.timing.period
         ]

@@ -2,17 +2,18 @@
 
 from typing import Literal
 
-from graphmem.model.graph import Event, Fact
+from graphmem.model.graph import Event, Evidence, Fact
 from graphmem.model.results import Answer
 from graphmem.model.time import Period
-from graphmem.query.binding.binder import TIE, actual, best, bind, holding
-from graphmem.query.binding.lexicon import stems
+from graphmem.query.binding.binder import TIE, WIDE, actual, best, bind, holding
+from graphmem.query.binding.lexicon import phase_of, stems
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.occasions import UNSURE, adopt, anchor, window, within
+from graphmem.query.binding.sentences import said_to_be_over
 from graphmem.query.binding.series import series_of
 from graphmem.query.description import Description, Wanted
 from graphmem.query.inquiry import Inquiry
-from graphmem.query.plans.base import BasePlan, answered, declined, told
+from graphmem.query.plans.base import BasePlan, answered, declined, later_word, told
 from graphmem.query.plans.contradiction import both_sides
 from graphmem.query.wording import sentence
 
@@ -32,9 +33,12 @@ class CheckPlan(BasePlan):
         bound = bind(self.about, inquiry, at=period, any_verb=self.tense == "present")
         found = best(bound, 5 * TIE)
         if self.tense == "present" and not self.planned:
-            found = [match for match in found if isinstance(match.record, Fact)] or found
+            facts = [match for match in found if isinstance(match.record, Fact)]
+            found = facts or best(bound, WIDE)
         if disputed := [m for m in found if _is_disputed(m)]:
             return both_sides(self._with_rivals(disputed, inquiry), self.about, inquiry)
+        if not found and (kept := self._not_ended(inquiry)):
+            return self._verdict(False, kept[:1], inquiry)
         if not found:
             return self._another_value(period, inquiry)
         arranged = self.planned or (timing is not None and timing.period is not None)
@@ -49,7 +53,7 @@ class CheckPlan(BasePlan):
             return self._timed(best(true, 3 * TIE), period, inquiry)
         if self.tense == "past" or self.planned:
             return self._verdict(True, true[:1], inquiry)
-        return self._now(best(true, 3 * TIE), inquiry)
+        return self._now(true, inquiry)
 
     def _now(self, true: list[Match], inquiry: Inquiry) -> Answer | None:
         facts = [match for match in true if isinstance(match.record, Fact)]
@@ -63,17 +67,26 @@ class CheckPlan(BasePlan):
         replaced = [m for m in facts if m not in held and m.claim.predicate.cardinality == "one"]
         if replaced and self.about.verb != "own" and all(_is_owning(match) for match in held):
             held = []
+        if held and (said := said_to_be_over(held, inquiry)):
+            return self._over(said, held, inquiry)
         return self._verdict(bool(held), held[:1] or facts[-1:], inquiry)
 
+    def _over(self, said: Evidence, matches: list[Match], inquiry: Inquiry) -> Answer:
+        adopt(matches[0], self.about, inquiry)
+        inquiry.step("find a later sentence that ends it")
+        answer = answered(f"No. {later_word(said)}", matches[:1], inquiry, yes=False)
+        return answer.model_copy(update={"evidence": [said, *answer.evidence]})
+
     def _by_events(self, events: list[Match], inquiry: Inquiry) -> Answer | None:
-        """With no fact to go by, a state is over if its end was told after its start."""
-        ending = self.about.but(verb="stop", words=(*self.about.words,), timing=None)
-        ends = actual(best(bind(ending, inquiry)))
+        """With no fact to go by, what was begun goes on until it is said to be over."""
         last = max(events, key=lambda match: match.latest.start)
+        if said := said_to_be_over([last], inquiry):
+            return self._over(said, [last], inquiry)
+        phase = last.claim.phase
+        if phase is None:
+            return None
         inquiry.doubt(UNSURE)
-        if ends and max(end.latest.start for end in ends) >= last.latest.start:
-            return self._verdict(False, ends[-1:], inquiry)
-        return self._verdict(True, [last], inquiry)
+        return self._verdict(phase == "begins", [last], inquiry)
 
     def _timed(self, true: list[Match], period: Period | None, inquiry: Inquiry) -> Answer | None:
         timing = self.about.timing
@@ -99,6 +112,10 @@ class CheckPlan(BasePlan):
             return answer.model_copy(update={"text": text, "values": [side], "yes": None})
         states = [match for match in true if match.is_state]
         kept = holding(states, period, inquiry) if states else within(true, timing, inquiry)
+        if not kept and not states:  # it was under way, between its start and its end
+            begun = [m for m in true if m.claim.phase == "begins" and m.latest.start < period.end]
+            ended = [m for m in true if m.claim.phase == "ends" and m.latest.end > period.start]
+            kept = begun if ended else []
         if not kept and all(m.period is None and m.latest.start >= period.start for m in true):
             return self._another_value(period, inquiry) or declined(
                 f"Nothing is known for that time: {told(true[:1])}", true[:1], inquiry
@@ -110,7 +127,11 @@ class CheckPlan(BasePlan):
     def _untrue(self, untrue: list[Match], inquiry: Inquiry) -> Answer:
         """All that was said of it is a plan, a wish, a denial or a mistake."""
         settled = [match for match in untrue if not _is_open_plan(match)]
-        if not settled and self.tense == "past" and untrue[0].period:
+        if not settled and (said := said_to_be_over(untrue, inquiry)):
+            return self._over(said, untrue, inquiry)
+        # A move or a new job that had come about would have been told as one.
+        displacing = any(match.claim.predicate.cardinality == "one" for match in untrue)
+        if not settled and not displacing and self.tense == "past" and untrue[0].period:
             if untrue[0].latest.end < inquiry.scope.now:
                 text = f"It was not said whether it took place: {told(untrue[:1])}"
                 return self._another_value(None, inquiry) or declined(text, untrue[:1], inquiry)
@@ -136,6 +157,14 @@ class CheckPlan(BasePlan):
             return None
         inquiry.doubt(UNSURE)
         return self._verdict(False, held, inquiry)
+
+    def _not_ended(self, inquiry: Inquiry) -> list[Match]:
+        """ "Have I cancelled it?" is a no while it still holds."""
+        verb = next(iter(stems(self.about.verb)), "")
+        if phase_of(verb, (*self.about.particles, *self.about.words)) != "ends":
+            return []
+        states = [m for m in bind(self.about.but(verb="have"), inquiry) if m.is_state]
+        return holding(best(actual(states)), None, inquiry)
 
     def _denied_kind(self, inquiry: Inquiry) -> list[Match]:
         ontology = inquiry.scope.ontology

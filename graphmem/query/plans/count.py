@@ -4,11 +4,13 @@ from typing import Literal
 
 from graphmem.model.graph import Event, Fact
 from graphmem.model.results import Answer
-from graphmem.query.binding.binder import TIE, actual, best, bind, holding
+from graphmem.query.binding.binder import TIE, WIDE, actual, best, bind, holding
+from graphmem.query.binding.candidates import namesakes
 from graphmem.query.binding.lexicon import is_light, stems
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.occasions import UNSURE, adopt, distinct, within
 from graphmem.query.binding.series import series_of
+from graphmem.query.binding.values import is_kind
 from graphmem.query.description import Description, Wanted
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.plans.base import BasePlan, answered, told
@@ -35,7 +37,7 @@ class CountPlan(BasePlan):
             or _top(values) > _top(events) + 2 * TIE
         )
         if not by_value and not events:
-            return None
+            return self._none_came_true(inquiry)
         found = values if by_value else events
         kept = within(found, self.about.timing, inquiry)
         if by_value and self.current and self.about.timing is None and found[0].is_state:
@@ -53,10 +55,17 @@ class CountPlan(BasePlan):
         )
         return answered(text, kept or found, inquiry, count=total, values=[str(total)])
 
+    def _none_came_true(self, inquiry: Inquiry) -> Answer | None:
+        bound = best(bind(self.about.but(words=(*self.about.words, *self.noun.split())), inquiry))
+        if not bound or inquiry.partial or any(match.claim.is_actual for match in bound):
+            return None
+        adopt(bound[0], self.noun or self.about, inquiry)
+        return answered(f"None. {sentence(told(bound))}", bound, inquiry, count=0, values=["0"])
+
     def _happenings(self, inquiry: Inquiry) -> list[Match]:
         about = self.about.but(words=(*self.about.words, *self.noun.split()))
         bound = [m for m in actual(bind(about, inquiry)) if not m.is_state or not self.noun]
-        found = [match for match in best(bound, 6 * TIE) if self._is_counted(match)]
+        found = [match for match in best(bound, WIDE) if self._is_counted(match)]
         if any(not match.is_state for match in found):
             found = [match for match in found if not match.is_state]
         # "I live in Omaha" tells of no move there, but a second home does.
@@ -67,6 +76,10 @@ class CountPlan(BasePlan):
         record = match.record
         if not self.noun or not isinstance(record, Event):
             return True
+        roles = {part.role for part in match.claim.parts if is_kind(self.noun, part)}
+        has_object = any(part.role == "object" for part in match.claim.parts)
+        if has_object and roles and roles <= {"for", "about", "from", "before", "after"}:
+            return False
         verb = stems(self.about.verb)[:1]
         is_same_act = verb == stems(record.verb)[:1] and not is_light(verb[0])
         return is_same_act or match.score >= 0.74
@@ -98,7 +111,11 @@ class NamesakePlan(BasePlan):
     name: str
 
     def run(self, inquiry: Inquiry) -> Answer | None:
-        people = [e for e in inquiry.entities_called(self.name) if e.type == "person" and e.named]
+        names = dict.fromkeys(
+            (self.name, self.name.removesuffix("s"), self.name.removesuffix("es"))
+        )
+        found = next(filter(None, (namesakes(name, inquiry) for name in names)), [])
+        people = [entity for entity in found if entity.type == "person"]
         if not people:
             return None
         inquiry.step(f"count the people called {self.name}")

@@ -1,20 +1,32 @@
 """How long a state or an event lasted."""
 
 from contextlib import suppress
-from datetime import date, timedelta
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from graphmem.dates import find_durations
+from graphmem.language.terms import stem
 from graphmem.model.graph import Event, Fact
 from graphmem.model.results import Answer
-from graphmem.model.time import Period
 from graphmem.query.binding.binder import TIE, best
-from graphmem.query.binding.matching import Match
-from graphmem.query.binding.occasions import UNSURE, UnboundError, adopt, occasion, occasions
+from graphmem.query.binding.lexicon import is_light, senses
+from graphmem.query.binding.matching import Match, middle
+from graphmem.query.binding.occasions import (
+    UNSURE,
+    UnboundError,
+    adopt,
+    distinct,
+    occasion,
+    occasions,
+)
 from graphmem.query.description import Description
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.plans.base import BasePlan, answered, declined, told
 from graphmem.query.wording import amount, in_unit, length, sentence
+
+
+class Measured(NamedTuple):
+    days: int
+    matches: list[Match]
 
 
 class DurationPlan(BasePlan):
@@ -27,14 +39,9 @@ class DurationPlan(BasePlan):
     until: Description | None = None  # an event at which to stop counting
 
     def run(self, inquiry: Inquiry) -> Answer | None:
-        found = occasions(self.about, inquiry)
-        near = best(found, 4 * TIE)
-        measured = (
-            self._of_states([m for m in near if isinstance(m.record, Fact)], inquiry)
-            or self._of_event(near)
-            or self._from_start_to_end(inquiry)
-        )
+        measured = self.measure(inquiry)
         if measured is None:
+            found = best(occasions(self.about, inquiry))
             if found and all(match.is_state for match in found) and not inquiry.partial:
                 return declined(f"No start was given: {told(found[:1])}", found[:1], inquiry)
             return None
@@ -43,68 +50,102 @@ class DurationPlan(BasePlan):
             if not matches[-1].is_state:
                 return None
             with suppress(UnboundError):
-                stop = middle(occasion(self.until, inquiry).latest)
-                days = min(days, (stop - middle(matches[0].latest)).days)
-            if days <= 0:
-                return None
-        for match in matches:
-            adopt(match, self.about, inquiry)
-        return span_answer(days, self.unit, matches, inquiry)
+                days = min(days, (occasion(self.until, inquiry).day - matches[0].day).days)
+        return span_answer(days, self.unit, matches, inquiry) if days > 0 else None
 
-    def _of_states(self, facts: list[Match], inquiry: Inquiry) -> tuple[int, list[Match]] | None:
+    def measure(self, inquiry: Inquiry) -> Measured | None:
+        near = best(occasions(self.about, inquiry), 4 * TIE)
+        measured = (
+            self._of_states([m for m in near if isinstance(m.record, Fact)], inquiry)
+            or _of_one_event(near)
+            or (self._since(near, inquiry) if self.ongoing else None)
+            or self._from_start_to_end(near, inquiry)
+        )
+        for match in measured.matches if measured else ():
+            adopt(match, self.about, inquiry)
+        return measured
+
+    def _of_states(self, facts: list[Match], inquiry: Inquiry) -> Measured | None:
         """The sum of the stretches in which one value held."""
         dated = [m for m in best(facts, 2 * TIE) if isinstance(m.record, Fact) and m.record.began]
         if not dated:
             return None
         last = max(best(dated), key=lambda match: match.record.order())
-        stretches = [m for m in dated if _same_state(m.record, last.record)]
+        same = [
+            m
+            for m in dated
+            if (m.record.group, m.claim.parts) == (last.record.group, last.claim.parts)
+        ]
+        stretches = [last] if self.ongoing else same
         days = 0
-        for match in [last] if self.ongoing else stretches:
-            fact = match.record
+        for fact in (match.record for match in stretches):
             if isinstance(fact, Fact) and fact.began:
                 if fact.valid_to and not fact.ended:
                     inquiry.doubt(UNSURE)
-                end = (
-                    middle(fact.ended)
-                    if fact.ended
-                    else (fact.valid_to or inquiry.scope.now).date()
+                stop = (fact.valid_to or inquiry.scope.now).date()
+                days += max(
+                    0, ((middle(fact.ended) if fact.ended else stop) - middle(fact.began)).days
                 )
-                days += max(0, (end - middle(fact.began)).days)
-        return days, [last] if self.ongoing else stretches
+        return Measured(days, stretches)
 
-    def _of_event(self, near: list[Match]) -> tuple[int, list[Match]] | None:
-        for match in near:
-            event = match.record
-            if isinstance(event, Event) and event.until:
-                return (middle(event.until) - middle(event.period)).days, [match]
-        for match in near:
-            event = match.record
-            if isinstance(event, Event) and len(stated := find_durations(event.text)) == 1:
-                return round(stated[0].days), [match]
-        return None
+    def _since(self, near: list[Match], inquiry: Inquiry) -> Measured | None:
+        """ "How long have we been married?" counts from the wedding."""
+        starts = [m for m in near if m.period and m.claim.phase != "ends"]
+        if not starts:
+            return None
+        if len(distinct(starts)) > 1 or inquiry.partial:
+            inquiry.doubt(UNSURE)
+        first = min(best(starts, 2 * TIE), key=lambda match: match.day)
+        return Measured((inquiry.scope.now.date() - first.day).days, [first])
 
-    def _from_start_to_end(self, inquiry: Inquiry) -> tuple[int, list[Match]] | None:
-        """Its start and its end may have been told as two events."""
-        edges = []
-        for verb in ("start", "finish"):
-            kept = () if self.about.verb in ("", "be", "do", "have") else (self.about.verb,)
-            for words in dict.fromkeys(((*self.about.words, *kept), self.about.words)):
-                try:
-                    edges.append(occasion(self.about.but(verb=verb, words=words), inquiry))
-                    break
-                except UnboundError:
-                    continue
-            else:
-                if verb == "start" or not self.ongoing:
-                    return None
-        end = middle(edges[1].latest) if edges[1:] else inquiry.scope.now.date()
-        days = (end - middle(edges[0].latest)).days
-        return (days, edges) if days > 0 else None
+    def _from_start_to_end(self, near: list[Match], inquiry: Inquiry) -> Measured | None:
+        """Its start and its end may have been told as two events about one thing."""
+        steps = self._steps(inquiry)
+        if len(steps) < 2:
+            return None
+        named = {m.record.id for m in near if not is_light(stem(self.about.verb))}
+        ends = [m for m in steps[1:] if m.record.id in named] or [
+            m for m in steps[1:] if m.claim.phase == "ends"
+        ]
+        end = (ends or steps)[-1]
+        earlier = [match for match in steps if match.day < end.day]
+        starts = [match for match in earlier if match.claim.phase == "begins"]
+        if not earlier or not (starts or ends):
+            return None
+        if not (starts and ends) and len(steps) > 2:
+            inquiry.doubt(UNSURE)
+        start = (starts or earlier)[0]
+        return Measured((end.day - start.day).days, [start, end])
+
+    def _steps(self, inquiry: Inquiry) -> list[Match]:
+        """Every dated event about the thing, whatever its verb."""
+        subject = self.about.subject
+        roles = " ".join(subject.roles if subject else ()).lower().split()
+        spoken = (*roles, *self.about.words)
+        things = tuple(word for word in spoken if not senses(stem(word), ()))
+        for words in dict.fromkeys((spoken, things)):
+            owner = subject.model_copy(update={"roles": ()}) if subject else None
+            about = self.about.but(subject=None if roles else owner, verb="", words=words)
+            found = (
+                [m for m in occasions(about, inquiry) if isinstance(m.record, Event)]
+                if words
+                else []
+            )
+            steps = distinct([match for match in found if match.period and match.score >= UNSURE])
+            if len(steps) > 1:
+                return steps
+        return []
 
 
-def middle(period: Period) -> date:
-    """The day that stands for a period in arithmetic, so that the error is at most half of it."""
-    return period.first + timedelta(days=(period.days - 1) // 2)
+def _of_one_event(near: list[Match]) -> Measured | None:
+    events = [(match, match.record) for match in near if isinstance(match.record, Event)]
+    for match, event in events:
+        if event.until:
+            return Measured((middle(event.until) - middle(event.period)).days, [match])
+    for match, event in events:
+        if len(stated := find_durations(event.text)) == 1:
+            return Measured(round(stated[0].days), [match])
+    return None
 
 
 def span_answer(days: int, unit: str, matches: list[Match], inquiry: Inquiry) -> Answer:
@@ -118,9 +159,3 @@ def span_answer(days: int, unit: str, matches: list[Match], inquiry: Inquiry) ->
         count=number if unit else None,
         values=[amount(number, unit) if unit else length(days).partition(" (")[0]],
     )
-
-
-def _same_state(first: Fact | Event, second: Fact | Event) -> bool:
-    if not isinstance(first, Fact) or not isinstance(second, Fact):
-        return False
-    return (first.group, first.object_id) == (second.group, second.object_id)

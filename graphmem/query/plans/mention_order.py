@@ -53,11 +53,7 @@ class MentionOrderPlan(BasePlan):
 
 def _mentions(about: Description, inquiry: Inquiry) -> list[tuple[str, Evidence]]:
     """Where a human used all the words of a topic, or else told of it; each with a sort key."""
-    subject = about.subject
-    named = (
-        (*subject.roles, subject.name.replace("me", "", subject.name == "me")) if subject else ()
-    )
-    asked = {word for word in terms(" ".join((*about.words, *named))) if not is_light(word)}
+    asked = {word for word in terms(str(about)) if not is_light(word)}
     hits = inquiry.scope.reader.match(sorted(asked), MENTIONS) if asked else []
     found = [
         (

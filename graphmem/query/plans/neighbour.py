@@ -4,12 +4,14 @@ from typing import Literal
 
 from graphmem.model.graph import Fact
 from graphmem.model.results import Answer
-from graphmem.query.binding.binder import holding
-from graphmem.query.binding.lexicon import stemmed, stems
+from graphmem.query.binding.binder import holding, resolve
+from graphmem.query.binding.candidates import RECENT, SERIES, namesakes
+from graphmem.query.binding.claims import claims_of
+from graphmem.query.binding.lexicon import is_light, stemmed, stems
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.occasions import UnboundError, anchor, occasion
 from graphmem.query.binding.series import series_of
-from graphmem.query.description import Description, Timing, Wanted
+from graphmem.query.description import Description, Reference, Timing, Wanted
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.plans.base import BasePlan, declined, told, with_values
 
@@ -27,9 +29,11 @@ class NeighbourPlan(BasePlan):
     def run(self, inquiry: Inquiry) -> Answer | None:
         ahead = self.side == "next" and self.pivot is None
         found = series_of(self.about, self.wanted, inquiry, planned=ahead)
+        pivot = self._pivot_among(found, inquiry) if found else None
+        if pivot is None and (own := self._history_of_pivot(inquiry)):
+            found, pivot = own, self._pivot_among(own, inquiry)
         if not found:
             return None
-        pivot = self._pivot_among(found, inquiry)
         if self.strict and (pivot is None or not isinstance(pivot.record, Fact)):
             return None
         if pivot is not None:
@@ -45,6 +49,31 @@ class NeighbourPlan(BasePlan):
         if not self.wanted.plural:
             beyond = beyond[-1:] if self.side == "previous" else beyond[:1]
         return with_values(beyond, self.about, inquiry)
+
+    def _history_of_pivot(self, inquiry: Inquiry) -> list[Match]:
+        """In "what did I have before the Dacia?", only the Dacia says which history is meant."""
+        event = self.pivot.event if self.pivot else None
+        is_open = is_light(" ".join(stems(self.about.verb))) and not self.about.words
+        if event is None or not is_open or self.wanted.noun:
+            return []
+        subject = event.subject if event.names_another and not event.words else None
+        names = (subject.name,) if subject and not subject.roles else event.names
+        facts = [
+            fact
+            for name in names
+            for entity in namesakes(name, inquiry)
+            for fact in inquiry.facts("facts_about", object_id=entity.id, limit=RECENT)
+            if fact.is_state and inquiry.scope.ontology.is_single(fact.predicate)
+        ]
+        owners = {s.entity.id for s in resolve(self.about.subject or Reference(), inquiry)}
+        fact = next((fact for fact in facts if fact.subject_id in owners), None)
+        if fact is None:
+            return []
+        history = inquiry.facts(
+            "fact_history", subject_id=fact.subject_id, predicates=[fact.predicate], limit=SERIES
+        )
+        claims = claims_of(reversed(history), inquiry)
+        return [Match(claim, 0.9, value=claim.parts[0].entity) for claim in claims]
 
     def _pivot_among(self, found: list[Match], inquiry: Inquiry) -> Match | None:
         """The value that the question reckons from, where it is one of the series."""
@@ -99,7 +128,7 @@ class NeighbourPlan(BasePlan):
             predicate=fact.predicate,
         )
         replaced = {row["old_id"] for row in rows if row["fact_id"] == fact.id}
-        if self.pivot is None or not self.pivot.event or not self.pivot.event.words:
+        if self.pivot is None:
             # Among many values at once, only one that has ended is a former one.
             others = [m for m in found if isinstance(m.record, Fact) and m.record.valid_to]
             others = [m for m in others if m.value != pivot.value]

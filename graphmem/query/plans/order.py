@@ -10,7 +10,6 @@ from graphmem.query.binding.occasions import UNSURE, occasion
 from graphmem.query.description import Description
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.plans.base import BasePlan, answered, declined, told
-from graphmem.query.plans.duration import middle
 
 
 class OrderPlan(BasePlan):
@@ -25,7 +24,7 @@ class OrderPlan(BasePlan):
         bound = [(occasion(about, inquiry, undated=True), str(about)) for about in self.options]
         if len({match.record.id for match, _ in bound}) < len(bound):
             return None
-        bound.sort(key=lambda pair: (middle(pair[0].latest), pair[0].latest.start))
+        bound.sort(key=lambda pair: (pair[0].day, pair[0].latest.start))
         if self.keep == "last" or (self.keep == "all" and self.newest_first):
             bound.reverse()
         matches = [match for match, _ in bound]

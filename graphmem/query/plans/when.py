@@ -5,12 +5,13 @@ from typing import Literal
 from graphmem.model.graph import Event, Fact
 from graphmem.model.results import Answer
 from graphmem.model.time import Period
-from graphmem.query.binding.binder import TIE, best, holding
+from graphmem.query.binding.binder import TIE, WIDE, best, bind, holding
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.occasions import UNSURE, adopt, occasions
+from graphmem.query.binding.sentences import said_to_be_over
 from graphmem.query.description import Description
 from graphmem.query.inquiry import Inquiry
-from graphmem.query.plans.base import BasePlan, answered, declined
+from graphmem.query.plans.base import BasePlan, answered, declined, later_word, told
 from graphmem.query.wording import statement
 
 
@@ -22,20 +23,23 @@ class WhenPlan(BasePlan):
     which: Literal["only", "first", "latest", "next"] = "only"
     planned: bool = False  # it asks what date something is, or was, set for
     edge: Literal["whole", "start", "end"] = "whole"  # of something that lasts
-    lasts: bool = False  # whether only something with both a start and an end will do
     unit: str = ""  # "weekday", "month" or "year", to have that alone as the value
 
     def run(self, inquiry: Inquiry) -> Answer | None:
         found = occasions(self.about, inquiry, planned=True)
-        if self.lasts:
-            found = [m for m in found if isinstance(m.record, Fact) or m.record.until]
-        preferred = [m for m in found if self._is_set_for(m) == self.planned]
-        preferred = [m for m in preferred if m.score >= found[0].score - 6 * TIE]
+        if untrue := self._never_happened(found, inquiry):
+            return untrue
+        margin = TIE if self.which == "only" else WIDE
+        preferred = [m for m in found if self._is_set_for(m) == self.planned and self._period(m)]
+        preferred = [
+            m
+            for m in preferred
+            if m.score >= found[0].score - max(margin, (6 if self.planned else 3) * TIE)
+        ]
         found = preferred or found
         if not found:
             return None
-        margin = TIE if self.which == "only" else 4 * TIE
-        rivals = best((m for m in best(found, 4 * TIE) if self._period(m)), margin)
+        rivals = best((m for m in best(found, max(margin, 4 * TIE)) if self._period(m)), margin)
         if not rivals:
             if all(match.is_state or isinstance(match.record, Fact) for match in found):
                 text = f"No date was given; it is only known that {statement(found[0].claim)}"
@@ -43,7 +47,7 @@ class WhenPlan(BasePlan):
                 return declined(text, found[:1], inquiry)
             return None
         match = self._choose(rivals, inquiry)
-        if match.claim.is_planned and not self.planned:
+        if match.claim.is_planned and not self.planned and self.about.verb not in ("", "be"):
             inquiry.doubt(UNSURE)
         adopt(match, self.about, inquiry)
         period = self._period(match) or match.latest
@@ -53,6 +57,28 @@ class WhenPlan(BasePlan):
             inquiry,
             when=(period.first, period.last),
             values=[self._spell(period)],
+        )
+
+    def _never_happened(self, found: list[Match], inquiry: Inquiry) -> Answer | None:
+        """It has no date if it was only imagined, or was called off."""
+        if (
+            self.planned
+            or inquiry.partial
+            or any(match.claim.is_actual for match in best(found, 4 * TIE))
+        ):
+            return None
+        if found:
+            said = said_to_be_over(found[:1], inquiry)
+            return (
+                declined(f"It did not happen. {later_word(said)}", found[:1], inquiry)
+                if said
+                else None
+            )
+        untrue = [match for match in best(bind(self.about, inquiry)) if not match.claim.is_actual]
+        return (
+            declined(f"It did not happen: {told(untrue[:1])}", untrue[:1], inquiry)
+            if untrue
+            else None
         )
 
     def _is_set_for(self, match: Match) -> bool:

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from typing import Literal
 
+from graphmem.model.graph import OWNER_ID, Entity
 from graphmem.model.results import Answer
 from graphmem.query.binding.binder import TIE, actual, best, bind, holding
 from graphmem.query.binding.matching import Match
-from graphmem.query.binding.occasions import window, within
+from graphmem.query.binding.occasions import UNSURE, window, within
 from graphmem.query.binding.values import is_kind
 from graphmem.query.description import Description, Wanted
 from graphmem.query.inquiry import Inquiry
@@ -35,8 +36,20 @@ class WhoPlan(BasePlan):
             found = within(found, timing, inquiry)
         if not found:
             return None
-        people = [replace(match, value=match.claim.subject.entity) for match in found]
+        if any(match.claim.subject.entity.id == OWNER_ID for match in found):
+            others = [match for match in found if match.claim.subject.entity.id != OWNER_ID]
+            inquiry.doubt(1.0 if others or inquiry.scope.profile.owner else UNSURE)
+            found = others or found
+        people = [
+            replace(match, value=self._told_apart(match.claim.subject.entity)) for match in found
+        ]
         return with_values(people, self.about, inquiry)
+
+    def _told_apart(self, entity: Entity) -> Entity:
+        """To "which Alex?", "Alex" is no answer."""
+        if entity.name.casefold() != self.wanted.noun or not entity.nouns:
+            return entity
+        return entity.model_copy(update={"name": f"{entity.nouns[0]} {entity.name}"})
 
     def _may_be_meant(self, match: Match) -> bool:
         subject = match.claim.subject

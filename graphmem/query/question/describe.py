@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from graphmem.model.assertion import ASSISTANT, USER
-from graphmem.query.description import Description, Reference
+from graphmem.query.description import RELATIVE, Description, Reference
 from graphmem.query.question.clause import Clause, is_name, is_nominal, listed
 from graphmem.resources import words
 
@@ -24,7 +24,7 @@ def describe(clause: Clause, *, inherited: Reference | None = None) -> Descripti
     return Description(
         text=text,
         subject=subject,
-        verb=_base_form(verb) if verb is not None else "",
+        verb="have" if _is_have_got(clause, verb) else _base_form(verb) if verb is not None else "",
         particles=tuple(token.lower_ for token in rest if _is_particle(token)),
         words=tuple(token.lower_ for token in rest if _is_content(token)),
         names=_names(rest),
@@ -44,13 +44,15 @@ def _without_fillers(clause: Clause) -> Clause:
 
 def _subject(clause: Clause, inherited: Reference | None) -> tuple[Reference | None, int, int]:
     """The subject, and the positions that it fills."""
+    if described := _described_subject(clause, inherited):
+        return described
     pronoun = clause.index("i", "we", "you")
     for index, token in enumerate(clause):
         if index == pronoun:
             return Reference(name=ASSISTANT if token.lower_ == "you" else USER), index, index + 1
         if listed(token, "third_person"):
             return inherited or Reference(name=token.lower_), index, index + 1
-        opens = token.lower_ in ("my", "our", "his", "her", "their") or (
+        opens = token.lower_ in ("my", "our", "your", "his", "her", "their") or (
             is_name(token) and clause.word(index - 1) not in ("the", "a", "an")
         )
         if not opens or (index and is_name(clause.tokens[index - 1])):
@@ -65,16 +67,50 @@ def _subject(clause: Clause, inherited: Reference | None) -> tuple[Reference | N
     return None, 0, 0
 
 
+def _described_subject(
+    clause: Clause, inherited: Reference | None
+) -> tuple[Reference, int, int] | None:
+    """ "the mother of my husband" and "the company I work for", with a verb still to come."""
+    start = next((i for i, token in enumerate(clause) if not _is_aux(token)), 0)
+    noun_end = _role_end(clause, start + 1)
+    if clause.word(start) != "the" or not start or noun_end >= len(clause) - 1:
+        return None
+    noun = clause[start + 1 : noun_end].text
+    link = clause.word(noun_end) in ("of", "that", "who", "which", "where")
+    first = noun_end + link
+    if clause.word(first) in ("i", "we"):
+        owner, end = Reference(), first + 1
+    elif clause.word(first) in ("my", "our") or is_name(clause.tokens[first]):
+        owner, end = _chain(clause, first, inherited)
+    else:
+        return None
+    if clause.word(noun_end) != "of":
+        if end >= len(clause) or clause.tokens[end].pos_ not in ("VERB", "NOUN"):
+            return None
+        stop = end + 1 + (end + 1 < len(clause) and _is_particle(clause.tokens[end + 1]))
+        noun = f"{noun}{RELATIVE}{clause[end:stop].text}"
+        end = stop
+    if not any(_is_content(token) for token in clause[end:]):
+        return None
+    return Reference(name=owner.name, roles=(*owner.roles, noun)), start, end
+
+
 def _chain(clause: Clause, start: int, inherited: Reference | None) -> tuple[Reference, int]:
     """ "my wife's boss", "Sam Whitlock", "my cousin Sam", and where it ends."""
     opener = clause.tokens[start]
     end = start + 1
     if listed(opener, "first_possessive"):
         name, roles = USER, []
+    elif opener.lower_ == "your":
+        name, roles = ASSISTANT, []
     elif not is_name(opener):
         name, roles = (inherited.name, list(inherited.roles)) if inherited else (opener.lower_, [])
     else:
-        while end < len(clause) and (is_name(clause.tokens[end]) or clause.word(end) == "&"):
+        while (
+            end < len(clause)
+            and clause.tokens[end].i == opener.i + end - start
+            and (is_name(clause.tokens[end]) or clause.word(end) in ("&", "-"))
+        ):
             end += 1
         name, roles = clause[start:end].text, []
         if clause.word(end) not in _POSSESSIVE:
@@ -89,11 +125,18 @@ def _chain(clause: Clause, start: int, inherited: Reference | None) -> tuple[Ref
     return Reference(name=name, roles=tuple(roles)), end
 
 
+def _is_joined(clause: Clause, index: int) -> bool:
+    """Whether a hyphen ties a word to the one before it."""
+    return clause.word(index - 1) == "-" and not clause.tokens[index - 1].whitespace_
+
+
 def _role_end(clause: Clause, start: int) -> int:
     end = start
-    while end < len(clause) and (is_nominal(clause.tokens[end]) or end == start):
+    while end < len(clause) and (
+        is_nominal(clause.tokens[end]) or end == start or _is_joined(clause, end)
+    ):
         token = clause.tokens[end]
-        if token.is_punct and end == start:
+        if end == start and (token.is_punct or token.pos_ == "ADP" or _is_aux(token)):
             break
         previous = clause.tokens[end - 1]
         if end > start and token.pos_ == "ADJ" and previous.pos_ in ("NOUN", "PROPN"):
@@ -102,7 +145,12 @@ def _role_end(clause: Clause, start: int) -> int:
     supported = clause[:start].index(*_DO) is not None and clause.word(end) not in _POSSESSIVE
     if supported and end - start > 1 and not any(_is_verb(t) or _is_aux(t) for t in clause[end:]):
         # "Does" needs a verb, so the tagger has taken it for a noun: "where does my sister work".
-        return start + 1 if clause.word(start + 1) != "friend" else start + 2
+        verbs = [
+            i
+            for i in range(start + 1, end)
+            if clause.word(i) in words("questions", "noun_like_verbs")
+        ]
+        return verbs[0] if verbs else end - (not _is_joined(clause, end - 1))
     return end
 
 
@@ -132,6 +180,11 @@ def _is_verb(token: "Token") -> bool:
     return not determined and token.dep_ != "compound"
 
 
+def _is_have_got(clause: Clause, verb: "Token | None") -> bool:
+    has = clause.index("have", "has", "'ve") is not None
+    return has and verb is not None and verb.lower_ == "got"
+
+
 def _base_form(verb: "Token") -> str:
     if verb.lower_ in ("'ve", "'d"):
         return "have"
@@ -141,7 +194,15 @@ def _base_form(verb: "Token") -> str:
 def _is_particle(token: "Token") -> bool:
     if token.lower_ == "back":
         return token.pos_ != "NOUN"
-    return token.tag_ in ("IN", "RP", "TO") or token.lower_ in ("up", "off", "out", "away", "down")
+    return token.tag_ in ("IN", "RP", "TO") or token.lower_ in (
+        "up",
+        "off",
+        "out",
+        "away",
+        "down",
+        "before",
+        "after",
+    )
 
 
 def _is_content(token: "Token") -> bool:

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from graphmem.resources import words
+from graphmem.resources import data, words
 
 LONGEST = 400  # characters; anything longer is a request with material in it, not a question
 _SENTENCE_END = re.compile(r"(?<![A-Z][a-z]\.)(?<!Mrs\.)(?<=[.?!])\s+(?=\S)|\n+")
@@ -41,6 +41,7 @@ def focus(question: str) -> Focus | None:
         text, others = f"{text.rstrip('?')}, {others[0]}", []
     text, tagged = _TAG.subn("", text)
     text, embedded = re.subn(r"^(?:whether|is it true that|if(?!.*,))\s+", "", text, flags=re.I)
+    text = _plainly(text)
     text = _pattern("reporting", r"\s*\b(?:{})\b").sub("", _asking_part_first(text))
     text = _UNMARKED.sub(r"\1 is", re.sub(r"\bi\b", "I", text)).strip(" ,.?!")
     if not text:
@@ -49,6 +50,13 @@ def focus(question: str) -> Focus | None:
         text = text.lower()
     whole = sum(len(sentence.split()) for sentence in others) <= 6
     return Focus(f"{text[0].upper()}{text[1:]}?", whole, bool(embedded or tagged))
+
+
+def _plainly(text: str) -> str:
+    """Idioms, in the words that their meaning is usually told in."""
+    for plain, idioms in data("questions")["idioms"].items():
+        text = re.sub(rf"\b(?:{'|'.join(idioms)})\b", plain, text, flags=re.IGNORECASE)
+    return text
 
 
 def _without_lead_in(sentence: str) -> str:

@@ -78,7 +78,9 @@ def _question_word(clause: Clause) -> int | None:
         return first
     if clause.word(0) in words("questions", "auxiliaries"):
         return None
-    in_place = first >= len(clause) - 4 and clause.word(first + 1) not in ("i", "we")
+    in_place = (first >= len(clause) - 4 or clause.word(first) == "how") and clause.word(
+        first + 1
+    ) not in ("i", "we")
     return first if in_place or clause.word(first - 1) in (",", "me") else None
 
 
@@ -129,7 +131,13 @@ def _what(before: Clause, after: Clause, preposition: str) -> Gap:
     if measure := _measure(after):
         return measure
     wanted, rest = noun_phrase(after)
-    if not wanted.noun and after.word(0) in ("is", "was", "were") and after.word(1) == "the":
+    if (
+        not wanted.noun
+        and after.word(0) in ("is", "was")
+        and after.word(2) in ("start", "departure")
+    ):
+        return Gap("when", after)
+    if not wanted.noun and after.word(0) in ("is", "was", "were", "'s") and after.word(1) == "the":
         dated, tail = noun_phrase(after[1:].without("earliest", "latest"))
         if dated.noun.removeprefix("exact ") in words("questions", "date_nouns"):
             return Gap("when", tail, unit=dated.noun)

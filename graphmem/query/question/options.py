@@ -7,17 +7,25 @@ from graphmem.query.question.timing import Dates
 
 MOST_OPTIONS = 12
 _INTRODUCING = (":", "—", "–", "--", "(")
-_CUES = ("ordering", "reverse_ordering", "earliest", "latest", "mentioning", "happening")
+_CUES = ("ordering", "reverse_ordering", "earliest", "latest", "ranks", "mentioning", "happening")
 _FRAMES = ("the day", "the time", "the date", "the day that", "the date of", "the day of", "when")
 
 
 def find_options(clause: Clause, dates: Dates, *, of_people: bool) -> list[Description]:
     """Each option as a description, with the subject and the verb that they share."""
     stem, listing = _stem_and_list(clause)
+    if (
+        (opening := listing.find("listing"))
+        and opening[0] == 0
+        and listing.word(opening[1]) in ("the", "my")
+    ):
+        listing = listing[opening[1] :]
     parts = _items(listing)
     if not 2 <= len(parts) <= MOST_OPTIONS:
         return []
-    shared = describe(stem.without(*_CUES, "event_nouns"))
+    shared = describe(
+        stem.without(*_CUES, "event_nouns", *(("lasting",) if stem.has("ranks") else ()))
+    )
     if of_people:
         people = [describe(part).subject for part in parts]
         if shared.subject is None and all(people):
@@ -34,6 +42,7 @@ def find_pair(clause: Clause, dates: Dates) -> tuple[Description, Description] |
     for openers, link in (
         (("between", "apart", "separate", "separated"), "and"),
         (("from",), "to"),
+        (("separate", "separated"), "from"),
     ):
         start = clause.index(*openers)
         if start is None:
@@ -87,10 +96,13 @@ def _stem_and_list(clause: Clause) -> tuple[Clause, Clause]:
         before, after = clause[:mark], clause[mark + 1 :]
         return (before, after) if len(_items(after)) > 1 else (after, before)
     comma = clause.index(",")
-    if comma is not None and clause[:comma].has(*_CUES[:4]) and len(_items(clause[comma:])) > 1:
+    if comma is not None and clause[:comma].has(*_CUES[:5]) and len(_items(clause[comma:])) > 1:
         return clause[:comma], clause[comma + 1 :]
+    mentioning = clause.has("mentioning")
     clause = _without_ordering(clause)
     subject = clause.index("i", "we")
+    if subject is not None and mentioning:
+        return Clause(()), clause[subject + 1 :]
     if subject is None or subject > 3:
         return Clause(()), clause
     first = (_items(clause[subject:]) or [clause])[0]
@@ -109,7 +121,7 @@ def _introduces(clause: Clause, index: int) -> bool:
 
 
 def _without_ordering(clause: Clause) -> Clause:
-    kept = clause.without(*_CUES[:5])
+    kept = clause.without(*_CUES[:6])
     while kept and kept.tokens[-1].pos_ in ("ADP", "PUNCT", "DET"):
         kept = kept[:-1]
     return kept

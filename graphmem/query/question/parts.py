@@ -54,7 +54,7 @@ class Parts:
     def timing(self) -> Timing | None:
         if self._anchored is None:
             return next(iter(self.dates.by_position.values()), None)
-        own = describe(self._bare())
+        own = describe(self._bare(("lasting",) if self.gap.asks == "duration" else ()))
         subject = own.subject
         event = described(
             self._anchored.anchor.without("present", *_ORDER_CUES), self.dates, subject
@@ -66,7 +66,10 @@ class Parts:
             if not event.subject.roles:
                 name = event.subject.name
                 event = own.but(words=tuple(name.lower().split()), names=(name,), text=event.text)
-        return Timing(relation=self._anchored.relation, event=with_antecedent(event, own))
+        relation = self._anchored.relation
+        if relation == "at" and self.gap.asks == "whether" and self.whole.word(0) == "had":
+            relation = "before"  # "had I bought it when I ran?"
+        return Timing(relation=relation, event=with_antecedent(event, own))
 
     @cached_property
     def tense(self) -> Literal["present", "perfect", "past"]:
@@ -77,7 +80,16 @@ class Parts:
         first = verbs[0]
         if first.lower_ in ("have", "has", "'ve") and verbs[1:]:
             return "present" if verbs[1].lower_ == "got" and not verbs[2:] else "perfect"
-        return "past" if listed(first, "past_auxiliaries") or first.tag_ == "VBD" else "present"
+        return (
+            "past"
+            if listed(first, "past_auxiliaries")
+            or any(
+                t.tag_ == "VBD"
+                for t in verbs[:2]
+                if first.lower_ not in ("do", "does", "am", "is", "are", "'s")
+            )
+            else "present"
+        )
 
     @property
     def is_ordering(self) -> bool:
@@ -123,7 +135,9 @@ class Parts:
         """Whether it asks what date something was set for, rather than when it was set."""
         main = self.main
         stranded = main.word(len(main) - 1) in ("for", "to") or self.whole.word(0) == "for"
-        return main.has("expecting") or (stranded and main.has("arranging"))
+        return main.has("expecting") or (
+            stranded and (main.has("arranging") or describe(main).verb == "be")
+        )
 
     @property
     def asks_for_events(self) -> bool:
@@ -143,7 +157,12 @@ class Parts:
         wanted = self.gap.wanted
         about = describe(self._bare())
         asks = wanted.sort == "person" or bool(wanted.noun)
-        return asks and about.subject is None and bool(about.verb) and not wanted.preposition
+        return (
+            asks
+            and about.subject is None
+            and bool(about.verb or about.names)
+            and not wanted.preposition
+        )
 
     def is_ordinal(self, word: str) -> bool:
         index = self.main.index(word)
@@ -152,6 +171,20 @@ class Parts:
     def about(self, *dropped: str) -> Description:
         """The main clause without its cues, and without the words of the named lists."""
         return describe(self._bare(dropped)).but(timing=self.timing)
+
+    def topic(self, *dropped: str) -> Description:
+        """All that is left of the question, as words to search for."""
+        clause = self.gap.rest.without(*_CUES, "fillers", "auxiliaries", *dropped)
+        speaker = describe(self.gap.rest).subject
+        own = set(speaker.name.lower().split()) if speaker else set()
+        kept = [
+            t.lower_
+            for t in clause
+            if t.lower_ not in own and t.pos_ not in ("ADP", "PRON", "PART", "DET", "PUNCT")
+        ]
+        return Description(
+            text=" ".join(kept), words=tuple(kept), subject=speaker and Reference(name=speaker.name)
+        )
 
     def asked(self, *dropped: str, as_noun: bool = False) -> tuple[Description, Wanted]:
         """The description and its gap. "Who is my dentist?" asks for a dentist of mine."""

@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from graphmem.model.assertion import USER
+from graphmem.model.assertion import ASSISTANT, USER
 from graphmem.query import plans
-from graphmem.query.description import Description, Timing, Wanted
+from graphmem.query.description import Description, Reference, Timing, Wanted
 from graphmem.query.plans.base import BasePlan
+from graphmem.query.question.clause import Clause, is_name
+from graphmem.query.question.describe import describe
 from graphmem.query.question.options import find_options, find_pair, with_antecedent
 from graphmem.query.question.parts import Parts
 
+_NEAREST: dict[str, Literal["all", "first", "last"]] = {"after": "first", "before": "last"}
 _ORDINALS = {"second": 1, "third": 2, "fourth": 3, "fifth": 4}
 
 
@@ -35,16 +38,13 @@ def plans_for(parts: Parts) -> Iterator[BasePlan]:
             yield from _check(parts)
         elif asks == "value":
             yield from _value(parts)
+        elif asks == "how" and parts.main.has("relating"):
+            yield from _identity(parts)
 
 
 def _attitude(parts: Parts) -> BasePlan:
-    topic = parts.about("attitudes", "changing")
-    subject = topic.subject
-    words = (*topic.words, *" ".join(subject.roles if subject else ()).lower().split())
-    return plans.AttitudePlan(
-        topic=topic.but(words=words, text=" ".join(words)),
-        speaker=subject.name if subject else USER,
-    )
+    topic = parts.topic("attitudes", "changing")
+    return plans.AttitudePlan(topic=topic, speaker=topic.subject.name if topic.subject else USER)
 
 
 def _why(parts: Parts) -> Iterator[BasePlan]:
@@ -60,7 +60,7 @@ def _when(parts: Parts) -> Iterator[BasePlan]:
         which = "first" if main.has("earliest") else "latest" if main.has("latest") else "next"
     if main.has("mentioning") and which != "only":
         keep: Literal["first", "last"] = "last" if which == "latest" else "first"
-        yield plans.MentionOrderPlan(options=(parts.about("mentioning"),), keep=keep)
+        yield plans.MentionOrderPlan(options=(parts.topic("mentioning"),), keep=keep)
         return
     bound = parts.gap.wanted.preposition
     edge: Literal["whole", "start", "end"] = "whole"
@@ -73,16 +73,23 @@ def _when(parts: Parts) -> Iterator[BasePlan]:
         about=parts.about(), which=which, planned=planned, edge=edge, unit=parts.gap.unit
     )
     if main.has("arranging") and planned:
-        yield plan.model_copy(update={"about": parts.about("arranging")})
+        yield plan.model_copy(update={"about": _arrangement(parts)})
     yield plan
-    if edge != "whole":  # "when did the trip start" is asked of an event with two dates
-        yield plan.model_copy(update={"about": parts.about("starting", "stopping"), "lasts": True})
+
+
+def _arrangement(parts: Parts) -> Description:
+    """What was booked or moved is the user's, whoever arranged it."""
+    about = parts.about("arranging")
+    return about.but(subject=None) if about.subject == Reference(name=ASSISTANT) else about
 
 
 def _duration(parts: Parts) -> Iterator[BasePlan]:
     unit, rest = parts.gap.unit, parts.gap.rest
     about = parts.about("elapsing", "lasting")
     timing = about.timing
+    if parts.main.has("changing") or parts.main.index("move", "moved", "pushed") is not None:
+        changed, wanted = parts.asked("changing", "arranging")
+        yield plans.ChangePlan(about=changed, wanted=wanted, report="difference")
     if rest.index("between", "apart", "separate", "separated") is not None or about.is_empty:
         if pair := find_pair(rest.without("lasting"), parts.dates):
             yield plans.BetweenPlan(first=pair[0], second=pair[1], unit=unit)
@@ -114,6 +121,8 @@ def _count(parts: Parts) -> Iterator[BasePlan]:
     about = parts.about("mentioning")
     if len(about.names) == 1 and (parts.main.has("naming") or parts.main.index("know") is not None):
         yield plans.NamesakePlan(name=about.names[0])
+    elif counted := [t.text for t in parts.whole[2:4] if is_name(t) and t.text.endswith("s")]:
+        yield plans.NamesakePlan(name=counted[0])
     if parts.main.has("changing") and not noun:
         changed, wanted = parts.asked("changing")
         yield plans.ChangePlan(about=changed, wanted=wanted, report="times")
@@ -137,6 +146,12 @@ def _count(parts: Parts) -> Iterator[BasePlan]:
 def _order(parts: Parts) -> Iterator[BasePlan]:
     whole = parts.whole
     keep: Literal["all", "first", "last"]
+    if whole.has("ranks") and whole.index("or") is not None:
+        if options := tuple(find_options(parts.gap.rest, parts.dates, of_people=False)):
+            yield plans.LongerPlan(
+                options=options, shortest=whole.index("shorter", "shortest") is not None
+            )
+        return
     if parts.is_ordering:
         keep = "all"
     elif whole.has("earliest", "latest") and whole.index("or", ":") is not None:
@@ -169,6 +184,12 @@ def _change(parts: Parts) -> Iterator[BasePlan]:
 
 
 def _check(parts: Parts) -> Iterator[BasePlan]:
+    if sameness := parts.main.find("sameness"):
+        sides = (parts.main[1 : sameness[0]].split("and") + [parts.main[sameness[1] :]])[:2]
+        people = [describe(side).subject for side in sides]
+        if len(people) == 2 and people[0] and people[1]:
+            yield plans.AliasPlan(who=people[0], other=people[1])
+            return
     about = parts.about()
     if parts.whole.index("or") is not None and not parts.either_side:
         yield from _choice(parts)
@@ -182,7 +203,7 @@ def _check(parts: Parts) -> Iterator[BasePlan]:
     )
     yield plan
     if parts.main.has("arranging"):
-        yield plan.model_copy(update={"about": parts.about("arranging"), "planned": True})
+        yield plan.model_copy(update={"about": _arrangement(parts), "planned": True})
 
 
 def _choice(parts: Parts) -> Iterator[BasePlan]:
@@ -196,15 +217,39 @@ def _choice(parts: Parts) -> Iterator[BasePlan]:
 def _value(parts: Parts) -> Iterator[BasePlan]:
     about, wanted = parts.asked()
     main = parts.main
+    if main.has("other_names") and (who := describe(main.without("other_names")).subject):
+        yield plans.AliasPlan(who=who)
+    if main.has("intending"):
+        intent, gap = parts.asked("intending")
+        yield plans.ValuePlan(about=intent, wanted=gap, intended=True)
     if parts.asks_for_events:
         keep: Literal["all", "first", "last"] = "all"
         if main.has("earliest", "latest") and not parts.is_ordering:
             keep = "first" if main.has("earliest") else "last"
+        if about.timing and about.timing.event and (main.has("nearest") or not wanted.plural):
+            keep = _NEAREST.get(about.timing.relation, keep)
         planned = parts.tense == "present" or parts.is_arranged
+        if (
+            about.verb == "do"
+            and about.timing
+            and about.timing.event
+            and about.timing.relation in _NEAREST
+        ):
+            job, pivot = Wanted(noun="job"), about.timing  # "what did I do before I was a nurse?"
+            side: Literal["previous", "next"] = "next" if pivot.relation == "after" else "previous"
+            yield plans.NeighbourPlan(
+                about=about.but(verb="", timing=None),
+                wanted=job,
+                side=side,
+                pivot=pivot,
+                strict=True,
+            )
         yield plans.HappeningsPlan(
             about=parts.about("happening", "event_nouns").but(verb=""), planned=planned, keep=keep
         )
         return
+    yield from _identity(parts)
+    yield from _replacement(parts)
     if parts.asks_for_subject:
         yield plans.WhoPlan(
             about=parts.about(), wanted=parts.gap.wanted, past=parts.tense != "present"
@@ -218,8 +263,41 @@ def _value(parts: Parts) -> Iterator[BasePlan]:
         named = about.but(words=(*about.words, *wanted.noun.split()))
         yield plans.HappeningsPlan(about=named, planned=parts.tense == "present", of_a_kind=True)
     yield from _of_series(parts, about, wanted)
-    if wanted.sort == "quantity" or (wanted.noun and not about.verb):
+    if wanted.noun in ("job", "role", "position"):  # a job is known by its title or its employer
+        yield from _of_series(parts, about, wanted.model_copy(update={"noun": "employer"}))
+    if wanted.noun and about.subject == Reference(name=ASSISTANT) and not about.words:
+        yield from _of_series(parts, about.but(subject=Reference(), verb=""), wanted)
+    if wanted.sort == "quantity":
         yield from _as_attribute(parts, about, wanted)
+
+
+def _identity(parts: Parts) -> Iterator[BasePlan]:
+    about, wanted = parts.about("relating"), parts.gap.wanted
+    who = about.subject
+    if who is None or not about.names_another or about.verb not in ("be", ""):
+        return
+    if parts.whole.word(0) == "whose":
+        yield plans.IdentityPlan(who=who, report="owner")
+    elif parts.main.has("relating") or (not about.words and not about.particles):
+        asks_kind = wanted.noun == "breed" or (bool(wanted.noun) and parts.whole.has("kind_nouns"))
+        if asks_kind or (not wanted.noun and not who.roles and wanted.sort != "place"):
+            yield plans.IdentityPlan(who=who, among="" if wanted.noun == "breed" else wanted.noun)
+
+
+def _replacement(parts: Parts) -> Iterator[BasePlan]:
+    """ "Who replaced Odette?" looks forward from her; "who did Barnaby replace?" looks back."""
+    span = parts.main.find("replacing")
+    if span is None:
+        return
+    main = parts.main[: parts.main.index("as")]
+    before, after = describe(main[: span[0]]), describe(main[span[1] :])
+    is_object = not after.is_empty
+    if not is_object and not (before.words or before.names_another):
+        return
+    pivot = Timing(event=after if is_object else before)
+    yield plans.NeighbourPlan(
+        about=Description(), side="next" if is_object else "previous", pivot=pivot, strict=True
+    )
 
 
 def _as_attribute(parts: Parts, about: Description, wanted: Wanted) -> Iterator[BasePlan]:
@@ -261,10 +339,15 @@ def _of_series(
     elif main.has("next"):
         yield plans.NeighbourPlan(about=timeless, wanted=wanted, side="next")
     else:
-        if wanted.preposition == "from" and about.words:  # "where did I move to Vienna from"
+        leaves_for = about.verb == "leave" and "for" in about.particles
+        if (
+            wanted.preposition == "from" or leaves_for
+        ) and about.words:  # "where did I move to Vienna from"
             pivot = Timing(
                 relation="before", event=Description(words=about.words, names=about.names)
             )
-            bare = about.but(words=(), names=(), particles=tuple(set(about.particles) - {"from"}))
+            bare = about.but(
+                words=(), names=(), particles=(), verb="move" if leaves_for else about.verb
+            )
             yield plans.NeighbourPlan(about=bare, wanted=wanted, pivot=pivot, strict=True)
         yield plans.ValuePlan(about=about, wanted=wanted, past=parts.tense != "present")

@@ -63,6 +63,8 @@ def take_dates(doc: "Doc", now: datetime) -> tuple[Clause, Dates]:
         if start and doc[start - 1].lower_ in (*_BOUNDS, "between"):
             start -= 1
             relation = _BOUNDS.get(doc[start].lower_, relation)
+        if doc[start : span.end].text.lower().startswith("as of"):
+            relation = "at"
         period = time.period
         if time.until:
             relation = "at"
