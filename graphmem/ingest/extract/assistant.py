@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 
-from graphmem.ingest.extract.clauses import Clause
 from graphmem.ingest.extract.lexicon import listed
-from graphmem.ingest.extract.phrases import Phrase
 from graphmem.ingest.extract.reading import Reading
-from graphmem.ingest.extract.words import spelled
+from graphmem.ingest.extract.syntax import Clause, Phrase, spelled
 from graphmem.model.assertion import Mention
 
 _LONGEST_ADVICE = 16  # words

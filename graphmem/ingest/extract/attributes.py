@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from graphmem.ingest.extract.clauses import Clause
 from graphmem.ingest.extract.lexicon import amount, listed, table
 from graphmem.ingest.extract.mood import Mood
-from graphmem.ingest.extract.phrases import Phrase
 from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.syntax import Clause, Phrase
 from graphmem.model.assertion import FactAssertion, Mention
 
 _SETTLING = frozenset(("schedule", "set", "plan", "book", "fix", "cap"))
@@ -219,7 +218,9 @@ def _counted(reading: Reading, clause: Clause, mood: Mood, subject: Mention | No
         and subject is not None
         and subject.form == "speaker"
     )
-    is_tally = mood.perfect and not mood.progressive and not clause.times
+    is_tally = (
+        mood.perfect and not mood.progressive and not clause.times and "just" not in clause.adverbs
+    )
     if subject is None or mood.modality != "asserted" or not (is_held or is_reached or is_tally):
         return False
     stated = False

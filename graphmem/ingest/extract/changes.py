@@ -3,13 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from graphmem.ingest.extract.clauses import Clause
 from graphmem.ingest.extract.fitting import as_object
 from graphmem.ingest.extract.lexicon import base_form, listed
 from graphmem.ingest.extract.mood import Mood
-from graphmem.ingest.extract.phrases import Phrase
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.states import state, triggered_facts
+from graphmem.ingest.extract.syntax import Clause, Phrase
 from graphmem.model.assertion import FactAssertion, Mention
 
 _SWAPPED_KINDS = {
@@ -23,6 +22,17 @@ _LOSING_WORK = frozenset(("quit", "resign", "retire", "lay off", "fire", "sack",
 
 
 def change(reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention]) -> bool:
+    if (
+        mood.modality == "negated"
+        and mood.tense == "present"
+        and ("together" in clause.adverbs or (clause.lemma == "date" and not clause.slots))
+    ):
+        return _couple(
+            reading,
+            replace(clause, verb=clause.verb and replace(clause.verb, lemma="split")),
+            subjects,
+            {},
+        )
     if mood.phase == "ends" and mood.modality == "negated" and clause.slots:
         return _ends_what_is_held(
             reading, clause.slots[0].phrase, subjects[0], {"modality": "negated"}
@@ -43,6 +53,7 @@ def change(reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention]
         _death,
         _end_of_work,
         _lapse,
+        _tie_ended,
         _parting_with,
         _habit_given_up,
         _start_of_what_was_told,
@@ -138,6 +149,13 @@ def _parting_now(reading: Reading, clause: Clause, subjects: list[Mention]) -> b
     ):
         state(reading, subjects[0], "has_partner", subjects[1])
         return True
+    if (
+        clause.lemma in ("manage", "supervise")
+        and clause.slots
+        and clause.slots[0].phrase.lower == "me"
+    ):
+        state(reading, reading.speaker, "reports_to", subjects[0])
+        return True
     ended = {
         "single": "has_partner",
         "divorced": "has_partner",
@@ -179,7 +197,8 @@ def _end_of_work(
     is_redundant = any(phrase.lower == "redundant" for phrase in clause.all("quality", "object"))
     if not (names_job or is_bare or is_redundant) or clause.first("at", "from", "by"):
         return False
-    reading.fact(subjects[0], "works_at", None, phase="ends", **told)
+    for predicate in ("works_at", "works_as") if clause.lemma == "retire" else ("works_at",):
+        reading.fact(subjects[0], predicate, None, phase="ends", **told)
     return True
 
 
@@ -350,3 +369,33 @@ def _habit_given_up(
     if predicate:
         reading.fact(subjects[0], predicate, value, phase="ends", **told)
     return predicate is not None
+
+
+def _tie_ended(
+    reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]
+) -> bool:
+    """ "My contract with Ardent ended", "my divorce from Alan came through"."""
+    said = clause.subjects[0] if clause.subjects else None
+    holder = subjects[0].owner
+    if said is None or holder is None:
+        return False
+    is_over = clause.phrasal in listed("lapsing_verbs") | {"finish", "wrap up"}
+    if said.head.lemma == "divorce" or (
+        is_over and said.head.lemma in ("relationship", "marriage")
+    ):
+        predicate = "has_partner"
+    elif is_over and said.head.lemma in listed("job_nouns") | {"contract", "time", "stint"}:
+        predicate = "works_at"
+    else:
+        return False
+    name = next((phrase for phrase in clause.lead if phrase.is_name), None)
+    other = reading.referents.of(name) if name else None
+    if other or said.head.lemma not in ("contract", "time"):
+        reading.fact(
+            holder,
+            predicate,
+            other and as_object(reading, predicate, holder, other),
+            phase="ends",
+            **told,
+        )
+    return True

@@ -1,79 +1,20 @@
 """Phrases grouped around their verbs: who did what, to what, and when."""
 
 import math
-from dataclasses import dataclass, field
 
 from graphmem.ingest.extract.lexicon import listed
-from graphmem.ingest.extract.phrases import Phrase
-from graphmem.ingest.extract.words import Word
+from graphmem.ingest.extract.segments import question_start, segments_of
+from graphmem.ingest.extract.slots import fill_slots, share_times
+from graphmem.ingest.extract.syntax import SUBJECT_PRONOUNS, Clause, Phrase, Slot, Word
 
 _BEFORE_VERB = ("auxiliary", "adverb", "time")
-_NEGATIONS = frozenset(("not", "n't", "never", "neither"))
-_SUBJECT_PRONOUNS = frozenset(("i", "we", "he", "she", "they"))
-
-
-@dataclass(eq=False)
-class Slot:
-    role: str  # "object", "recipient", "quality", "instead", or a preposition
-    phrase: Phrase
-    joined: bool = False  # the second of "tea and coffee"
-
-
-@dataclass(eq=False)
-class Clause:
-    """A verb and what goes with it. With no verb, it is a fragment such as "another migraine"."""
-
-    verb: Word | None
-    subjects: list[Phrase] = field(default_factory=list)  # none where the subject was dropped
-    auxiliaries: list[Word] = field(default_factory=list)
-    adverbs: list[str] = field(default_factory=list)
-    marker: str = ""  # "because", "if", "who"; or how it hangs on `governor`: "to", "about"
-    governor: "Clause | None" = None  # "plan" for "plan to move"
-    sibling: "Clause | None" = None  # "left" for "left and moved"
-    previous: "Clause | None" = None
-    complement: "Clause | None" = None  # "done" in "had a filling done"
-    is_governing: bool = False
-    is_run_on: bool = False  # nothing parts it from the clause before: "I wish | I lived there"
-    is_asked: bool = False
-    is_label: bool = False  # a colon or a dash follows it
-    particle: str = ""
-    slots: list[Slot] = field(default_factory=list)
-    times: list[Phrase] = field(default_factory=list)
-    shared_times: list[Phrase] = field(default_factory=list)  # those of a clause joined to it
-    lead: list[Phrase] = field(default_factory=list)  # from its first phrase up to the verb
-    tail: list[Phrase] = field(default_factory=list)  # after the verb
-
-    @property
-    def lemma(self) -> str:
-        return self.verb.lemma if self.verb else ""
-
-    @property
-    def phrasal(self) -> str:
-        return f"{self.lemma} {self.particle}".strip()
-
-    @property
-    def is_negated(self) -> bool:
-        target = self.first("object")
-        denies = target is not None and target.determiner == "no"
-        return denies or "no longer" in self.adverbs or not _NEGATIONS.isdisjoint(self.adverbs)
-
-    @property
-    def is_passive(self) -> bool:
-        is_participle = self.verb is not None and self.verb.tag in ("VBN", "VBD")
-        return is_participle and any(word.lemma in ("be", "get") for word in self.auxiliaries)
-
-    def all(self, *roles: str) -> list[Phrase]:
-        return [slot.phrase for slot in self.slots if slot.role in roles]
-
-    def first(self, *roles: str) -> Phrase | None:
-        return next(iter(self.all(*roles)), None)
 
 
 def clauses_of(phrases: list[Phrase]) -> list[Clause]:
-    asked = phrases[_question_start(phrases) :]
+    asked = phrases[question_start(phrases) :]
     asked_from = asked[0].words[0].start if asked else math.inf
     clauses: list[Clause] = []
-    for segment in _segments(phrases):
+    for segment in segments_of(phrases):
         for clause in _clauses_in(segment, clauses[-1] if clauses else None):
             clause.previous = clauses[-1] if clauses else None
             clause.is_asked = (clause.verb or clause.tail[-1].head).start >= asked_from
@@ -81,114 +22,10 @@ def clauses_of(phrases: list[Phrase]) -> list[Clause]:
         after = phrases[phrases.index(segment[-1]) + 1 :]
         clauses[-1].is_label = bool(after) and after[0].text in ":;="
     for clause in clauses:
-        _fill_slots(clause)
+        fill_slots(clause)
     for clause in clauses:
-        _share_times(clause)
+        share_times(clause)
     return clauses
-
-
-def _share_times(clause: Clause) -> None:
-    """ "Left Quillon and started at Ambergate today" dates both."""
-    before = clause.previous
-    if before is None:
-        return
-    if clause.verb is None:
-        main = before if before.verb else before.previous
-        if main and main.verb and clause.times and not clause.slots and not main.times:
-            main.shared_times = clause.times
-        return
-    if clause.marker == "participle" and before.verb and before.lemma in ("have", "get", "spend"):
-        before.complement = clause
-        before.times = before.times or clause.times
-    elif clause.marker == "participle" or (clause.governor is before and before.slots):
-        before.shared_times = before.shared_times or clause.times
-    elif before.verb is None and not before.slots and before.times:
-        clause.shared_times = before.times
-    is_joined = bool(clause.lead) and clause.lead[0].lower == "and"
-    is_joined = (
-        is_joined and all(subject.lower in _SUBJECT_PRONOUNS for subject in clause.subjects)
-    ) or (is_joined and clause.sibling is not None)
-    other = clause.sibling or (before if is_joined else None)
-    if (
-        other
-        and other.verb
-        and other.verb.tag[:3] == clause.verb.tag[:3]
-        and (is_joined or other.times)
-    ):
-        clause.shared_times = other.times or other.shared_times
-        if clause.sibling:
-            other.shared_times = other.shared_times or clause.times
-
-
-def _question_start(phrases: list[Phrase]) -> int:
-    """Where the sentence turns into a question: "I moved to Leeds, | where should I eat?"."""
-    has_mark = bool(phrases) and "?" in phrases[-1].text
-    starts = [0] + [
-        n + 1
-        for n, p in enumerate(phrases[:-1])
-        if p.kind in ("comma", "stop", "and") or p.lower == "so"
-    ]
-    for start in starts:
-        if _opens_question(phrases[start : start + 4], has_mark=has_mark, is_first=not start):
-            return start
-    if not has_mark:
-        return len(phrases)
-    last = [n for n in starts if n < len(phrases) - 1 and (not n or phrases[n - 1].kind != "and")]
-    return last[-1] if last else 0
-
-
-def _opens_question(phrases: list[Phrase], *, has_mark: bool, is_first: bool) -> bool:
-    words = [word.lower for phrase in phrases for word in phrase.words if word.lower != "n't"]
-    if len(words) < 2:
-        return False
-    if words[0] in listed("question_words"):
-        inverted = not listed("question_auxiliaries").isdisjoint(words[1:3]) or words[1] == "'s"
-        if words[0] in ("who", "which"):
-            return is_first or words[1] in ("should", "do", "would", "one")
-        return inverted if words[0] in ("when", "where") else inverted or has_mark or is_first
-    if words[0] in listed("question_auxiliaries") | {"ca", "wo"}:
-        pronoun = words[1] in _SUBJECT_PRONOUNS | {"you", "it", "there", "anyone"}
-        return (pronoun and words[0] != "have") or (
-            has_mark and (is_first or pronoun or words[1] in ("that", "this"))
-        )
-    return False
-
-
-def _segments(phrases: list[Phrase]) -> list[list[Phrase]]:
-    """Cut at stops, and at each comma that does not part a list or lead up to a verb."""
-    segments: list[list[Phrase]] = [[]]
-    for n, phrase in enumerate(phrases):
-        if phrase.kind == "stop" or (
-            phrase.kind == "comma" and not _holds_on(segments[-1], phrases[n + 1 :])
-        ):
-            segments.append([])
-        else:
-            segments[-1].append(phrase)
-    return [segment for segment in segments if segment]
-
-
-def _holds_on(before: list[Phrase], after: list[Phrase]) -> bool:
-    if not before or not after:
-        return False
-    if not any(phrase.kind == "verb" for phrase in before):
-        opens = before[0].kind in ("time", "preposition", "adverb") and before[0].lower != "not"
-        return opens or (before[-1].kind == "noun" and after[0].kind == "relative")
-    if after[0].kind in ("time", "relative") or after[0].lower == "not":
-        return after[0].kind == "relative" or not any(p.kind == "verb" for p in after[:4])
-    if before[-1].kind != "noun":
-        return False
-    is_described = before[-1].is_name and len(before) > 1 and before[-2].head.lemma == "be"
-    if is_described and after[0].determiner in ("a", "an"):
-        return True  # "I'm Craig, a colour technologist"
-    for n, phrase in enumerate(after):
-        if phrase.kind == "and":
-            rest = after[n + 1 : n + 3]
-            closes = bool(rest) and rest[0].kind == "noun" and not rest[0].is_pronoun
-            is_list = n > 0 or any(p.kind == "comma" for p in before)
-            return is_list and closes and not any(p.kind in ("verb", "auxiliary") for p in rest)
-        if phrase.kind not in ("noun", "comma") or phrase.is_pronoun:
-            break
-    return False
 
 
 def _clauses_in(segment: list[Phrase], before: Clause | None) -> list[Clause]:
@@ -281,7 +118,7 @@ def _read_lead(
         last
         and not clause.auxiliaries
         and _is_participle(clause.verb, last)
-        and left.lower not in _SUBJECT_PRONOUNS
+        and left.lower not in SUBJECT_PRONOUNS
     ):
         clause.subjects, clause.marker = [left], "participle"
         return at
@@ -323,7 +160,7 @@ def _read_subject(
             clause.subjects.insert(0, other)
         elif (
             link.kind == "preposition"
-            and segment[start].lower not in _SUBJECT_PRONOUNS
+            and segment[start].lower not in SUBJECT_PRONOUNS
             and (hangs or (is_first and segment[0].kind == "noun"))
         ):
             clause.subjects = [other]
@@ -358,6 +195,25 @@ def _read_subject(
     return start if is_first else subject
 
 
+def _stranded_subject(before: Clause | None) -> Phrase | None:
+    """A subject that an aside parted from its verb: "my uncle, we call him Billy, | lives here"."""
+    opening = before.previous if before else None
+    if (
+        opening is None
+        or opening.verb
+        or opening.previous
+        or opening.is_label
+        or len(opening.tail) != 1
+    ):
+        return None
+    phrase = opening.tail[0]
+    return (
+        phrase
+        if phrase.kind == "noun" and (phrase.name or phrase.determiner in ("my", "our"))
+        else None
+    )
+
+
 def _govern(governor: Clause, clause: Clause, link: str) -> None:
     clause.governor, clause.marker, clause.subjects = governor, link, governor.subjects
     governor.is_governing = True
@@ -367,6 +223,9 @@ def _continue(clause: Clause, other: Clause | None, *, is_spliced: bool = False)
     """A verb with no subject shares that of the nearest clause of its own form."""
     assert clause.verb is not None
     is_finite = clause.verb.tag in ("VBD", "VBZ", "VBP") or bool(clause.auxiliaries)
+    if is_spliced and is_finite and (stranded := _stranded_subject(other)):
+        clause.subjects = [stranded]
+        return
     is_passive = clause.verb.tag == "VBN" and not clause.auxiliaries
     if (
         other
@@ -429,104 +288,3 @@ def _continue(clause: Clause, other: Clause | None, *, is_spliced: bool = False)
     clause.marker = other.marker if other.governor or other.marker in listed("supposing") else ""
     if not clause.auxiliaries and clause.verb.tag == other.verb.tag and clause.verb.tag != "VBD":
         clause.auxiliaries = other.auxiliaries
-
-
-def _fill_slots(clause: Clause) -> None:
-    phrases = clause.lead + clause.tail
-    clause.adverbs = [p.lower for p in phrases if p.kind == "adverb"]
-    if "longer" in clause.adverbs and "no" in clause.adverbs:
-        clause.adverbs.append("no longer")
-    clause.times = [p for p in phrases if p.kind == "time"]
-    _read_have_got(clause)
-    gap = [slot.phrase for slot in clause.slots]
-    clause.slots = []
-    role, joined = "", False
-    for n, phrase in enumerate(clause.tail):
-        following = clause.tail[n + 1] if n + 1 < len(clause.tail) else None
-        if phrase.lower == "not" and (clause.slots or (n and clause.tail[n - 1].kind == "time")):
-            clause.adverbs.remove("not")
-            role = "not"
-        elif (
-            phrase.kind == "particle"
-            and following
-            and following.kind == "noun"
-            and (role or len(clause.slots) > 0)
-            and following.determiner
-        ):
-            role = phrase.lower  # "down the street"
-        elif phrase.kind == "particle" or (
-            phrase.kind == "preposition"
-            and (not following or following.kind in ("preposition", "time", "and"))
-            and phrase.lower in ("in", "on", "through")
-        ):
-            clause.particle = clause.particle or phrase.lower
-        elif phrase.kind == "preposition":
-            role = (
-                "instead"
-                if role == "instead" or phrase.lower in ("instead", "rather")
-                else phrase.lower
-            )
-            joined = False
-        elif phrase.kind in ("and", "comma"):
-            joined = bool(clause.slots) and phrase.lower != "but"
-        elif phrase.kind in ("noun", "adjective"):
-            _add_slot(clause, phrase, role, joined=joined)
-            role, joined = "", False
-    if gap and clause.lemma == "call" and clause.slots:
-        clause.slots[0].role = "extra"
-    if gap and (role or not clause.first("object")):
-        clause.slots.insert(0, Slot(role or "object", gap[0]))
-
-
-def _add_slot(clause: Clause, phrase: Phrase, role: str, *, joined: bool) -> None:
-    if phrase.lower in ("myself", "ourselves") and not role:
-        return
-    if phrase.lower in ("here", "there") and not role:
-        role = "there"
-    elif joined and not role:
-        clause.slots.append(Slot(clause.slots[-1].role, phrase, joined=True))
-        return
-    elif not role and phrase.kind == "adjective":
-        role = "quality"
-    elif not role:
-        only = clause.slots[0] if len(clause.slots) == 1 else None
-        is_given = (
-            only
-            and only.role == "object"
-            and clause.lemma != "be"
-            and phrase.head.lemma != "time"
-            and not phrase.days
-        )
-        if (
-            only
-            and is_given
-            and (
-                only.phrase.is_pronoun
-                or only.phrase.is_name
-                or only.phrase.determiner in ("my", "your", "our")
-            )
-            and phrase.determiner
-        ):
-            only.role = "recipient"
-        role = (
-            "object"
-            if all(slot.role in ("recipient", "there") for slot in clause.slots)
-            else "extra"
-        )
-    clause.slots.append(Slot(role, phrase))
-
-
-def _read_have_got(clause: Clause) -> None:
-    """ "I've got a dog" is "I have a dog"."""
-    helpers = [word.lower for word in clause.auxiliaries]
-    if (
-        clause.verb
-        and clause.verb.lower == "got"
-        and helpers in (["'ve"], ["have"], ["'s"], ["has"])
-    ):
-        if (
-            "just" not in clause.adverbs
-            and clause.tail
-            and clause.tail[0].kind in ("noun", "adverb")
-        ):
-            clause.verb.lemma, clause.verb.tag, clause.auxiliaries = "have", "VBP", []

@@ -1,18 +1,20 @@
 """What "is" says: jobs, roles, names and qualities."""
 
+from dataclasses import replace
 from typing import Any
 
-from graphmem.ingest.extract.clauses import Clause
 from graphmem.ingest.extract.fitting import as_object
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood
-from graphmem.ingest.extract.phrases import Phrase
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.states import job_title, state
+from graphmem.ingest.extract.syntax import Clause, Phrase
 from graphmem.model.assertion import FactAssertion, Mention
 
 
-def copula(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:
+def copula(
+    reading: Reading, clause: Clause, mood: Mood, subject: Mention, *, describing: bool = True
+) -> bool:
     if (
         (role := clause.first("as"))
         and role.determiner in ("my", "our")
@@ -36,16 +38,33 @@ def copula(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bo
     ):
         return False
     told = _told(reading, clause, mood)
-    stated = False
+    stated = _whereabouts(reading, clause, subject, told)
     for slot in clause.slots:
         value = reading.referents.of(slot.phrase)
         if slot.role not in ("object", "quality") or value is None or slot.phrase.is_pronoun:
             continue
-        rules = (_filled_role, _role_of_other, _occupation, _description)
+        rules = (
+            (_filled_role, _role_of_other, _occupation, _description)
+            if describing
+            else (_occupation,)
+        )
         stated |= any(
             rule(reading, clause, subject, slot.phrase, value, dict(told)) for rule in rules
         )
     return stated
+
+
+def _whereabouts(reading: Reading, clause: Clause, subject: Mention, told: dict[str, Any]) -> bool:
+    """ "Nimbus Analytics is in Pune"."""
+    phrase = clause.first("in")
+    place = reading.referents.of(phrase) if phrase else None
+    is_body = subject.type == "organization" and (
+        bool(subject.noun) or " " in subject.name or subject in reading.referents.known
+    )
+    if place and place.form == "name" and is_body and subject.form == "name":
+        state(reading, subject, "based_in", place, **told)
+        return True
+    return False
 
 
 def _told(reading: Reading, clause: Clause, mood: Mood) -> dict[str, Any]:
@@ -140,7 +159,7 @@ def _role_of_other(
 ) -> bool:
     """ "Odette is my manager", "Leeds is my home"."""
     predicate = role_predicate(reading, phrase)
-    is_listable = predicate in ("has_hobby", "allergic_to") and subject.form == "thing"
+    is_listable = predicate in ("has_hobby", "allergic_to", "speaks") and subject.form == "thing"
     if not predicate or not role.owner or not (is_listable or subject.form in ("name", "speaker")):
         return False
     if role.form == "role" and subject.form == "name":
@@ -254,7 +273,10 @@ def relations(reading: Reading, phrase: Phrase, *, named_only: bool) -> None:
         "their",
         "your",
     )
-    if not is_possessed or mention.owner is None or mention.type not in ("person", "animal"):
+    if not is_possessed or mention.owner is None:
+        return
+    if mention.type not in ("person", "animal"):
+        _named_possession(reading, phrase, mention, mention.owner)
         return
     noun = mention.noun.removeprefix("former ")
     predicate = reading.triggers.relation(noun)
@@ -276,6 +298,29 @@ def relations(reading: Reading, phrase: Phrase, *, named_only: bool) -> None:
         is_new = any(word.lower == "new" for word in phrase.core)
         phase = "held" if noun != mention.noun else "begins" if is_new else "holds"
         reading.fact(mention.owner, predicate, mention, phase=phase, corrects=False, reason="")
+
+
+def _named_possession(reading: Reading, phrase: Phrase, mention: Mention, owner: Mention) -> None:
+    """ "My employer, Dunlin Energy", "my hometown Cork"."""
+    predicate = (
+        role_predicate(reading, replace(phrase, name=[])) if mention.form == "name" else None
+    )
+    facts = (fact for fact in reading.assertions if isinstance(fact, FactAssertion))
+    if (
+        predicate
+        and predicate != "works_as"
+        and not any(fact.predicate == predicate for fact in facts)
+    ):
+        is_former = any(word.lower in listed("former") | {"first"} for word in phrase.core)
+        state(
+            reading,
+            owner,
+            predicate,
+            mention,
+            phase="held" if is_former else "holds",
+            corrects=False,
+            reason="",
+        )
 
 
 def having_someone(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:

@@ -6,9 +6,8 @@ from contextlib import suppress
 from typing import Any
 
 from graphmem.dates import find_times
-from graphmem.ingest.extract.clauses import Clause
-from graphmem.ingest.extract.phrases import Phrase
 from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.syntax import Clause, Phrase
 from graphmem.model.assertion import (
     AliasAssertion,
     Assertion,
@@ -29,7 +28,8 @@ _CUE = re.compile(
     r"(?:i was|that was|that's|that is|(?:said|told you|wrote|gave you)[\w ]{0,24} (?:was|is)) "
     r"(?:wrong|incorrect|mistaken|a mistake|not right)|(?:got|had|have) [\w' ]{1,24} (?:wrong|mixed up|muddled)|"
     r"(?:said|gave you|told you|typed) the wrong|mixed (?:\w+ ){0,3}up|muddled?|scratch that|make that|"
-    r"should have said|i lied|wrong (?:day|date|name|city|year|number|month)|"
+    r"i (?:said|told you|wrote) [^.]{1,40}(?:but|,) [^.]{0,40}(?:actually|really)|it's spel(?:t|led)|"
+    r"(?:checked|looked it up)[^.]{0,40}, not |should have said|i lied|wrong (?:day|date|name|city|year|number|month)|"
     r"(?:sorry|oops|whoops|wait|no|hang on|hold on)[,.! ]+(?:no|actually|it was|it's|that was|that should)|"
     r"(?:oops|whoops)\b)|^\*\w[^*]*$|^[^*]*\w\*$",
     re.IGNORECASE,
@@ -39,13 +39,13 @@ _CONTRAST = re.compile(
     r"[\w,] not (?!sure|really|yet|too|so|that|very|just|only|to|a )\w", re.IGNORECASE
 )
 _ORDINAL = re.compile(r"(?:on )?(?:the )?(\d\d?)(?:st|nd|rd|th)")
-_CARRIERS = frozenset(("be", "mean", "make", "say", "type", "write", "read"))
+_CARRIERS = frozenset(("be", "mean", "make", "say", "type", "write", "read", "spell"))
 
 
 def has_cue(sentence: str) -> bool:
     text = sentence.replace("’", "'")
     if len(text.split()) <= 5 and re.match(
-        r"(?i)(?:sorry|actually|wait|no wait|er+|i mean)\b[,.]? \w", text
+        r"(?i)(?:sorry|actually|wait|no wait|er+|i mean)\b[,.]? \S", text
     ):
         return True
     return bool(_CUE.search(text) or (_ACTUALLY.search(text) and _CONTRAST.search(text)))
@@ -65,7 +65,7 @@ def mend(reading: Reading, clauses: list[Clause], earlier: Earlier, *, is_cued: 
             ]
             mended = (
                 _redated(reading, message, said, new, old)
-                if new.kind == "time" or _ORDINAL.fullmatch(new.lower)
+                if new.kind == "time" or _ORDINAL.fullmatch(new.lower) or _is_year(new, said)
                 else _renamed(reading, said, new, old)
             )
             for wrong, update in mended:
@@ -159,7 +159,9 @@ def _redated(
         tense = "future" if period.first > message.said_at.date() else "past"
         wrong = reading.period_of(old, tense) if old and old.kind == "time" else None
         right = reading.period_of(new, tense)
-        if (day := _ORDINAL.fullmatch(new.lower)) and period.days == 1:
+        if _is_year(new, [assertion]):
+            right = _in_year(period, int(new.text))
+        elif (day := _ORDINAL.fullmatch(new.lower)) and period.days == 1:
             with suppress(ValueError):
                 moved = period.first.replace(day=int(day[1]))
                 right = Period.of_days(moved, moved, period.start.tzinfo, "day")
@@ -194,6 +196,23 @@ def _redated(
         else:
             mended.append((assertion, {"period": right}))
     return mended
+
+
+def _is_year(phrase: Phrase, said: list[Assertion]) -> bool:
+    is_dated = any(not isinstance(each, AliasAssertion) and each.period for each in said)
+    return is_dated and re.fullmatch(r"(?:19|20)\d\d", phrase.text) is not None
+
+
+def _in_year(period: Period, year: int) -> Period | None:
+    with suppress(ValueError):
+        first, last = (
+            period.first.replace(year=year),
+            period.last.replace(year=year + period.last.year - period.first.year),
+        )
+        return Period.of_days(
+            first, last, period.start.tzinfo, "day" if period.days == 1 else period.precision
+        )
+    return None
 
 
 def _renamed(

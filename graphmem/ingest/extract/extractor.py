@@ -1,19 +1,22 @@
 """The rule extractor: a slow parse of each message alone, then a quick reading in context."""
 
-from collections.abc import Iterable, Sequence
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from graphmem.dates import find_durations
 from graphmem.ingest.extract import corrections, replies
 from graphmem.ingest.extract.assistant import recommendations
-from graphmem.ingest.extract.clauses import Clause, clauses_of
+from graphmem.ingest.extract.clauses import clauses_of
 from graphmem.ingest.extract.mentions import MOST_ANTECEDENTS, Referents
 from graphmem.ingest.extract.phrases import phrases_of
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.selection import spans_to_read
 from graphmem.ingest.extract.sentence import read_clauses
 from graphmem.ingest.extract.spelling import Respelled, respell
+from graphmem.ingest.extract.syntax import Clause
 from graphmem.ingest.extract.times import times_in
 from graphmem.ingest.extract.triggers import Triggers
 from graphmem.ingest.extract.words import words_of
@@ -56,7 +59,8 @@ class RuleExtractor:
         docs = parse_all([piece.text for _, _, piece in pieces]) if pieces else []
         sentences: dict[str, list[tuple[Span, list[Clause]]]] = {key: [] for key in unique}
         for (message, span, piece), doc in zip(pieces, docs, strict=True):
-            sentences[message.id].append((span, self._clauses(message, piece, doc)))
+            with _sparing(message, span):
+                sentences[message.id].append((span, self._clauses(message, piece, doc)))
         return {key: Prepared(tuple(found)) for key, found in sentences.items()}
 
     def extract(
@@ -74,7 +78,8 @@ class RuleExtractor:
             sentence = message.content[span[0] : span[1]]
             has_cue = corrections.has_cue(sentence)
             reading.span, reading.corrects = span, has_cue or follows_cue
-            self._read(reading, sentence, clauses, earlier)
+            with _sparing(message, span):
+                self._read(reading, sentence, clauses, earlier)
             follows_cue = has_cue
         noticed = [mention for mention in reading.referents.recent if mention not in inherited[1:]]
         return Extraction(
@@ -175,3 +180,14 @@ def _speaker(message: Message) -> Mention:
 def _facts(turns: corrections.Earlier) -> list[FactAssertion]:
     said = (assertion for _, extraction in turns for assertion in extraction.assertions)
     return [assertion for assertion in said if isinstance(assertion, FactAssertion)]
+
+
+@contextmanager
+def _sparing(message: Message, span: Span) -> Iterator[None]:
+    """A sentence that trips a rule must not cost the message, which search can still find."""
+    try:
+        yield
+    except (ArithmeticError, LookupError, RecursionError, ValueError) as error:
+        logging.getLogger(__name__).warning(
+            "skipped characters %d to %d of message %s: %s", *span, message.id, type(error).__name__
+        )

@@ -1,8 +1,8 @@
 """Which of the predicates that share a trigger suits an object."""
 
-from graphmem.ingest.extract.clauses import Clause, Slot
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.syntax import Clause, Slot
 from graphmem.ingest.extract.triggers import Trigger
 from graphmem.model.assertion import Mention
 

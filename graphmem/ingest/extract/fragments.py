@@ -1,11 +1,14 @@
 """States told without a verb: "first day at Kestrel", "new phone: Pixel 8"."""
 
-from graphmem.ingest.extract.clauses import Clause
+from itertools import takewhile
+
 from graphmem.ingest.extract.copulas import role_predicate
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.slots import fill_slots
 from graphmem.ingest.extract.states import state
+from graphmem.ingest.extract.syntax import Clause, Word
 from graphmem.model.assertion import FactAssertion, Mention, Phase
 
 
@@ -46,7 +49,82 @@ def first_or_last_day(reading: Reading, clause: Clause, mood: Mood) -> bool:
         if modality in ("asserted", "planned"):
             state(reading, subject, predicate, where, phase=phase, period=period, modality=modality)
             return True
-    return False
+    return _last_day_there(reading, clause, mood)
+
+
+def _last_day_there(reading: Reading, clause: Clause, mood: Mood) -> bool:
+    """ "Handed in my notice at Alder, last day was Friday"."""
+    is_last = any(
+        [word.lower for word in phrase.core] == ["last", "day"]
+        for phrase in clause.lead + clause.tail
+    )
+    employer = next(
+        (
+            m
+            for m in reading.referents.recent[:4]
+            if m.form == "name" and m.type != "place" and not m.noun
+        ),
+        None,
+    )
+    period = reading.timing(clause, mood).period
+    if not is_last or employer is None or period is None or clause.first("of", "in"):
+        return False
+    modality = "planned" if reading.is_future(period) else mood.modality
+    state(
+        reading,
+        reading.speaker,
+        "works_at",
+        employer,
+        phase="ends",
+        period=period,
+        modality=modality,
+    )
+    return True
+
+
+def with_i_am(clause: Clause) -> Clause | None:
+    """The clause that "now at Redfern", "not vegan any more" or "as a nurse at St Olave's" implies."""
+    phrases = (
+        clause.tail
+        if clause.verb is None
+        else list(takewhile(lambda p: p not in clause.subjects, clause.lead))
+    )
+    if not phrases:
+        return None
+    is_role = phrases[0].lower == "as" and len(phrases) > 1 and phrases[1].determiner in ("a", "an")
+    is_role = is_role and (
+        clause.verb is None or any(said.lower in ("i", "we") for said in clause.subjects)
+    )
+    is_marked = {"now", "anymore"} & set(clause.adverbs) or any(
+        time.determiner == "since" for time in clause.times
+    )
+    if not is_role and not (clause.verb is None and is_marked and clause.slots):
+        return None
+    implied = Clause(Word("am", "be", "VBP", "ROOT", "", 0, 0), tail=phrases[is_role:])
+    fill_slots(implied)
+    return implied
+
+
+def added_to_list(reading: Reading, clause: Clause) -> None:
+    """ "Add kiwi to my allergies"."""
+    heading = clause.first("to", "on")
+    if (
+        clause.lemma not in ("add", "put")
+        or clause.subjects
+        or heading is None
+        or heading.determiner != "my"
+    ):
+        return
+    predicate = next(
+        filter(None, (reading.triggers.named_by(word.lemma) for word in heading.core)), None
+    )
+    for phrase in (
+        clause.all("object")
+        if predicate in ("allergic_to", "has_hobby", "speaks", "takes_medication")
+        else ()
+    ):
+        if predicate and (value := reading.referents.of(phrase)):
+            state(reading, reading.speaker, predicate, value)
 
 
 def possessed_states(reading: Reading, clause: Clause, mood: Mood | None) -> None:
@@ -155,6 +233,7 @@ def holder_of_changed_role(reading: Reading, clause: Clause, mood: Mood) -> bool
     """ "I've switched GP, I'm with Dr Lindqvist now", "we've changed banks, it's Monzo now"."""
     phrase = clause.first("with", "object", "at")
     is_filling = clause.lemma in ("be", "see") and phrase is not None and phrase.is_name
+    is_filling = is_filling and all(said.lower in ("i", "we", "it") for said in clause.subjects)
     if not is_filling or mood.modality != "asserted" or mood.tense == "past":
         return False
     is_changed = "now" in clause.adverbs or clause.first("instead")
@@ -188,6 +267,10 @@ def note_changed_role(reading: Reading, clause: Clause, mood: Mood) -> None:
     is_new = any(word.lower == "new" for word in phrase.words)
     noun = phrase.head.lemma
     predicate = reading.triggers.named_by(noun)
-    if predicate and (is_new or clause.lemma in listed("switch_verbs")):
+    if (
+        predicate
+        and reading.triggers.ontology.is_single(predicate)
+        and (is_new or clause.lemma in listed("switch_verbs"))
+    ):
         predicate = "works_at" if noun == "job" else predicate
         reading.open_role = predicate, noun, reading.timing(clause, mood).period

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 
 from graphmem.ingest.extract.lexicon import amount, listed
-from graphmem.ingest.extract.phrases import Phrase
-from graphmem.ingest.extract.words import Word, spelled
+from graphmem.ingest.extract.syntax import Phrase, Word, spelled
 from graphmem.model.assertion import Mention
 from graphmem.model.ontology import Ontology
 
@@ -93,7 +92,13 @@ class Referents:
         if phrase.name:
             return self._named(phrase, owner)
         if phrase.core[-1].lower in ("one", "ones") and (len(phrase.core) > 1 or not owner):
-            return next((m for m in self.recent if m.form != "name" and m.type != "person"), None)
+            nearest = [m for m in reversed(self._resolved.values()) if m][:3]
+            kinds = (
+                m
+                for m in nearest + self.recent
+                if m.form in ("thing", "role") and m.type != "person"
+            )
+            return next(kinds, None)
         return self._value(phrase) or self._common(phrase, owner)
 
     def _pronoun(self, word: str) -> Mention | None:

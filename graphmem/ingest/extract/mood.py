@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from graphmem.ingest.extract.clauses import Clause
 from graphmem.ingest.extract.lexicon import listed
+from graphmem.ingest.extract.syntax import Clause
 from graphmem.model.assertion import Modality, Phase
 
 _UNREAL_MODALS = frozenset(("might", "may", "could", "should", "would", "'d", "must", "can"))
@@ -104,6 +104,8 @@ def _is_command(clause: Clause) -> bool:
             and clause.sibling.verb is not None
             and clause.sibling.verb.tag not in ("VB", "VBP")
         )
+    if clause.verb.text == "am":
+        return False
     if clause.lemma in listed("self_describing_verbs") and clause.slots and not clause.is_asked:
         first = clause.slots[0]
         is_idiom = (
@@ -132,6 +134,8 @@ def _unreal(clause: Clause) -> Modality | None:
     if clause.marker in listed("supposing"):
         return "hypothetical"
     frame = clause.previous
+    if any(phrase.lower in listed("supposing") for phrase in clause.lead):
+        return "hypothetical"
     if frame and (clause.is_run_on or clause.marker == "that") and clause.marker != "gap":
         if frame.lemma in ("wish", "hope"):
             return "wished"
@@ -140,8 +144,10 @@ def _unreal(clause: Clause) -> Modality | None:
         )
         if frame.lemma in listed("supposing") | {"dream", "doubt"} or is_let:
             return "hypothetical"
-        if frame.lemma in ("think", "sure") and (
-            frame.is_negated or (frame.verb and frame.verb.tag == "VBD")
+        is_others = bool(frame.subjects) and frame.subjects[0].lower not in ("i", "we")
+        is_past = frame.verb is not None and frame.verb.tag == "VBD"
+        if frame.lemma in ("think", "believe", "reckon") and (
+            frame.is_negated or is_others or is_past
         ):
             return "hypothetical"
     if frame and clause.lead and clause.lead[0].kind == "and" and frame.verb:
@@ -202,7 +208,11 @@ def _under(word: str, clause: Clause, governor: Clause, outer: Mood) -> Mood | N
         return replace(outer, tense="future")
     if word in listed("failing_verbs") or clause.marker == "against":
         return Mood("negated", "past") if is_past and outer.modality == "asserted" else None
-    if word == "suppose" or (word == "go" and outer.progressive and outer.tense == "past"):
+    if (
+        word == "suppose"
+        or (word == "mean" and governor.is_passive)
+        or (word == "go" and outer.progressive and outer.tense == "past")
+    ):
         return (
             Mood("negated", progressive=True)
             if outer.tense == "past"

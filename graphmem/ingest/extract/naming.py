@@ -1,9 +1,10 @@
 """Names given to things already spoken of, and nicknames."""
 
-from graphmem.ingest.extract.clauses import Clause
 from graphmem.ingest.extract.lexicon import is_english
-from graphmem.ingest.extract.phrases import Phrase
+from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.states import state
+from graphmem.ingest.extract.syntax import Clause, Phrase
 from graphmem.model.assertion import FactAssertion, Mention
 
 _CHILDREN = {"girl": "daughter", "boy": "son", "baby": "child"}
@@ -65,7 +66,7 @@ def named_afterwards(reading: Reading, clause: Clause) -> bool:
     if (
         not is_bare
         or phrase is None
-        or not phrase.is_name
+        or not phrase.name
         or clause.is_asked
         or clause.is_negated
         or len(clause.slots) > 1
@@ -74,11 +75,13 @@ def named_afterwards(reading: Reading, clause: Clause) -> bool:
     name = reading.referents.of(phrase)
     facts = [a for a in reading.assertions[-5:] if isinstance(a, FactAssertion) and not a.attribute]
     vague = next((f.object for f in reversed(facts) if f.object and _wants_name(f, phrase)), None)
-    if name is None or vague is None:
+    if name and vague is None and name.type == "animal" and phrase.determiner == "a":
+        _new_pet(reading, clause.previous, name)
+    if name is None or vague is None or (name.noun and name.type != vague.type):
         return False
     named = name.model_copy(
         update={
-            "noun": vague.noun,
+            "noun": name.noun or vague.noun,
             "type": vague.type,
             "owner": vague.owner if vague.form == "role" else None,
         }
@@ -94,12 +97,24 @@ def named_afterwards(reading: Reading, clause: Clause) -> bool:
     return True
 
 
+def _new_pet(reading: Reading, before: Clause | None, pet: Mention) -> None:
+    """ "We've got a new addition: a kitten named Pickle"."""
+    if (
+        before
+        and before.lemma in ("have", "get", "welcome", "meet", "bring", "adopt")
+        and reading.subjects(before) == [reading.speaker]
+    ):
+        period = reading.timing(before, Mood(tense="past")).period
+        if before.lemma != "meet" or not before.subjects:
+            state(reading, reading.speaker, "has_pet", pet, phase="begins", period=period)
+
+
 def _wants_name(fact: FactAssertion, phrase: Phrase) -> bool:
     if fact.object is None or fact.object.form not in ("role", "thing"):
         return False
     if fact.object.form == "role":
-        return (not phrase.determiner and fact.phase == "begins") or (
-            fact.predicate == "has_pet" and not phrase.determiner
+        return (not phrase.determiner or bool(phrase.core)) and (
+            fact.phase == "begins" or fact.predicate == "has_pet"
         )
     return fact.predicate in ("drives", "uses_phone", "owns", "member_of", "works_at") and (
         phrase.determiner in ("a", "an") or fact.predicate != "owns"

@@ -4,60 +4,20 @@ The small parser tags words well but attaches them badly in chat, so phrases are
 tags, and the dependencies are consulted only where the order of the words leaves a doubt.
 """
 
-from dataclasses import dataclass, field, replace
-from typing import Literal
-
 from graphmem.dates import Duration
+from graphmem.ingest.extract.appositions import restore_my, with_appositions
 from graphmem.ingest.extract.lexicon import listed
+from graphmem.ingest.extract.syntax import Kind, Phrase, Word
 from graphmem.ingest.extract.times import When
-from graphmem.ingest.extract.words import Word, spelled
 from graphmem.model.ontology import Ontology
-
-Kind = Literal[
-    "noun", "verb", "auxiliary", "adjective", "adverb", "preposition", "particle", "time",
-    "and", "subordinator", "relative", "to", "comma", "stop",
-]  # fmt: skip
 
 _TIME_LEADS = frozenset(
     ("on", "in", "at", "since", "from", "by", "until", "till", "for", "to", "during", "over",
      "between", "before", "after", "around", "back", "of", "as", "starting", "about")
 )  # fmt: skip
+_MOST_POSSESSORS = 5
 _FREQUENCIES = frozenset(("every", "each", "per"))
 _STANDS_ALONE = frozenset(("here", "there", "mine", "ours"))
-
-
-@dataclass(eq=False)
-class Phrase:
-    kind: Kind
-    words: list[Word]  # all of it, as written
-    core: list[Word] = field(default_factory=list)  # a noun phrase less its determiner and name
-    determiner: str = ""  # or a possessive pronoun; for a time, its preposition
-    possessor: "Phrase | None" = None  # "Celeste" in "Celeste's boss"
-    name: list[Word] = field(default_factory=list)  # "Noor" in "my sister Noor"
-    alias: list[Word] = field(default_factory=list)
-    when: When | None = None  # also a date inside a noun phrase: "yesterday's meeting"
-    days: float | None = None  # the length of time that it spells
-
-    @property
-    def text(self) -> str:
-        return spelled(self.words)
-
-    @property
-    def lower(self) -> str:
-        return self.text.lower()
-
-    @property
-    def head(self) -> Word:
-        words = self.core or self.words
-        return next((word for word in reversed(words) if word.is_noun), words[-1])
-
-    @property
-    def is_pronoun(self) -> bool:
-        return self.kind == "noun" and not self.core and not self.name
-
-    @property
-    def is_name(self) -> bool:
-        return bool(self.name) and not self.core
 
 
 def phrases_of(
@@ -78,31 +38,9 @@ def phrases_of(
             start, end = phrase.words[0].start, phrase.words[-1].end
             phrase.days = next((d.days for d in durations if d.start < end and start < d.end), None)
         phrases.append(phrase)
-    phrases = _with_appositions(phrases, ontology)
-    _restore_my(phrases, ontology)
+    phrases = with_appositions(phrases, ontology)
+    restore_my(phrases, ontology)
     return phrases
-
-
-def _restore_my(phrases: list[Phrase], ontology: Ontology) -> None:
-    """ "Mum had a fall", "Home is Porto" and "Favorite color is green" leave out "my"."""
-    for before, phrase, following in zip([None, *phrases], phrases, phrases[1:], strict=False):
-        opens = before is None or before.kind in ("comma", "stop", "and")
-        is_bare = (
-            bool(phrase.core)
-            and not (phrase.determiner or phrase.possessor)
-            and phrase.head.tag != "NNS"
-        )
-        if opens and is_bare and following.kind in ("verb", "auxiliary"):
-            kinds = ontology.kinds_of(phrase.head.lemma)
-            is_personal = phrase.head.lemma in ("home", "name") or phrase.core[0].lower in (
-                "favorite",
-                "new",
-                "current",
-            )
-            if is_personal or (
-                kinds & {"person", "pet", "phone", "car"} and phrase.head.lemma != "job"
-            ):
-                phrase.determiner = "my"
 
 
 def _take_leads(time: Phrase, before: list[Phrase]) -> None:
@@ -141,7 +79,10 @@ def _kind(words: list[Word], at: int) -> Kind:
         return "to" if ahead and ahead.tag in ("VB", "VBP") else "preposition"
     if lower in listed("relatives"):
         return "relative"
-    if lower in listed("particles") and at:
+    if at and (
+        lower in listed("particles")
+        or (lower == "home" and any(w.lemma == "bring" for w in words[:at]))
+    ):
         return "particle"
     if lower in listed("subordinators") and (tag != "IN" or _opens_clause(words, at)):
         is_degree = lower in ("so", "how", "once") and not _opens_clause(words, at)
@@ -220,7 +161,9 @@ def _noun_phrase(
     if determiner in _FREQUENCIES or phrase.lower in ("these days", "one day", "some day"):
         return Phrase("adverb", phrase.words)
     end = start + len(rest)
-    while end < len(words) and words[end].tag == "POS":
+    for _ in range(_MOST_POSSESSORS):
+        if end == len(words) or words[end].tag != "POS":
+            break
         if not (rest := _nominals(words, end + 1, dated, determined=True)):
             if phrase.is_name:  # "Trader Joe's"
                 phrase.words, phrase.name = words[at : end + 1], [*phrase.name, words[end]]
@@ -283,7 +226,7 @@ def _filled(
     while cut and (
         words[cut - 1].is_name
         or words[cut - 1].tag == "CD"
-        or words[cut - 1].lower in ("&", "of", "de")
+        or words[cut - 1].lower in listed("model_suffixes") | {"&", "of", "de"}
     ):
         cut -= 1
     while cut < len(words) and not words[cut].is_name:
@@ -300,112 +243,3 @@ def _filled(
         core = []  # "my new iPhone"
     phrase.core, phrase.name = core, name
     return phrase
-
-
-def _with_appositions(phrases: list[Phrase], ontology: Ontology) -> list[Phrase]:
-    joined: list[Phrase] = []
-    at = 0
-    while at < len(phrases):
-        phrase = phrases[at]
-        at += 1
-        while phrase.kind == "noun" and (taken := _appose(phrase, phrases[at : at + 5], ontology)):
-            at += taken
-        named, taken = _each_by_name(phrase, phrases[at : at + 12], ontology)
-        joined += named
-        at += taken
-    return joined
-
-
-def _each_by_name(
-    group: Phrase, ahead: list[Phrase], ontology: Ontology
-) -> tuple[list[Phrase], int]:
-    """ "Two cats, Salt and Pepper" is the cat Salt and the cat Pepper."""
-    is_beings = (
-        bool(group.core)
-        and group.head.tag == "NNS"
-        and bool(ontology.kinds_of(group.head.lemma) & {"person", "pet"})
-    )
-    links = 0
-    while links < min(2, len(ahead)) and ahead[links].lower in (",", ":", ";", "called", "named"):
-        links += 1
-    names = [Phrase("noun", group.name, name=group.name)] if is_beings and group.name else []
-    at = links
-    while is_beings and (links or names) and at < len(ahead):
-        if ahead[at].is_name:
-            names.append(ahead[at])
-        elif not (
-            ahead[at].kind in ("and", "comma") and at + 1 < len(ahead) and ahead[at + 1].is_name
-        ):
-            break
-        at += 1
-    if len(names) < 2:
-        return [group], 0
-    found: list[Phrase] = []
-    for name in names:
-        words = (
-            name.words if found else [w for w in group.words if w not in name.words] + name.words
-        )
-        if found:
-            found.append(
-                Phrase("and", next(p.words for p in reversed(ahead[:at]) if p.kind != "noun"))
-            )
-        found.append(replace(group, words=words, core=[group.head], name=name.name))
-    return found, at + (
-        at + 1 < len(ahead) and ahead[at].kind == "comma" and ahead[at + 1].kind == "verb"
-    )
-
-
-def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
-    """Folds what follows into the phrase if it names the same thing. Gives how much it took."""
-    lead = 1 if ahead and ahead[0].kind == "comma" else 0
-    link = ahead[lead].lower if lead < len(ahead) else ""
-    is_linked = link in ("called", "named", "nicknamed", "aka")
-    at = lead + is_linked
-    if not at or at >= len(ahead) or ahead[at].kind != "noun" or phrase.is_pronoun:
-        return 0
-    other, after = ahead[at], ahead[at + 1] if at + 1 < len(ahead) else None
-    closes = after is None or after.kind in ("comma", "stop")
-    if other.name and other.core and other.core[0].lower == "aka" and phrase.name:
-        phrase.alias = other.name
-    elif phrase.head.tag == "NNS" and not phrase.name:
-        return 0
-    elif is_linked and other.is_name and (phrase.core or link != "called" or lead):
-        if phrase.name:
-            phrase.alias = other.name
-        else:
-            phrase.name = other.name
-    elif is_linked:
-        return 0
-    elif (
-        other.is_name
-        and not phrase.name
-        and (
-            _is_being(phrase, ontology)
-            or (
-                phrase.determiner in ("my", "our")
-                and closes
-                and after is not None
-                and after.kind == "comma"
-            )
-        )
-        and (closes or (after and after.kind in ("and", "time", "preposition")))
-    ):
-        phrase.name = other.name
-    elif phrase.is_name and not other.name and closes and _is_being(other, ontology):
-        phrase.core, phrase.determiner, phrase.possessor = (
-            other.core,
-            other.determiner,
-            other.possessor,
-        )
-    else:
-        return 0
-    for taken in ahead[: at + 1]:
-        phrase.words = phrase.words + taken.words
-    resumes = lead and after is not None and after.kind == "comma"
-    next_one = ahead[at + 2] if at + 2 < len(ahead) else None
-    return at + 1 + bool(resumes and next_one and next_one.kind != "noun")
-
-
-def _is_being(phrase: Phrase, ontology: Ontology) -> bool:
-    is_determined = bool(phrase.determiner or phrase.possessor)
-    return is_determined and bool(ontology.kinds_of(phrase.head.lemma) & {"person", "pet"})

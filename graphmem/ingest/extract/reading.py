@@ -4,10 +4,9 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
 
-from graphmem.ingest.extract.clauses import Clause
 from graphmem.ingest.extract.mentions import Referents
 from graphmem.ingest.extract.mood import Mood
-from graphmem.ingest.extract.phrases import Phrase
+from graphmem.ingest.extract.syntax import Clause, Phrase
 from graphmem.ingest.extract.triggers import Triggers
 from graphmem.model.assertion import (
     AliasAssertion,
@@ -121,6 +120,16 @@ class Reading:
             elif period is None or (period.approximate and not found.period.approximate):
                 period, until = found.period, found.until or until
                 is_start = found.relation == "since"
+        frame = clause.previous
+        if (
+            period is None
+            and clause.marker == "since"
+            and frame
+            and frame.lemma == "be"
+            and frame.slots
+        ):
+            elapsed = frame.slots[0].phrase.days  # "it's been two weeks since"
+            return Timing(self._ago(elapsed) if elapsed else None)
         if period is None and mood.perfect and (days := _duration(clause)):
             return Timing(self._ago(days), is_start=True)
         return Timing(period, until, is_start)

@@ -2,11 +2,12 @@
 
 from graphmem.ingest.extract import attributes, copulas, events, fragments, states
 from graphmem.ingest.extract.changes import change, done_to_speaker
-from graphmem.ingest.extract.clauses import Clause
 from graphmem.ingest.extract.mood import Mood, mood_of
 from graphmem.ingest.extract.naming import named_afterwards, naming
+from graphmem.ingest.extract.nominals import fragment_event, nominal_events
+from graphmem.ingest.extract.plans import decided_against
 from graphmem.ingest.extract.reading import Reading
-from graphmem.ingest.extract.words import spelled
+from graphmem.ingest.extract.syntax import Clause, spelled
 from graphmem.model.assertion import Mention
 
 _LONGEST_REASON = 24  # words
@@ -19,12 +20,14 @@ def read_clauses(reading: Reading, clauses: list[Clause]) -> None:
         _notice(reading, clause, "lead")
         if named_afterwards(reading, clause):
             continue
+        if reading.message.role == "user":
+            _read_implied(reading, clause)
         if clause.verb is None:
             _read_fragment(reading, clause, clauses[n + 1] if n + 1 < len(clauses) else None)
         elif not naming(reading, clause):
             is_told = _read_clause(reading, clause, mood) if mood else False
             if not clause.is_asked or any(p.determiner in ("my", "our") for p in clause.tail):
-                events.nominal_events(reading, clause, mood, is_told=is_told)
+                nominal_events(reading, clause, mood, is_told=is_told)
         if mood is None or mood.modality != "hypothetical" or clause.marker != "if":
             for phrase in clause.lead + clause.tail:
                 if phrase.kind == "noun":
@@ -75,12 +78,21 @@ def _read_clause(reading: Reading, clause: Clause, mood: Mood) -> bool:
     if not (stated or has_value) and reading.message.role == "user":
         states.habit(reading, clause, mood, subject)
     fragments.note_changed_role(reading, clause, mood)
-    events.decided_against(reading, clause, mood)
+    decided_against(reading, clause, mood)
     if clause.lemma in ("be", "live", "own") and (stated or has_value):
         return False
     return events.verbal_event(
         reading, clause, mood, reading.subjects(clause), changes_state=stated
     )
+
+
+def _read_implied(reading: Reading, clause: Clause) -> None:
+    fragments.added_to_list(reading, clause)
+    implied = fragments.with_i_am(clause)
+    mood = mood_of(implied) if implied else None
+    if implied and mood and not fragments.holder_of_changed_role(reading, implied, mood):
+        states.triggered_facts(reading, implied, mood, reading.speaker)
+        copulas.copula(reading, implied, mood, reading.speaker, describing=False)
 
 
 def _read_fragment(reading: Reading, clause: Clause, following: Clause | None) -> None:
@@ -91,8 +103,8 @@ def _read_fragment(reading: Reading, clause: Clause, following: Clause | None) -
         reading, clause, following
     ):
         return
-    is_told = events.fragment_event(reading, clause)
-    events.nominal_events(reading, clause, None, is_told=is_told)
+    is_told = fragment_event(reading, clause)
+    nominal_events(reading, clause, None, is_told=is_told)
 
 
 def _notice(reading: Reading, clause: Clause, part: str) -> None:

@@ -14,7 +14,8 @@ _CHATTER = re.compile(r",? \b(?:lol|lmao|haha+|tbh|btw|fyi|imo|pls|plz|ngl)\b", 
 _BULLET = re.compile(r"^(?:[-•+]|\d{1,2}[.)])\s+")
 _BREAK = re.compile(r"\s*(?:\.{2,}|…|—|–(?!\d)| -+ |--)\s*")
 _WORD = re.compile(r"(?<![\w'./-])[A-Za-z]+(?![\w/-]|\.\w)")
-_ME_AND = re.compile(r"\b[Mm]e and ((?:my )?\w+)(?= \w)")
+_ME_AND = re.compile(r"(?:^|(?<=[,;] )|(?<=so ))[Mm]e and ((?:my )?\w+)(?= \w)")
+_PERSON = re.compile(r"\b(?i:my|our)(?: [a-z-]+){1,2} [A-Z][a-z]+$")
 _OPENING = re.compile(r"([A-Za-z']+)[,!:]? +")
 _NOTE_COPULA = re.compile(
     r"(?:Is|Was|Has|Does not|Doesn't) (?!(?:it|there|that|this|the|my|your|he|she|anyone)\b)[a-z\d]"
@@ -41,6 +42,8 @@ def respell(sentence: str) -> list[Respelled]:
         return f"{PLACEHOLDER}{len(quotations) - 1}" + ("," if quotation.endswith(",") else "")
 
     def lift(match: re.Match[str]) -> str:
+        if match[1].istitle() and _PERSON.search(match.string, 0, match.start()):
+            return f", aka {match[1]},"
         if len(match[1].split()) <= 3:
             return f", {match[1]},"
         asides.append(match[1])
@@ -83,7 +86,11 @@ def _with_subject(text: str) -> str:
         return text if parts[1] in ("are", "is", "like", "for me") else f"User {lowered}"
     if verb == "been":
         return f"I've {lowered}"
-    if verb.isalpha() and is_past_form(verb) and verb != "did":
+    if (
+        verb.isalpha()
+        and is_past_form(verb)
+        and (verb != "did" or parts[1] in ("a", "an", "some", "another", "my"))
+    ):
         is_done_to = verb in listed("passive_openers") and parts[1] in (
             "to",
             "with",

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from graphmem.ingest.extract.clauses import Clause, Slot
 from graphmem.ingest.extract.fitting import as_object, fitting
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood
-from graphmem.ingest.extract.phrases import Phrase
 from graphmem.ingest.extract.reading import Reading, Timing
+from graphmem.ingest.extract.syntax import Clause, Phrase, Slot
 from graphmem.ingest.extract.triggers import Trigger
 from graphmem.model.assertion import FactAssertion, Mention, Phase
 
@@ -34,7 +33,11 @@ def triggered_facts(reading: Reading, clause: Clause, mood: Mood, subject: Menti
     stated = False
     for trigger, value in found:
         begun = any(t.predicate == trigger.predicate and t.phase == "begins" for t, _ in found)
-        is_idle = mood.modality in ("wished", "hypothetical") and value.form != "name"
+        is_idle = (
+            mood.modality in ("wished", "hypothetical")
+            and value.form != "name"
+            and len(reading.referents.kinds(value)) < 3
+        )
         if (trigger.phase == "ends" and begun) or (
             is_idle and trigger.predicate in ("owns", "has_hobby", "works_on")
         ):
@@ -48,8 +51,24 @@ def triggered_facts(reading: Reading, clause: Clause, mood: Mood, subject: Menti
         if previous:
             told["previous"] = as_object(reading, trigger.predicate, subject, previous)
         state(reading, subject, trigger.predicate, value, **told)
+        if (trigger.predicate, told["phase"], value.form) == ("owns", "begins", "name") and len(
+            found
+        ) == 1:
+            _take_over(reading, subject, value, told)
         stated = True
     return stated
+
+
+def _take_over(reading: Reading, subject: Mention, bought: Mention, told: dict[str, Any]) -> None:
+    """ "Sold the Clio and bought a Leaf": what is bought in place of a car is a car."""
+    for fact in list(reading.assertions):
+        if (
+            isinstance(fact, FactAssertion)
+            and fact.phase == "ends"
+            and fact.predicate in ("drives", "uses_phone")
+        ):
+            if not reading.referents.kinds(bought) & {"vehicle", "device"}:
+                state(reading, subject, fact.predicate, bought, **told)
 
 
 def state(reading: Reading, subject: Mention, predicate: str, value: Mention, **told: Any) -> None:
@@ -250,11 +269,11 @@ def _phase_of_state(clause: Clause, mood: Mood, timing: Timing, trigger: Trigger
         return None if timing.period and timing.period.days < 28 else "held"
     if verb == "have" and mood.perfect:
         return "holds"
+    if mood.perfect and "always" in clause.adverbs:
+        return "holds"
     if timing.until or verb in listed("lasting_verbs"):
         is_one_day = timing.period is not None and timing.period.days < 7 and not timing.until
         return None if is_one_day else "held"
-    if mood.perfect and "always" in clause.adverbs:
-        return "holds"
     is_long_ago = timing.period is not None and timing.period.precision in ("year", "years")
     is_long = any((phrase.days or 0) > _LONG_STRETCH for phrase in clause.all("for"))
     return "held" if is_long_ago or is_long else None
@@ -267,7 +286,9 @@ def _lasts(reading: Reading, clause: Clause, mood: Mood, timing: Timing, trigger
         f.predicate == trigger.predicate and f.phase in ("held", "ends") for f in facts
     )
     words = " ".join(phrase.lower for phrase in clause.lead + clause.tail)
-    if mood.phase in ("held", "ends") or "these days" in words or "nowadays" in words:
+    if mood.phase in ("held", "ends") or any(
+        cue in words for cue in ("these days", "nowadays", "for good", "as of", "permanently")
+    ):
         return True
     if (
         mood.tense == "present"
@@ -304,8 +325,8 @@ def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> boo
         in ("when", "whenever", "how", "what", "while", "before", "after", "once", "until")
     ):
         return False
-    if not (mood.phase or timing.is_start or is_habit) or any(
-        w.tag == "MD" for w in clause.auxiliaries
+    if not (mood.phase or timing.is_start or is_habit) or (
+        any(w.tag == "MD" for w in clause.auxiliaries) and clause.lemma not in ("eat", "drink")
     ):
         return False
     phase = mood.phase or ("begins" if timing.is_start else "holds")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from graphmem.ingest.extract.clauses import Clause, Slot
+from graphmem.ingest.extract.syntax import Clause, Slot
 from graphmem.model.assertion import Phase
 from graphmem.model.ontology import Ontology
 

@@ -1,0 +1,139 @@
+"""Noun phrases that name what stands beside them: "my sister, Noor"."""
+
+from dataclasses import replace
+
+from graphmem.ingest.extract.syntax import Phrase
+from graphmem.model.ontology import Ontology
+
+
+def with_appositions(phrases: list[Phrase], ontology: Ontology) -> list[Phrase]:
+    joined: list[Phrase] = []
+    at = 0
+    while at < len(phrases):
+        phrase = phrases[at]
+        at += 1
+        while phrase.kind == "noun" and (taken := _appose(phrase, phrases[at : at + 5], ontology)):
+            at += taken
+        named, taken = _each_by_name(phrase, phrases[at : at + 12], ontology)
+        joined += named
+        at += taken
+    return joined
+
+
+def _each_by_name(
+    group: Phrase, ahead: list[Phrase], ontology: Ontology
+) -> tuple[list[Phrase], int]:
+    """ "Two cats, Salt and Pepper" is the cat Salt and the cat Pepper."""
+    is_beings = (
+        bool(group.core)
+        and (group.head.tag == "NNS" or group.core[0].tag == "CD")
+        and bool(ontology.kinds_of(group.head.lemma) & {"person", "pet"})
+    )
+    links = 0
+    while links < min(2, len(ahead)) and ahead[links].lower in (",", ":", ";", "called", "named"):
+        links += 1
+    names = [Phrase("noun", group.name, name=group.name)] if is_beings and group.name else []
+    at = links
+    while is_beings and (links or names) and at < len(ahead):
+        if ahead[at].is_name:
+            names.append(ahead[at])
+        elif not (
+            ahead[at].kind in ("and", "comma") and at + 1 < len(ahead) and ahead[at + 1].is_name
+        ):
+            break
+        at += 1
+    if len(names) < 2:
+        return [group], 0
+    found: list[Phrase] = []
+    for name in names:
+        words = (
+            name.words if found else [w for w in group.words if w not in name.words] + name.words
+        )
+        if found:
+            found.append(
+                Phrase("and", next(p.words for p in reversed(ahead[:at]) if p.kind != "noun"))
+            )
+        found.append(replace(group, words=words, core=[group.head], name=name.name))
+    return found, at + (
+        at + 1 < len(ahead) and ahead[at].kind == "comma" and ahead[at + 1].kind == "verb"
+    )
+
+
+def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
+    """Folds what follows into the phrase if it names the same thing. Gives how much it took."""
+    lead = 1 if ahead and ahead[0].kind == "comma" else 0
+    link = ahead[lead].lower if lead < len(ahead) else ""
+    is_linked = link in ("called", "named", "nicknamed", "aka")
+    at = lead + is_linked
+    if not at or at >= len(ahead) or ahead[at].kind != "noun" or phrase.is_pronoun:
+        return 0
+    other, after = ahead[at], ahead[at + 1] if at + 1 < len(ahead) else None
+    closes = after is None or after.kind in ("comma", "stop")
+    if other.name and other.core and other.core[0].lower == "aka" and phrase.name:
+        phrase.alias = other.name
+    elif not phrase.name and (
+        phrase.head.tag == "NNS" or phrase.core[0].lower in ("two", "three", "four")
+    ):
+        return 0
+    elif is_linked and other.is_name and (phrase.core or link != "called" or lead):
+        if phrase.name:
+            phrase.alias = other.name
+        else:
+            phrase.name = other.name
+    elif is_linked:
+        return 0
+    elif (
+        other.is_name
+        and not phrase.name
+        and (
+            _is_being(phrase, ontology)
+            or (
+                (phrase.determiner in ("my", "our") or phrase.possessor)
+                and closes
+                and after is not None
+                and after.kind == "comma"
+            )
+        )
+        and (closes or (after and after.kind in ("and", "time", "preposition")))
+    ):
+        phrase.name = other.name
+    elif phrase.is_name and not other.name and closes and _is_being(other, ontology):
+        phrase.core, phrase.determiner, phrase.possessor = (
+            other.core,
+            other.determiner,
+            other.possessor,
+        )
+    else:
+        return 0
+    for taken in ahead[: at + 1]:
+        phrase.words = phrase.words + taken.words
+    resumes = lead and after is not None and after.kind == "comma"
+    next_one = ahead[at + 2] if at + 2 < len(ahead) else None
+    return at + 1 + bool(resumes and next_one and next_one.kind != "noun")
+
+
+def _is_being(phrase: Phrase, ontology: Ontology) -> bool:
+    is_determined = bool(phrase.determiner or phrase.possessor)
+    return is_determined and bool(ontology.kinds_of(phrase.head.lemma) & {"person", "pet"})
+
+
+def restore_my(phrases: list[Phrase], ontology: Ontology) -> None:
+    """ "Mum had a fall", "Home is Porto" and "Favorite color is green" leave out "my"."""
+    for before, phrase, following in zip([None, *phrases], phrases, phrases[1:], strict=False):
+        opens = before is None or before.kind in ("comma", "stop", "and")
+        is_bare = (
+            bool(phrase.core)
+            and not (phrase.determiner or phrase.possessor)
+            and phrase.head.tag != "NNS"
+        )
+        if opens and is_bare and following.kind in ("verb", "auxiliary"):
+            kinds = ontology.kinds_of(phrase.head.lemma)
+            is_personal = phrase.head.lemma in ("home", "name") or phrase.core[0].lower in (
+                "favorite",
+                "new",
+                "current",
+            )
+            if is_personal or (
+                kinds & {"person", "pet", "phone", "car"} and phrase.head.lemma != "job"
+            ):
+                phrase.determiner = "my"

@@ -1,0 +1,111 @@
+"""Plans, and their rescheduling and cancellation."""
+
+from typing import Any
+
+from graphmem.ingest.extract.lexicon import listed
+from graphmem.ingest.extract.mood import Mood
+from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.syntax import Clause
+from graphmem.ingest.extract.wording import HAPPENINGS, arguments_of, is_happening, what_follows
+from graphmem.model.assertion import Argument, Mention
+from graphmem.model.time import Period
+
+
+def plan(reading: Reading, what: Mention, **told: Any) -> None:
+    """Something that the user is to have or attend."""
+    head = (what.noun or what.name).split()[-1].lower()
+    subject = what.owner if what.owner and what.owner.form == "speaker" else reading.user
+    more = told.pop("arguments", ())
+    text = " ".join([what.name, *(f"{a.role} {a.mention.name}" for a in more)])
+    arguments = (Argument(role="object", mention=what), *more)
+    reading.event(
+        subject,
+        text=text,
+        verb="have",
+        head=head,
+        arguments=arguments,
+        **({"modality": "planned"} | told),
+    )
+
+
+def booking(
+    reading: Reading, clause: Clause, arguments: list[Argument], period: Period | None
+) -> None:
+    """ "Booked the inspection for Friday" is also a plan for Friday."""
+    things = [a for a in arguments if a.mention.form != "speaker"]
+    if things and period:
+        plan(reading, things[0].mention, period=period, arguments=tuple(things[1:]))
+
+
+def plan_changed(reading: Reading, clause: Clause, mood: Mood) -> bool:
+    """Rescheduling and cancelling. Gives whether that was all that the clause had to tell."""
+    if mood.modality != "asserted" and not (
+        mood.modality == "planned" and clause.lemma in ("skip", "cancel")
+    ):
+        return False
+    target = clause.first("object", "of", "from", "on") or (
+        clause.subjects[0] if clause.subjects else None
+    )
+    what = reading.referents.of(target) if target else None
+    if what is None or what.form in ("speaker", "role", "value"):
+        return False
+    new = next((t for t in clause.times if t.determiner in ("to", "until", "till", "for")), None)
+    if (
+        clause.lemma in listed("reschedule_verbs")
+        and new
+        and (what.form != "name" or clause.first("object") or clause.is_passive)
+    ):
+        plan(reading, what, period=reading.period_of(new, "future"), reschedules=True)
+        return True
+    if clause.lemma in listed("booking_verbs") and clause.is_passive and clause.times:
+        more = (
+            what_follows(reading, clause.lead[clause.lead.index(target) + 1 :])[0]
+            if target in clause.lead
+            else []
+        )
+        plan(
+            reading,
+            what,
+            period=reading.period_of(clause.times[0], "future"),
+            arguments=(*more, *arguments_of(reading, clause)),
+        )
+        return True
+    is_over = (
+        mood.tense == "past"
+        or mood.perfect
+        or mood.progressive
+        or clause.is_passive
+        or mood.modality == "planned"
+    )
+    if (
+        clause.phrasal in listed("cancel_verbs")
+        and is_over
+        and target
+        and is_happening(reading, target)
+    ):
+        period = (
+            reading.period_of(target, None)
+            if clause.lemma not in ("skip", "miss")
+            else reading.timing(clause, mood).period
+        )
+        around = clause.lead if target in clause.subjects else clause.tail
+        more = (
+            what_follows(reading, around[around.index(target) + 1 :])[0] if target in around else []
+        )
+        plan(reading, what, modality="negated", period=period, arguments=tuple(more))
+    return False
+
+
+def called_off(reading: Reading, candidates: list[Mention], period: Period | None) -> bool:
+    """ "So I didn't go", of the happening that was just named."""
+    what = next((m for m in candidates if reading.referents.kinds(m) & HAPPENINGS), None)
+    if what:
+        plan(reading, what, modality="negated", period=period)
+    return what is not None
+
+
+def decided_against(reading: Reading, clause: Clause, mood: Mood) -> None:
+    phrase = clause.first("against")
+    what = reading.referents.of(phrase) if phrase and clause.lemma == "decide" else None
+    if what and mood.modality == "asserted":
+        plan(reading, what, modality="negated")

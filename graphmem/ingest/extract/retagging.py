@@ -1,0 +1,198 @@
+"""The tagger's usual slips on chat, put right."""
+
+import re
+from itertools import pairwise
+
+from graphmem.ingest.extract.lexicon import base_form, is_past_form, listed
+from graphmem.ingest.extract.syntax import SUBJECT_PRONOUNS, Word
+from graphmem.model.ontology import Ontology
+
+
+def mend_clitics(words: list[Word]) -> None:
+    """The "'s" of "her name's Ada" and "rent's going up" is a verb."""
+    for owner, word, following in zip(words, words[1:], words[2:], strict=False):
+        is_verbal = following.tag in ("DT", "VBG", "IN", "PRP$") or following.lower in (
+            "been",
+            "got",
+            "now",
+            "not",
+            "just",
+            "called",
+            "gone",
+            "moved",
+        )
+        if word.text == "'s" and word.tag == "POS" and (owner.lower == "name" or is_verbal):
+            word.tag, word.lemma = "VBZ", "be"
+        if (
+            word.text == "'s"
+            and word.is_verb
+            and following.lower
+            in (
+                "been",
+                "got",
+                "gone",
+                "moved",
+                "left",
+                "started",
+                "had",
+                "quit",
+                "joined",
+                "bought",
+                "just",
+            )
+        ):
+            word.lemma = (
+                "have"
+                if following.lower != "just" or any(w.tag in ("VBN", "VBD") for w in words)
+                else "be"
+            )
+
+
+def mend_verbs(words: list[Word], ontology: Ontology) -> None:
+    before: Word | None = None
+    for n, word in enumerate(words):
+        following = words[n + 1] if n + 1 < len(words) else None
+        opens = before is None or before.text in (",", ";", "and")
+        is_own_habit = (
+            opens
+            and f"{word.lower}s" in listed("noun_like_verbs")
+            and words[0].lower in ("i", "we")
+        )
+        if (
+            is_own_habit
+            and following
+            and following.tag in ("IN", "DT")
+            and following.lower != "of"
+            and word.is_noun
+        ) or (
+            opens
+            and following
+            and word.lower in listed("past_forms")
+            and not (word.is_name or word.is_verb)
+        ):
+            _make_verb(word)
+        elif word.lower == "knit" and word.tag == "VBD":
+            word.tag = "VBP"
+        elif before and not word.is_verb and not word.is_name:
+            is_person = before.is_name or "person" in ontology.kinds_of(before.lemma)
+            if before.lower in SUBJECT_PRONOUNS and word.tag.startswith(("NN", "JJ", "IN")):
+                if following and not following.is_verb:
+                    _make_verb(word)
+            elif word.lower in listed("noun_like_verbs") and following and not following.is_verb:
+                if is_person or (
+                    before.is_noun
+                    and following.tag == "IN"
+                    and n > 1
+                    and "person" in ontology.kinds_of(words[n - 2].lemma)
+                ):
+                    _make_verb(word)
+        if word.lower not in listed("adverbs"):
+            before = word
+
+
+def _make_verb(word: Word) -> None:
+    lower = word.lower
+    if is_past_form(lower):
+        word.tag, word.lemma = "VBD", base_form(lower)
+    elif lower.endswith("s") and not lower.endswith("ss"):
+        word.tag, word.lemma = "VBZ", re.sub(r"(?<=[cs]h)es$|s$", "", re.sub("ies$", "y", lower))
+    else:
+        word.tag, word.lemma = "VBP", lower
+    word.dep = "ROOT"
+
+
+def mend_nouns(words: list[Word], ontology: Ontology) -> None:
+    for n, (before, word) in enumerate(pairwise(words), 1):
+        following = words[n + 1] if n + 1 < len(words) else None
+        after_article = before.tag == "PRP$" or before.lower in ("a", "an", "the")
+        is_known = len(ontology.kinds_of(word.lower)) > 1
+        if word.is_verb and "diet" in ontology.kinds_of(word.lower):
+            word.tag, word.lemma = "JJ", word.lower
+        if (before.lower, word.lower) == ("personal", "best"):
+            before.tag, word.tag, word.lemma = "NN", "NN", "best"
+        if (
+            before.text in (",", ";")
+            and word.lower == "that"
+            and following
+            and following.tag.startswith(("VB", "MD"))
+        ):
+            word.tag = "PRP"
+        if word.tag in ("VBG", "VBN", "VBD") and word.dep in ("amod", "compound"):
+            if (
+                before.lower not in SUBJECT_PRONOUNS
+                and following
+                and following.tag.startswith(("NN", "JJ"))
+            ):
+                word.tag = "JJ"
+        elif word.is_verb and (
+            after_article
+            or (
+                before.lower == "is"
+                and n > 1
+                and words[n - 2].lemma in ("hobby", "passion", "sport", "pastime")
+            )
+        ):
+            word.tag, word.lemma = "NN", word.lower
+        elif word.tag == "VBG" and is_known and before.lemma not in ("be", "been"):
+            takes_object = following and following.tag.startswith(("DT", "PRP", "NN", "JJ", "CD"))
+            if before.tag != "RB" and (
+                not takes_object
+                or (following and following.lower in ("last", "this", "yesterday", "today"))
+            ):
+                word.tag, word.lemma = "NN", word.lower
+        elif (
+            before.lower == "to"
+            and n > 1
+            and words[n - 2].lemma in ("allergic", "allergy", "subscribe", "intolerant")
+        ):
+            before.tag = "IN"
+            if not word.tag.startswith(("NN", "DT", "JJ", "PRP")):
+                word.tag = "NN"
+        elif (
+            before.lower == "to"
+            and word.is_verb
+            and ontology.kinds_of(word.lower) & {"group", "place", "school", "hobby"}
+            and word.lower
+            not in (
+                "board",
+                "park",
+                "shop",
+                "store",
+                "market",
+                "team",
+                "state",
+                "dance",
+                "circle",
+                "box",
+            )
+        ):
+            before.tag, word.tag = "IN", "NN"
+        elif word.lower == "home" and before.lemma == "bring":
+            word.tag = "RB"
+        elif (
+            word.is_verb
+            and word.lower in listed("verb_like_nouns")
+            and before.is_noun
+            and before.tag != "NNS"
+            and _is_in_object(words, n)
+        ):
+            word.tag, word.lemma = "NN", word.lower
+        elif (
+            word.tag in ("VB", "VBP")
+            and is_known
+            and before.is_verb
+            and before.lemma not in ("do", "be", "help", "let")
+        ):
+            word.tag = "NN"
+
+
+def _is_in_object(words: list[Word], at: int) -> bool:
+    start = at - 1
+    while start and words[start].tag.startswith(("NN", "JJ", "CD")):
+        start -= 1
+    is_determined = words[start].tag in ("DT", "PRP$")
+    return (
+        is_determined
+        and start > 0
+        and words[start - 1].lemma not in ("help", "let", "make", "see", "watch")
+    )

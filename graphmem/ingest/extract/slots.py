@@ -1,0 +1,137 @@
+"""What stands around a verb: its objects, prepositions and dates."""
+
+from graphmem.ingest.extract.syntax import SUBJECT_PRONOUNS, Clause, Phrase, Slot
+
+
+def fill_slots(clause: Clause) -> None:
+    phrases = clause.lead + clause.tail
+    clause.adverbs = [p.lower for p in phrases if p.kind == "adverb"]
+    if "longer" in clause.adverbs and "no" in clause.adverbs:
+        clause.adverbs.append("no longer")
+    clause.times = [p for p in phrases if p.kind == "time"]
+    _read_have_got(clause)
+    gap = [slot.phrase for slot in clause.slots]
+    clause.slots = []
+    role, joined = "", False
+    for n, phrase in enumerate(clause.tail):
+        following = clause.tail[n + 1] if n + 1 < len(clause.tail) else None
+        if phrase.lower == "not" and (clause.slots or (n and clause.tail[n - 1].kind == "time")):
+            clause.adverbs.remove("not")
+            role = "not"
+        elif (
+            phrase.kind == "particle"
+            and following
+            and following.kind == "noun"
+            and (role or len(clause.slots) > 0)
+            and following.determiner
+        ):
+            role = phrase.lower  # "down the street"
+        elif phrase.kind == "particle" or (
+            phrase.kind == "preposition"
+            and (not following or following.kind in ("preposition", "time", "and"))
+            and phrase.lower in ("in", "on", "through")
+        ):
+            clause.particle = clause.particle or phrase.lower
+        elif phrase.kind == "preposition":
+            role = (
+                "instead"
+                if role == "instead" or phrase.lower in ("instead", "rather")
+                else phrase.lower
+            )
+            joined = False
+        elif phrase.kind in ("and", "comma"):
+            joined = bool(clause.slots) and phrase.lower != "but"
+        elif phrase.kind in ("noun", "adjective"):
+            _add_slot(clause, phrase, role, joined=joined)
+            role, joined = "", False
+    if gap and clause.lemma == "call" and clause.slots:
+        clause.slots[0].role = "extra"
+    if gap and (role or not clause.first("object")):
+        clause.slots.insert(0, Slot(role or "object", gap[0]))
+
+
+def _add_slot(clause: Clause, phrase: Phrase, role: str, *, joined: bool) -> None:
+    if phrase.lower in ("myself", "ourselves") and not role:
+        return
+    if phrase.lower in ("here", "there") and not role:
+        role = "there"
+    elif joined and not role:
+        clause.slots.append(Slot(clause.slots[-1].role, phrase, joined=True))
+        return
+    elif not role and phrase.kind == "adjective":
+        role = "quality"
+    elif not role:
+        only = clause.slots[0] if len(clause.slots) == 1 else None
+        is_given = (
+            only
+            and only.role == "object"
+            and clause.lemma != "be"
+            and phrase.head.lemma != "time"
+            and not phrase.days
+        )
+        if (
+            only
+            and is_given
+            and (
+                only.phrase.is_pronoun
+                or only.phrase.is_name
+                or only.phrase.determiner in ("my", "your", "our")
+            )
+            and phrase.determiner
+        ):
+            only.role = "recipient"
+        role = (
+            "object"
+            if all(slot.role in ("recipient", "there") for slot in clause.slots)
+            else "extra"
+        )
+    clause.slots.append(Slot(role, phrase))
+
+
+def _read_have_got(clause: Clause) -> None:
+    """ "I've got a dog" is "I have a dog"."""
+    helpers = [word.lower for word in clause.auxiliaries]
+    if (
+        clause.verb
+        and clause.verb.lower == "got"
+        and helpers in (["'ve"], ["have"], ["'s"], ["has"])
+    ):
+        if (
+            "just" not in clause.adverbs
+            and clause.tail
+            and clause.tail[0].kind in ("noun", "adverb")
+        ):
+            clause.verb.lemma, clause.verb.tag, clause.auxiliaries = "have", "VBP", []
+
+
+def share_times(clause: Clause) -> None:
+    """ "Left Quillon and started at Ambergate today" dates both."""
+    before = clause.previous
+    if before is None:
+        return
+    if clause.verb is None:
+        main = before if before.verb else before.previous
+        if main and main.verb and clause.times and not clause.slots and not main.times:
+            main.shared_times = clause.times
+        return
+    if clause.marker == "participle" and before.verb and before.lemma in ("have", "get", "spend"):
+        before.complement = clause
+        before.times = before.times or clause.times
+    elif clause.marker == "participle" or (clause.governor is before and before.slots):
+        before.shared_times = before.shared_times or clause.times
+    elif before.verb is None and not before.slots and before.times:
+        clause.shared_times = before.times
+    is_joined = bool(clause.lead) and clause.lead[0].lower == "and"
+    is_joined = (
+        is_joined and all(subject.lower in SUBJECT_PRONOUNS for subject in clause.subjects)
+    ) or (is_joined and clause.sibling is not None)
+    other = clause.sibling or (before if is_joined else None)
+    if (
+        other
+        and other.verb
+        and other.verb.tag[:3] == clause.verb.tag[:3]
+        and (is_joined or other.times)
+    ):
+        clause.shared_times = other.times or other.shared_times
+        if clause.sibling:
+            other.shared_times = other.shared_times or clause.times
