@@ -35,9 +35,10 @@ def parse(text: str) -> "Doc":
     return parse_all([text])[0]
 
 
-def parse_all(texts: Iterable[str]) -> "list[Doc]":
+def parse_all(texts: Iterable[str], *, entities: bool = True) -> "list[Doc]":
+    """Finding named entities is a third of the work, so it can be left out."""
     with _lock:
-        return list(pipeline().pipe(texts, batch_size=64))
+        return list(pipeline().pipe(texts, batch_size=64, disable=[] if entities else ["ner"]))
 
 
 @cache
