@@ -4,16 +4,19 @@ import re
 from collections.abc import Sequence
 from itertools import product
 
+from graphmem.dates import find_times
 from graphmem.language.parser import parse
 from graphmem.language.terms import stem, terms
 from graphmem.model.results import Answer, Plan
+from graphmem.model.time import spell_day
 from graphmem.query.arithmetic.figures import Figure, figures, pattern, says, uses
 from graphmem.query.arithmetic.quantities import MONEY, Measure, Quantity, usual_unit
 from graphmem.query.scope import Scope
-from graphmem.query.wording import sentence
+from graphmem.query.wording import series
 
 LEAST_COVERAGE = 0.45
-NEAR_BEST = 0.55  # of the best fit: what an unlisted term of a total must reach
+NEAR_BEST = 0.45  # of the best fit: what an unlisted term of a total must reach
+ALIKE = 0.5  # of the best fit: what another telling of the same figure must reach
 MOST_TERMS = 6
 _ASKS = re.compile(
     r"\b(?:how (?P<degree>many|much)|(?:total|combined|difference in)(?: (?P<count>number) of)?)\b",
@@ -38,10 +41,50 @@ def calculated_amount(question: str, scope: Scope) -> Answer | None:
         if len(chosen) != 2:
             return None
         difference = abs(chosen[0].value.number - chosen[1].value.number)
-        return _answer(difference, "the difference of", chosen, measure)
+        return _answer(difference, f"the difference of {_listed(chosen)}", chosen, measure)
     chosen = _terms_of_total(rest, measure, scope, open_ended=says("totals", question))
     total = sum(figure.value.number for figure in chosen)
-    return _answer(total, "the sum of", chosen, measure) if len(chosen) > 1 else None
+    return (
+        _answer(total, f"the sum of {_listed(chosen)}", chosen, measure)
+        if len(chosen) > 1
+        else None
+    )
+
+
+def stated_count(question: str, scope: Scope, planned: Answer | None) -> Answer | None:
+    """The number that the speaker last gave: "we've met twice now".
+
+    It beats a tally of the graph's events, unless one of those was told after it.
+    """
+    asking = _ASKS.search(question)
+    if not asking or not _counts(asking) or says("comparatives", question.partition(" I ")[0]):
+        return None
+    measure, rest = _measure(question, asking)
+    if measure is None or measure.days:
+        return None
+    found = _fitting(rest, "", measure, scope)
+    found = [f for f in found if f.fit >= ALIKE * found[0].fit and f.passage.role == "user"]
+    if not found or (says("totals", question) and len({f.value for f in found}) > 1):
+        return None
+    pick = min if says("original", question) else max
+    day = pick(figure.passage.said_at.date() for figure in found)
+    figure = next(figure for figure in found if figure.passage.said_at.date() == day)
+    if planned:
+        is_cumulative = not any(
+            time.relation != "since" and not time.period.approximate and time.period.days < 300
+            for time in find_times(figure.clause, figure.passage.said_at)
+        )
+        outdated = any(each.said_at > figure.passage.said_at for each in planned.evidence)
+        if outdated or not is_cumulative or find_times(question, scope.now):
+            return None
+    said = spell_day(figure.passage.said_at.date())
+    return _answer(
+        figure.value.number, f'as told on {said}: "{figure.sentence}"', [figure], measure
+    )
+
+
+def _counts(asking: re.Match[str]) -> bool:
+    return bool(asking["count"]) or (asking["degree"] or "").lower() == "many"
 
 
 def _adds(question: str) -> bool:
@@ -59,12 +102,13 @@ def _measure(question: str, asking: re.Match[str]) -> tuple[Measure | None, str]
                 break
             named.append(token)
     nouns = [token.lemma_.lower() for token in named if token.pos_ in ("NOUN", "PROPN")]
-    if nouns and (unit := usual_unit(nouns[-1])):
+    if nouns and not _counts(asking) and (unit := usual_unit(nouns[-1])):
         return Measure(unit), rest
-    counts = asking["count"] or (asking["degree"] or "").lower() == "many"
+    counts = _counts(asking)
     if counts and nouns:
         return Measure(stem(nouns[-1])), rest
-    return Measure(MONEY) if not counts and uses("paying", question) else None, rest
+    is_price = uses("paying", question) or rest.startswith(("more ", "less "))
+    return Measure(MONEY) if is_price and not counts else None, rest
 
 
 def _terms_of_total(
@@ -99,13 +143,12 @@ def _fitting(
     phrase: str, about: str, measure: Measure, scope: Scope, least: float = LEAST_COVERAGE
 ) -> list[Figure[Quantity]]:
     telling = " ".join(word for word in phrase.split() if terms(word) != [measure.unit])
-    found = figures(telling if terms(telling) else phrase, scope, measure.find, about=about)
-    return [
-        figure
-        for figure in found
-        if figure.coverage >= least
-        and not (figure.coverage < 0.7 and says("unreal", figure.clause))
-    ]
+    # An hour could be of anything, whereas a course is part of what was asked about.
+    found = figures(
+        telling if measure.is_unit and terms(telling) else phrase, scope, measure.find, about=about
+    )
+    supposed = says("supposing", phrase)
+    return [f for f in found if f.coverage >= least and (supposed or not says("unreal", f.lead))]
 
 
 def _one_each(options: list[list[Figure[Quantity]]]) -> Sequence[Figure[Quantity]]:
@@ -127,17 +170,20 @@ def _answer(
     if len({figure.value.unit for figure in chosen}) > 1:
         return None  # two currencies
     value = _spelt(Quantity(result, chosen[0].value.unit))
-    parts = " and ".join(_spelt(figure.value) for figure in chosen)
     steps = [f"take {_spelt(f.value)} from {f.clause.strip(' ,')!r}" for f in chosen]
     return Answer(
         known=True,
-        text=sentence(f"{value}, {how} {parts}"),
+        text=f"{value}, {how}" + ("" if how.endswith('"') else "."),
         values=[value],
         count=int(result) if result % 1 == 0 and measure.unit != MONEY else None,
         days=round(result * measure.days) if measure.days else None,
         evidence=list(dict.fromkeys(figure.evidence for figure in chosen)),
-        plan=Plan(kind="arithmetic", steps=[*steps, f"work out {how} them"]),
+        plan=Plan(kind="arithmetic", steps=steps),
     )
+
+
+def _listed(chosen: Sequence[Figure[Quantity]]) -> str:
+    return series(_spelt(figure.value) for figure in chosen)
 
 
 def _spelt(quantity: Quantity) -> str:

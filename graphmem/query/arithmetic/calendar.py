@@ -7,25 +7,27 @@ from functools import partial
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from graphmem.dates import find_times
+from graphmem.dates import Duration, find_durations, find_times
 from graphmem.model.message import Passage
 from graphmem.model.results import Answer, Plan
-from graphmem.model.time import Period
+from graphmem.model.time import Period, spell_day
 from graphmem.query.arithmetic.figures import Figure, Stated, figures, says, uses
 from graphmem.query.binding.matching import middle
-from graphmem.query.description import Description
+from graphmem.query.description import Description, Reference
 from graphmem.query.plans.base import BasePlan
 from graphmem.query.plans.between import BetweenPlan
+from graphmem.query.plans.duration import DurationPlan
 from graphmem.query.plans.order import OrderPlan
 from graphmem.query.scope import Scope
 from graphmem.query.wording import in_unit, length, sentence, series
 
 LEAST_COVERAGE = 0.42
 UNDATED = 0.15  # what it costs to take the day of telling for the day of an event
-VAGUE = 0.1
+VAGUE = 0.15
 REVISION = 0.06  # the worth of being the later of two dates, where the question asks for that
 _PAST = re.compile(r"\b(?:I|we)(?:['’]ve| have)? (?:\w+ )?\w+ed\b", re.IGNORECASE)
-_POINTS_BACK = re.compile(r"\b(?:it|its|them|there)\b")
+_TAKING = re.compile(r"\b(?:\w+ed\b.* in|took(?: me| us)?)(?: just| only| about| around)? $")
+_POINTS_BACK = re.compile(r"(?<!did )\b(?:it|its|them|there)\b")
 
 
 class Dating(NamedTuple):
@@ -34,8 +36,12 @@ class Dating(NamedTuple):
 
 
 def calculated_time(question: str, plan: BasePlan, scope: Scope) -> Answer | None:
+    if isinstance(plan, BetweenPlan | DurationPlan) and (
+        moved := _postponement(question, plan.unit, scope)
+    ):
+        return moved
     if isinstance(plan, BetweenPlan):
-        return _postponement(question, plan, scope) or _between(plan, scope)
+        return _time_taken(question, plan, scope) or _between(plan, scope)
     return _order(plan, scope) if isinstance(plan, OrderPlan) else None
 
 
@@ -52,17 +58,42 @@ def _between(plan: BetweenPlan, scope: Scope) -> Answer | None:
     return _span(days, plan.unit, chosen)
 
 
-def _postponement(question: str, plan: BetweenPlan, scope: Scope) -> Answer | None:
+def _postponement(question: str, unit: str, scope: Scope) -> Answer | None:
     """ "By how many days did I delay X?" is answered by one sentence that gives both dates."""
     if not uses("postponing", question) or "between" in question:
         return None
     found = figures(question, scope, partial(_dates_in, undated=False))
+    found = [figure for figure in found if figure.fit >= found[0].fit - UNDATED]
     for first, second in product(found, found):
         moved = first.sentence == second.sentence and uses("postponing", first.sentence)
         days = [figure.value.period.first for figure in (first, second)]
         if moved and days[0] != days[1] and first.coverage >= LEAST_COVERAGE:
-            return _span(days, plan.unit, [first, second])
+            return _span(days, unit, [first, second])
     return None
+
+
+def _time_taken(question: str, plan: BetweenPlan, scope: Scope) -> Answer | None:
+    """ "How long did it take to finish?" may have been told outright: "I finished in 12 days"."""
+    if not re.search(r"\b(?:take|took)\b", question):
+        return None
+
+    def lengths(text: str, _: Passage) -> list[Stated[Duration]]:
+        taken = (d for d in find_durations(text) if _TAKING.search(text, 0, d.start))
+        return [Stated(duration.start, duration.end, duration) for duration in taken]
+
+    best = next(iter(figures(str(plan.first), scope, lengths)), None)
+    if best is None or best.coverage < 2 * LEAST_COVERAGE:
+        return None
+    days = round(best.value.days)
+    return Answer(
+        known=True,
+        text=f'{sentence(best.value.text)} The words were: "{best.sentence}"',
+        values=[best.value.text],
+        days=days,
+        count=in_unit(days, plan.unit) if plan.unit else None,
+        evidence=[best.evidence],
+        plan=Plan(kind="arithmetic", steps=[f"take the length of time from {best.clause!r}"]),
+    )
 
 
 def _order(plan: OrderPlan, scope: Scope) -> Answer | None:
@@ -87,11 +118,11 @@ def _order(plan: OrderPlan, scope: Scope) -> Answer | None:
 
 
 def _dated(about: Description, others: Sequence[Description], scope: Scope) -> list[Figure[Dating]]:
-    phrase = about.text or str(about)
-    if about.verb and not about.verb.startswith(tuple(phrase.lower().split())):
-        phrase = " ".join(dict.fromkeys([*phrase.split(), about.verb, *about.words]))
+    # The options of an ordering share words that their own text leaves out.
+    shared = () if others else about.words
+    phrase = " ".join(dict.fromkeys([*str(about).split(), about.verb, *shared])).strip()
     topic = [str(other) for other in others if other is not about and _POINTS_BACK.search(phrase)]
-    spoken_of = uses("speaking", about.verb)
+    spoken_of = uses("speaking", about.verb) and about.subject == Reference()
     finder = _day_of_telling if spoken_of else partial(_dates_in, undated=True)
     found = figures(phrase, scope, finder, about=" ".join(topic))
     found = [figure for figure in found if figure.coverage >= LEAST_COVERAGE]
@@ -101,7 +132,7 @@ def _dated(about: Description, others: Sequence[Description], scope: Scope) -> l
     for rank, figure in enumerate(sorted(found, key=lambda each: each.passage.order())):
         figure.fit += lean * rank / len(found)
         figure.fit -= UNDATED * (not figure.value.stated and not spoken_of)
-        figure.fit -= VAGUE * (figure.value.period.approximate or figure.value.period.days > 31)
+        figure.fit -= VAGUE * (figure.value.period.approximate or figure.value.period.days > 7)
     return sorted(found, key=lambda figure: -figure.fit)
 
 
@@ -141,14 +172,12 @@ def _day_of_telling(text: str, passage: Passage) -> list[Stated[Dating]]:
 def _span(days: list[date], unit: str, chosen: Sequence[Figure[Dating]]) -> Answer:
     first, last = min(days), max(days)
     count = (last - first).days
-    between = Period.of_days(first, last, None, "days")
     return Answer(
         known=True,
-        text=sentence(f"{length(count, unit)}: from {first:%d %B %Y} to {last:%d %B %Y}"),
+        text=sentence(f"{length(count, unit)}: from {spell_day(first)} to {spell_day(last)}"),
         values=[length(count, unit)],
         days=count,
         count=in_unit(count, unit) if unit else None,
-        when=(between.first, between.last),
         evidence=list(dict.fromkeys(figure.evidence for figure in chosen)),
         plan=_plan(chosen, f"count the days from {first} to {last}"),
     )

@@ -22,7 +22,9 @@ V = TypeVar("V")
 PASSAGES = 24
 COMPARED_BY_MEANING = 10
 # What a word of the phrase counts for, by where it is found.
-IN_CLAUSE, IN_SENTENCE, IN_PASSAGE = 1.0, 0.65, 0.45
+BESIDE, IN_CLAUSE, IN_SENTENCE, IN_PASSAGE = 1.0, 0.75, 0.6, 0.45
+REACH = 60  # characters on each side of a figure that count as beside it
+DENIED = 0.3  # what a figure loses for standing in a denial
 BY_SYNONYM = 0.8
 MEANING = 0.3  # the weight of the cosine beside the share of words
 _CLAUSE_BREAK = re.compile(r"[;,] (?:and|but|so|while)\b| (?:and|but|after|before|while|since) |, ")
@@ -42,6 +44,7 @@ class Figure(Generic[V]):
     passage: Passage
     sentence: str
     clause: str  # the part of the sentence that belongs to this figure and no other
+    lead: str  # the words of the clause that come just before the figure
     coverage: float  # the share of the phrase's words, by rarity, that stand near it
     fit: float
 
@@ -134,14 +137,23 @@ def _figures_in(
     for start, end in sentence_spans(passage.text):
         sentence = passage.text[start:end]
         stated, own = find(sentence, passage), {*terms(sentence)}
-        for each, clause in zip(stated, _clauses(sentence, stated), strict=False):
-            places = ({*terms(clause)}, IN_CLAUSE), (own, IN_SENTENCE), (around, IN_PASSAGE)
+        for each, (first, last) in zip(stated, _clauses(sentence, stated), strict=False):
+            clause = sentence[first:last]
+            close = sentence[max(first, each.start - REACH) : min(last, each.end + REACH)]
+            places = [
+                ({*terms(close)}, BESIDE),
+                ({*terms(clause)}, IN_CLAUSE),
+                (own, IN_SENTENCE),
+                (around, IN_PASSAGE),
+            ]
             near = sum(
                 weight * max(worth * _presence(term, held) for held, worth in places)
                 for term, weight in wanted.items()
             )
             coverage = named * near / sum(wanted.values())
-            yield Figure(each.value, passage, sentence, clause, coverage, coverage)
+            fit = coverage - DENIED * says("denials", clause)
+            lead = sentence[max(first, each.start - REACH) : each.start]
+            yield Figure(each.value, passage, sentence, clause, lead, coverage, fit)
 
 
 def _presence(term: str, held: set[str]) -> float:
@@ -156,10 +168,10 @@ def _synonyms(term: str) -> frozenset[str]:
     return other_names(term) | {stem(word) for word in synonyms_of(term) if " " not in word}
 
 
-def _clauses(sentence: str, stated: Sequence[Stated[V]]) -> list[str]:
+def _clauses(sentence: str, stated: Sequence[Stated[V]]) -> list[tuple[int, int]]:
     """The sentence cut between each two figures. Words belong to the figure after them."""
     cuts = [0]
     for first, second in pairwise(stated):
         found = _CLAUSE_BREAK.search(sentence, first.end, max(first.end, second.start))
         cuts.append(found.start() if found else first.end)
-    return [sentence[start:end] for start, end in pairwise([*cuts, len(sentence)])]
+    return list(pairwise([*cuts, len(sentence)]))

@@ -21,6 +21,9 @@ _QUANTITY = re.compile(
     re.IGNORECASE,
 )
 _NOT_COUNTED = re.compile(r"(?:of|or|to|and|in|on|at|for|am|pm|that|which|is|was)\b", re.IGNORECASE)
+_BEYOND_PHRASE = re.compile(r" (?:of|or|to|and|in|on|at|for|with|from|that|which)\b")
+_OCCASIONS = {"once": 1, "twice": 2}
+_NO_TOTAL = re.compile(r"\b(?:other|by|top|every) $")  # a part, a change or a rank
 _NOT_A_LENGTH = re.compile(r"\w+ (?:ago|old|later|before|after|earlier)\b")
 _RATE = re.compile(r"(?:once|twice|times|hours|minutes|days|miles|\d) $")
 
@@ -39,8 +42,12 @@ class Measure(NamedTuple):
         found = [
             Stated(match.start(), match.end(), quantity)
             for match in _QUANTITY.finditer(text)
-            if (quantity := self._read(match))
+            if not _NO_TOTAL.search(text, 0, match.start()) and (quantity := self._read(match))
         ]
+        if self.unit == stem("times"):
+            told = re.finditer(rf"\b(?:{any_of(_OCCASIONS)})\b(?! (?:an?|I|we|you|it|the)\b)", text)
+            found += [Stated(*m.span(), Quantity(_OCCASIONS[m[0]], self.unit)) for m in told]
+            found.sort()
         if not found or self.unit == MONEY:
             return found
         dates = find_times(text, passage.said_at)
@@ -66,8 +73,19 @@ class Measure(NamedTuple):
             if first not in scale or is_rate or _NOT_A_LENGTH.match(nouns):
                 return None
             return Quantity(value * scale[first] / scale[self.unit], self.unit)
-        counted = first not in _scales() and self.unit in terms(nouns)
-        return Quantity(value, self.unit) if counted else None
+        # In "two concert tickets", it is not concerts that are counted.
+        heads = [
+            word for word in _BEYOND_PHRASE.split(nouns)[0].split() if self.unit in terms(word)
+        ]
+        counted = any(
+            value == 1 or not word.startswith(self.unit) or word[-1] == "s" for word in heads
+        )
+        is_modifier = match.string[match.end()] == "-" or first in _scales()  # "10-mile runs"
+        return Quantity(value, self.unit) if counted and not is_modifier else None
+
+    @property
+    def is_unit(self) -> bool:
+        return self.unit in _scales()
 
     @property
     def days(self) -> float | None:
