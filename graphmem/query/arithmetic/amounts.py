@@ -15,13 +15,13 @@ from graphmem.query.scope import Scope
 from graphmem.query.wording import series
 
 LEAST_COVERAGE = 0.45
-NEAR_BEST = 0.45  # of the best fit: what an unlisted term of a total must reach
-ALIKE = 0.5  # of the best fit: what another telling of the same figure must reach
+NEAR_BEST = 0.45  # of the best fit: what another figure of the same kind must reach
 MOST_TERMS = 6
 _ASKS = re.compile(
     r"\b(?:how (?P<degree>many|much)|(?:total|combined|difference in)(?: (?P<count>number) of)?)\b",
     re.IGNORECASE,
 )
+_DEFINITE = re.compile(r"(?:\w+ing (?:to )?)?(?:the |my |our |an? |['\"]?[A-Z])")
 _AND = re.compile(r",? and |, ")
 
 
@@ -62,8 +62,7 @@ def stated_count(question: str, scope: Scope, planned: Answer | None) -> Answer 
     measure, rest = _measure(question, asking)
     if measure is None or measure.days:
         return None
-    found = _fitting(rest, "", measure, scope)
-    found = [f for f in found if f.fit >= ALIKE * found[0].fit and f.passage.role == "user"]
+    found = _tellings(rest, measure, scope)
     if not found or (says("totals", question) and len({f.value for f in found}) > 1):
         return None
     pick = min if says("original", question) else max
@@ -121,16 +120,22 @@ def _terms_of_total(
             r" (?:on|for|in|from|to|of|at) (?!.* (?:on|for|from) )", "\n", items[0], count=1
         ).rpartition("\n")
         listed = _one_each([_fitting(item, lead, measure, scope) for item in (first, *items[1:])])
-        if listed or not open_ended or any(re.search(r"\b[A-Z]\w", item) for item in items):
+        if listed or not open_ended or any(map(_DEFINITE.match, items[1:])):
             return listed
     if not open_ended:
         return []
+    # The same amount is nearly always the same thing, told again.
+    once = {figure.value: figure for figure in reversed(_tellings(phrase, measure, scope))}
+    return [] if any(map(_is_running_total, once.values())) else list(once.values())[::-1]
+
+
+def _tellings(phrase: str, measure: Measure, scope: Scope) -> list[Figure[Quantity]]:
+    """The user's figures that fit nearly as well as the best, provided that one fits well."""
     found = _fitting(phrase, "", measure, scope, least=LEAST_COVERAGE / 2)
+    found = [figure for figure in found if figure.passage.role == "user"]
     if not found or found[0].coverage < LEAST_COVERAGE:
         return []
-    # The same amount is nearly always the same thing, told again.
-    once = {f.value: f for f in reversed(found) if f.fit >= NEAR_BEST * found[0].fit}
-    return [] if any(map(_is_running_total, once.values())) else list(once.values())[::-1]
+    return [figure for figure in found if figure.fit >= NEAR_BEST * found[0].fit]
 
 
 def _is_running_total(figure: Figure[Quantity]) -> bool:

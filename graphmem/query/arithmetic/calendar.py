@@ -62,7 +62,8 @@ def _postponement(question: str, unit: str, scope: Scope) -> Answer | None:
     """ "By how many days did I delay X?" is answered by one sentence that gives both dates."""
     if not uses("postponing", question) or "between" in question:
         return None
-    found = figures(question, scope, partial(_dates_in, undated=False))
+    topic = " ".join(word for word in question.split()[1:] if not uses("postponing", word))
+    found = figures(topic, scope, partial(_dates_in, undated=False))
     found = [figure for figure in found if figure.fit >= found[0].fit - UNDATED]
     for first, second in product(found, found):
         moved = first.sentence == second.sentence and uses("postponing", first.sentence)
