@@ -7,6 +7,12 @@ from graphmem.model.ontology import Ontology
 
 
 def with_appositions(phrases: list[Phrase], ontology: Ontology) -> list[Phrase]:
+    for _ in range(2):  # "our third, a boy named Rafa" holds one inside another
+        phrases = _folded(phrases, ontology)
+    return phrases
+
+
+def _folded(phrases: list[Phrase], ontology: Ontology) -> list[Phrase]:
     joined: list[Phrase] = []
     at = 0
     while at < len(phrases):
@@ -61,6 +67,16 @@ def _each_by_name(
 
 def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
     """Folds what follows into the phrase if it names the same thing. Gives how much it took."""
+    kinds = [p.kind for p in ahead]
+    if (
+        kinds == ["preposition", "noun", "comma", "noun", "comma"]
+        and ahead[3].is_name
+        and not ahead[1].name
+        and not phrase.name
+        and _is_being(phrase, ontology)
+    ):
+        phrase.name = ahead[3].name  # "my friend from college, David,"
+        return 5
     lead = 1 if ahead and ahead[0].kind == "comma" else 0
     link = ahead[lead].lower if lead < len(ahead) else ""
     is_linked = link in ("called", "named", "nicknamed", "aka")
@@ -97,6 +113,15 @@ def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
         and (closes or (after and after.kind in ("and", "time", "preposition")))
     ):
         phrase.name = other.name
+    elif (
+        phrase.determiner in ("my", "our")
+        and not phrase.name
+        and other.name
+        and other.determiner == "a"
+        and closes
+        and _is_being(other, ontology)
+    ):
+        phrase.core, phrase.name = other.core, other.name
     elif phrase.is_name and not other.name and closes and _is_being(other, ontology):
         phrase.core, phrase.determiner, phrase.possessor = (
             other.core,

@@ -89,7 +89,8 @@ def _stated(reading: Reading, clause: Clause, mood: Mood, subject: Mention | Non
     if subject and (subject.form in ("speaker", "role") or subject.type in ("person", "animal")):
         return _age(reading, subject, value, clause, told)
     if named.is_pronoun:
-        return value.form == "value" and _again(reading, value, told)
+        is_update = mood.tense == "present" and named.lower in ("it", "that")
+        return value.form == "value" and is_update and _again(reading, value, told)
     mention = reading.referents.of(named)
     is_measure = named.head.lemma in listed("measures")
     is_favorite = any(word.lower in ("favorite", "preferred", "go-to") for word in named.words)

@@ -7,9 +7,10 @@ from graphmem.ingest.extract.fitting import as_object
 from graphmem.ingest.extract.lexicon import base_form, listed
 from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.reading import Reading
-from graphmem.ingest.extract.states import state, triggered_facts
+from graphmem.ingest.extract.states import phase_and_time, state, triggered_facts
 from graphmem.ingest.extract.syntax import Clause, Phrase
-from graphmem.model.assertion import FactAssertion, Mention
+from graphmem.ingest.extract.triggers import Trigger
+from graphmem.model.assertion import FactAssertion, Mention, Phase
 
 _SWAPPED_KINDS = {
     "car": "drives", "phone": "uses_phone", "computer": "uses_computer", "diet": "follows_diet",
@@ -22,6 +23,8 @@ _LOSING_WORK = frozenset(("quit", "resign", "retire", "lay off", "fire", "sack",
 
 
 def change(reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention]) -> bool:
+    if _lessons(reading, clause, mood, subjects[0]):
+        return True
     if (
         mood.modality == "negated"
         and mood.tense == "present"
@@ -54,6 +57,7 @@ def change(reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention]
         _end_of_work,
         _lapse,
         _tie_ended,
+        _housemate_gone,
         _parting_with,
         _habit_given_up,
         _start_of_what_was_told,
@@ -65,6 +69,7 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
     """ "Swapped the Pixel for an iPhone", "switched banks to Monzo", "went from X to Y"."""
     is_going = clause.lemma == "go" and bool(clause.first("from"))
     new_phrase = clause.first("to", "for", "with")
+    is_going = is_going or (clause.lemma == "move" and bool(clause.first("object")))
     if (clause.lemma not in listed("switch_verbs") and not is_going) or new_phrase is None:
         return False
     subject, new = subjects[0], reading.referents.of(new_phrase)
@@ -98,6 +103,10 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
     if predicate is None and (is_going or (clause.lemma in ("transfer", "change") and not source)):
         return False
     predicate = predicate or "uses"
+    if clause.lemma == "move":
+        if predicate not in ("banks_with", "has_carrier", "has_insurer", "has_internet_provider"):
+            return False
+        old = old if source else None
     for each in (predicate, "owns") if predicate in ("drives", "uses_phone") else (predicate,):
         previous = as_object(reading, predicate, subject, old) if old else None
         state(
@@ -399,3 +408,47 @@ def _tie_ended(
             **told,
         )
     return True
+
+
+def _housemate_gone(
+    reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]
+) -> bool:
+    is_gone = (
+        clause.phrasal == "move out" and not clause.slots and subjects[0].form in ("name", "role")
+    )
+    is_housemate = reading.triggers.named_by(subjects[0].noun) == "lives_with"
+    if is_gone and is_housemate:
+        reading.fact(
+            subjects[0].owner or reading.speaker, "lives_with", subjects[0], phase="ends", **told
+        )
+    return is_gone and is_housemate
+
+
+def _lessons(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:
+    """ "Taking Italian lessons" is studying Italian, and tennis lessons are a hobby."""
+    phrase = clause.first("object")
+    if (
+        phrase is None
+        or phrase.head.tag != "NNS"
+        or phrase.head.lemma not in ("lesson", "class")
+        or len(phrase.core) < 2
+    ):
+        return False
+    word = phrase.core[-2]
+    topic = Mention(
+        name=word.text,
+        form="name" if word.is_name else "thing",
+        noun="" if word.is_name else word.lemma,
+    )
+    kinds = reading.referents.kinds(topic)
+    predicate = "has_hobby" if "hobby" in kinds else "studies" if "language" in kinds else None
+    is_ending = clause.phrasal in listed("parting_verbs")
+    phase: Phase = (
+        "ends" if is_ending else "begins" if clause.lemma in listed("starting_verbs") else "holds"
+    )
+    if predicate is None or (phase == "holds" and clause.lemma not in ("take", "have", "do")):
+        return False
+    trigger = Trigger(clause.lemma, predicate, phase, "thing")
+    if told := phase_and_time(reading, clause, mood, reading.timing(clause, mood), trigger):
+        reading.fact(subject, predicate, topic, **told)
+    return told is not None

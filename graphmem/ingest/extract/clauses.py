@@ -91,7 +91,11 @@ def _read_lead(
         clause.marker = "unknown"  # "the 24th doesn't work"
         return start
     if left is None or left.kind == "time":
-        if last and (is_bare or clause.verb.tag == "VB") and not clause.auxiliaries:
+        if (
+            last
+            and (is_bare or clause.verb.tag == "VB" or last.lemma == "help")
+            and not clause.auxiliaries
+        ):
             _govern(last, clause, "")
         else:
             _continue(clause, last or before, is_spliced=True)
@@ -111,7 +115,15 @@ def _read_lead(
             -1:
         ] or [left]
         return start - 1
-    if left.kind != "noun":
+    is_gerund_subject = (
+        len(earlier) == 1
+        and last
+        and last.verb
+        and last.verb.tag == "VBG"
+        and not (last.subjects or last.auxiliaries)
+        and not left.is_pronoun
+    )
+    if left.kind != "noun" or is_gerund_subject:
         clause.subjects, clause.marker = [left], "unknown"
         return start
     if (
@@ -176,6 +188,8 @@ def _read_subject(
         owner = next(
             (p for p in segment[max(floor, start - 3) : start - 1][::-1] if p.kind != "comma"), None
         )
+        if left.lower == "where" and owner and owner.is_name:
+            clause.slots.append(Slot("there", owner))
         if left.kind == "relative" and owner and owner.kind == "noun" and not owner.is_pronoun:
             clause.slots.append(Slot("gap", owner))
         return start - 1

@@ -201,9 +201,9 @@ def _occupation(
     at = clause.first("at", "for", "with")
     employer = reading.referents.of(at) if at else None
     is_placed = employer is not None and employer.form == "name" and at is clause.first("at")
-    is_title = value.noun.endswith(("ist", "ician", "ographer", "ologist")) or (
-        is_placed and value.noun.endswith(("er", "or", "ant", "lead", "head"))
-    )
+    is_title = value.noun.endswith(
+        ("ist", "ician", "ographer", "keeper", "smith", "wright", "monger")
+    ) or (is_placed and value.noun.endswith(("er", "or", "ant", "lead", "head")))
     if phrase.kind != "noun" or not ("job" in kinds or is_title) or value.noun in listed("no_jobs"):
         return False
     job = Mention(name=value.name, form="thing", noun=phrase.head.lemma)
@@ -273,7 +273,11 @@ def relations(reading: Reading, phrase: Phrase, *, named_only: bool) -> None:
         "their",
         "your",
     )
-    if not is_possessed or mention.owner is None:
+    if (
+        not is_possessed
+        or mention.owner is None
+        or any(word.lower in ("favorite", "dream", "future") for word in phrase.core)
+    ):
         return
     if mention.type not in ("person", "animal"):
         _named_possession(reading, phrase, mention, mention.owner)
@@ -341,7 +345,7 @@ def having_someone(reading: Reading, clause: Clause, mood: Mood, subject: Mentio
             if (
                 mood.tense == "past"
                 and not is_new
-                and other.noun not in ("baby", "son", "daughter")
+                and other.noun not in ("baby", "son", "daughter", "boy", "girl")
             ):
                 continue
             form = "name" if other.form == "name" else "role"

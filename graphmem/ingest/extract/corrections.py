@@ -54,6 +54,9 @@ def has_cue(sentence: str) -> bool:
 def mend(reading: Reading, clauses: list[Clause], earlier: Earlier, *, is_cued: bool) -> bool:
     """Reads a correction that repeats only the changed word. Gives whether it was one."""
     new, old = _contrast(clauses)
+    if old is None:
+        instead_of, old = _set_against(clauses)
+        new = new or instead_of
     if new is None or not (is_cued or old):
         return False
     for message, assertions in _own_statements(reading, earlier):
@@ -121,6 +124,28 @@ def _contrast(clauses: list[Clause]) -> tuple[Phrase | None, Phrase | None]:
                 elif new is None or (not _is_exact(new) and _is_exact(phrase)):
                     new = phrase
     return new, old
+
+
+def _set_against(clauses: list[Clause]) -> tuple[Phrase | None, Phrase | None]:
+    """The two sides of "X, not Y" in a full clause: "we closed on the 3rd, not the 4th"."""
+    phrases = [phrase for clause in clauses if not clause.is_asked for phrase in clause.tail]
+    for at, phrase in enumerate(phrases):
+        after = [p for p in phrases[at + 1 : at + 3] if p.kind != "preposition"]
+        if (
+            phrase.lower == "not"
+            and at
+            and after
+            and _is_candidate(after[0])
+            and phrases[at - 1].kind == "comma"
+        ):
+            alike = (
+                p
+                for p in reversed(phrases[:at])
+                if _is_candidate(p)
+                and (p.kind == after[0].kind or _ORDINAL.fullmatch(after[0].lower))
+            )
+            return next(alike, None), after[0]
+    return None, None
 
 
 def _is_exact(phrase: Phrase) -> bool:

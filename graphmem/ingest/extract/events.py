@@ -18,6 +18,7 @@ from graphmem.ingest.extract.wording import (
     text_of,
 )
 from graphmem.model.assertion import Argument, Mention
+from graphmem.model.time import Period
 
 
 def verbal_event(
@@ -51,6 +52,12 @@ def _is_deed(reading: Reading, clause: Clause, mood: Mood) -> bool:
         return False
     if any(phrase.lower == "wrong" for phrase in clause.tail) and reading.corrects:
         return False
+    if (
+        clause.lemma == "take"
+        and not clause.subjects
+        and all(s.phrase.days or s.phrase.is_pronoun for s in clause.slots)
+    ):
+        return False  # "only took him 40 years"
     if clause.lemma in ("tell", "ask", "mention") and any(p.lower == "you" for p in clause.tail):
         return False
     if (
@@ -70,8 +77,11 @@ def _is_deed(reading: Reading, clause: Clause, mood: Mood) -> bool:
         return any(happenings) and (clause.lemma == "have" or bool(clause.first("at")))
     if clause.lemma == "be":
         is_judgement = bool(clause.subjects) and is_happening(reading, clause.subjects[0])
+        is_placed = any(slot.role != "quality" for slot in clause.slots) or bool(
+            clause.subjects and clause.slots
+        )
         return (
-            bool(clause.slots)
+            is_placed
             and not is_judgement
             and not (clause.subjects and clause.subjects[0].lower in ("it", "that", "this"))
         )
@@ -121,6 +131,8 @@ def _tell(
         return False
     if modality == "planned" and mood.tense == "present":
         timing = reading.timing(clause, replace(mood, tense="future"))
+    if subjects[0].type == "assistant" and modality == "asserted" and not timing.period:
+        timing = Timing(Period.day_of(reading.message.said_at))  # it reports what it has just done
     arguments = arguments_of(reading, clause) + [
         Argument(role="with", mention=m) for m in subjects[1:]
     ]

@@ -13,7 +13,7 @@ from graphmem.ingest.extract.clauses import clauses_of
 from graphmem.ingest.extract.mentions import MOST_ANTECEDENTS, Referents
 from graphmem.ingest.extract.phrases import phrases_of
 from graphmem.ingest.extract.reading import Reading
-from graphmem.ingest.extract.selection import spans_to_read
+from graphmem.ingest.extract.selection import may_hold_name, spans_to_read
 from graphmem.ingest.extract.sentence import read_clauses
 from graphmem.ingest.extract.spelling import Respelled, respell
 from graphmem.ingest.extract.syntax import Clause
@@ -56,11 +56,13 @@ class RuleExtractor:
             for span in spans_to_read(message)
             for piece in respell(message.content[span[0] : span[1]])
         ]
-        docs = parse_all([piece.text for _, _, piece in pieces]) if pieces else []
+        docs = _parsed([piece.text for _, _, piece in pieces])
         sentences: dict[str, list[tuple[Span, list[Clause]]]] = {key: [] for key in unique}
-        for (message, span, piece), doc in zip(pieces, docs, strict=True):
+        for message, span, piece in pieces:
             with _sparing(message, span):
-                sentences[message.id].append((span, self._clauses(message, piece, doc)))
+                sentences[message.id].append(
+                    (span, self._clauses(message, piece, docs[piece.text]))
+                )
         return {key: Prepared(tuple(found)) for key, found in sentences.items()}
 
     def extract(
@@ -138,7 +140,9 @@ class RuleExtractor:
             clauses = [
                 clause
                 for clause in clauses
-                if clause.verb and clause.lemma not in ("be", "mean", "make", "get")
+                if clause.verb
+                and clause.lemma not in ("be", "mean", "make", "get")
+                and not any(phrase.lower == "not" for phrase in clause.tail)
             ]
         read_clauses(reading, clauses)
 
@@ -175,6 +179,14 @@ def _speaker(message: Message) -> Mention:
     if message.role == "assistant":
         return Mention(name=ASSISTANT, form="speaker", type="assistant")
     return Mention(name=message.name or USER, form="speaker", type="person")
+
+
+def _parsed(texts: list[str]) -> "dict[str, Doc]":
+    docs: dict[str, Doc] = {}
+    for entities in (True, False):
+        batch = [text for text in dict.fromkeys(texts) if may_hold_name(text) == entities]
+        docs.update(zip(batch, parse_all(batch, entities=entities) if batch else (), strict=True))
+    return docs
 
 
 def _facts(turns: corrections.Earlier) -> list[FactAssertion]:

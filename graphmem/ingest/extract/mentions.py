@@ -53,7 +53,9 @@ class Referents:
         if mention.noun and len(parts) > 1:
             keys.append(f"{parts[-2]} {mention.noun}")
         if mention.form == "name" and not mention.noun:
-            keys += [*parts, " ".join(parts[:2])]
+            keys += [
+                part for part in (*parts, " ".join(parts[:2])) if part not in ("service", "group")
+            ]
             found = frozenset().union(*(self.ontology.kinds_of(key) for key in keys))
             return found - {
                 "city",

@@ -1,5 +1,6 @@
 """Whether a clause tells of something done, planned, wished or imagined, and in which tense."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -124,9 +125,13 @@ def _is_unmarked_past(clause: Clause) -> bool:
     """ "quit" and "read" look the same in every tense."""
     word = clause.verb.lower if clause.verb else ""
     if word in listed("unchanged_pasts"):
-        return (
-            bool(clause.times) and (bool(clause.subjects) or word == "read")
-        ) or "just" in clause.adverbs
+        is_ago = any(
+            re.search(r"yesterday|last |ago|this morning", time.lower) for time in clause.times
+        )
+        is_dated = bool(clause.times) and bool(
+            clause.subjects or word == "read" or clause.particle == "off"
+        )
+        return is_ago or is_dated or "just" in clause.adverbs
     return word in listed("past_forms") and clause.lemma != "have"
 
 
@@ -150,7 +155,7 @@ def _unreal(clause: Clause) -> Modality | None:
             frame.is_negated or is_others or is_past
         ):
             return "hypothetical"
-    if frame and clause.lead and clause.lead[0].kind == "and" and frame.verb:
+    if frame and clause.lead and clause.lead[0].lower == "and" and frame.verb:
         if _unreal(frame) and not frame.auxiliaries:
             return _unreal(frame)
     if any(word.lower in _UNREAL_MODALS for word in clause.auxiliaries):
@@ -178,6 +183,13 @@ def _governed(clause: Clause, governor: Clause) -> Mood | None:
         return None
     between = governor.first("quality", "object")
     word = governor.lemma
+    if (
+        governor.slots
+        and word in listed("booking_verbs")
+        and clause.times
+        and outer.modality == "asserted"
+    ):
+        return Mood("planned", "future")
     if between is not None:
         if word not in ("be", "have", "get", "make", "spend") or clause.marker not in (
             "to",
@@ -226,6 +238,8 @@ def _under(word: str, clause: Clause, governor: Clause, outer: Mood) -> Mood | N
         return Mood("negated" if outer.modality == "negated" else "planned", "future")
     if word in ("love", "like", "enjoy") and outer.modality == "asserted":
         return None
+    if word in ("help", "choose", "opt") and is_past:
+        return plain
     if word == "try":
         return plain if is_past and not outer.progressive and clause.marker == "" else None
     if word == "need":

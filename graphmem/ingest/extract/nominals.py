@@ -23,10 +23,21 @@ def nominal_events(reading: Reading, clause: Clause, mood: Mood | None, *, is_to
     for at, phrase in enumerate(phrases):
         is_subject = phrase in clause.subjects and clause.lemma == "be"
         is_fronted = phrase in clause.lead and phrase not in clause.subjects
+        is_recalled = (
+            is_subject
+            and bool(phrase.core)
+            and mood is not None
+            and mood.tense == "past"
+            and any(p.kind == "time" for p in clause.lead[at + 1 : at + 2])
+        )
         if (
             phrase.kind != "noun"
             or phrase.is_pronoun
-            or not (is_happening(reading, phrase) or (is_fronted and phrase.determiner == "the"))
+            or not (
+                is_happening(reading, phrase)
+                or (is_fronted and phrase.determiner == "the")
+                or is_recalled
+            )
         ):
             continue
         if is_told and not (is_fronted or phrase.when):
@@ -48,8 +59,10 @@ def nominal_events(reading: Reading, clause: Clause, mood: Mood | None, *, is_to
             what
             and period
             and (
-                mood is None
-                or mood.modality in ("asserted", "planned")
+                clause.verb is None
+                or (mood and mood.modality in ("asserted", "planned"))
+                or phrase.possessor
+                or phrase.determiner in ("that", "this")
                 or phrase.determiner in ("my", "our", "the")
             )
         ):

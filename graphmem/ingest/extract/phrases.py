@@ -54,7 +54,15 @@ def _take_leads(time: Phrase, before: list[Phrase]) -> None:
             )
             if governs and (lead != "about"):
                 return
-        if lead == "in" and time.determiner:  # "moved in on Monday"
+        is_deictic = time.words[0].lower in (
+            "yesterday",
+            "today",
+            "last",
+            "this",
+            "tomorrow",
+            "next",
+        )
+        if lead == "in" and (time.determiner or is_deictic):  # "moved in on Monday"
             return
         time.words[:0] = before.pop().words
         time.determiner = time.determiner or lead

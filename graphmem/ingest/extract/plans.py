@@ -43,9 +43,17 @@ def plan_changed(reading: Reading, clause: Clause, mood: Mood) -> bool:
         mood.modality == "planned" and clause.lemma in ("skip", "cancel")
     ):
         return False
-    target = clause.first("object", "of", "from", "on") or (
-        clause.subjects[0] if clause.subjects else None
-    )
+    target = clause.first(
+        "object",
+        "of",
+        "from",
+        "on",
+        *(
+            ["into", "at"]
+            if clause.subjects and clause.subjects[0].is_pronoun and clause.lemma == "book"
+            else []
+        ),
+    ) or (clause.subjects[0] if clause.subjects else None)
     what = reading.referents.of(target) if target else None
     if what is None or what.form in ("speaker", "role", "value"):
         return False
@@ -67,7 +75,9 @@ def plan_changed(reading: Reading, clause: Clause, mood: Mood) -> bool:
             reading,
             what,
             period=reading.period_of(clause.times[0], "future"),
-            arguments=(*more, *arguments_of(reading, clause)),
+            arguments=tuple(
+                a for a in (*more, *arguments_of(reading, clause)) if a.mention != what
+            ),
         )
         return True
     is_over = (

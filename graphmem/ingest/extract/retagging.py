@@ -106,6 +106,17 @@ def mend_nouns(words: list[Word], ontology: Ontology) -> None:
         following = words[n + 1] if n + 1 < len(words) else None
         after_article = before.tag == "PRP$" or before.lower in ("a", "an", "the")
         is_known = len(ontology.kinds_of(word.lower)) > 1
+        ends_phrase = (
+            following is None
+            or not following.tag.startswith(("NN", "JJ", "CD", "VBG", "VBN", "RB"))
+            or following.entity == "DATE"
+            or following.lower in ("yesterday", "today", "last")
+        )
+        is_misread = (after_article and word.tag in ("RB", "UH", "SYM", "IN", "XX", "ADD")) or (
+            before.is_noun and word.tag == "JJ" and "event" in ontology.kinds_of(word.lower)
+        )
+        if is_misread and ends_phrase and word.text.isalpha():
+            word.tag = "NN"
         if word.is_verb and "diet" in ontology.kinds_of(word.lower):
             word.tag, word.lemma = "JJ", word.lower
         if (before.lower, word.lower) == ("personal", "best"):

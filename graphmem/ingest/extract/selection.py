@@ -32,6 +32,24 @@ _HANDS_OVER = re.compile(
 )
 _CODE = re.compile(r"[{}<>=|\\]|\w\(\)|\w_\w|::|\d\d:\d\d:\d\d|^\s*(?:#|//|\$ )")
 _PERSONAL = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|[Uu]ser)\b|\bi[ ']")
+_QUESTION = re.compile(
+    r"(?:^|, (?:so |and |but )?)(?:(?P<request>(?:can|could|would|do) you)|(?:can|should|do) (?:I|we)|"
+    r"(?:what|how)(?:['’]s| (?:is|are|do|does|can|should|would|will))|is (?:it|there|that)|any )\b",
+    re.IGNORECASE,
+)
+_TAKEN_FOR_GRANTED = re.compile(
+    r"\b(?:[Mm]y|[Oo]ur) (?:[\w-]+,? ){1,3}(?:[A-HJ-Z]|(?:on|in|last|next|this|to) )|\bwho\b|\bnow that\b|"
+    r"\b(?:I|i|we)(?:['’]ve)? (?:just |recently )?(?:\w+ed|got|bought|had|made|took|went|met|saw|did)\b|"
+    r"\b(?:since|because|given|considering)(?: that)? (?:I|i|we)\b|\?.*\w"
+)
+_REMARK = re.compile(
+    r"(?:It|That|This|These|There|You|Your|Thanks|Thank|Glad|Sounds|Keep|Let's|Wow|So|Such)\b"
+)
+_SUBSTANCE = re.compile(
+    r"\b(?:I|i|[Mm]y|me|[Ww]e|[Oo]ur|s?he|her|his|ago|last|next|yesterday|today|tomorrow|not|be|was)\b|"
+    r"\d|\w [A-Z]"
+)
+_CAPITAL = re.compile(r" (?!I\b)[A-Z]|^(?!(?:I|My|We|Our|It|The|That|This|By|And|But|So)\b)")
 _START = r"(?:^|(?<=[.!] ))"
 _ADVICE = (
     r"\bI(?:['’]d| would)?(?: \w+ly)? (?:recommend|suggest)\b|\bI(?:['’]d| would) "
@@ -69,8 +87,28 @@ def _user_spans(text: str) -> Iterator[Span]:
         sentence = own[start:end]
         is_personal = bool(_PERSONAL.search(sentence))
         if (is_personal or follows_personal or not is_long) and _is_prose(sentence):
-            yield start, end
+            telling = _less_idle_question(sentence)
+            if telling and _may_tell(telling):
+                yield start, start + len(telling)
         follows_personal = is_personal
+
+
+def _less_idle_question(sentence: str) -> str:
+    """The sentence up to a question that takes nothing for granted."""
+    question = _QUESTION.search(sentence)
+    if question is None or _TAKEN_FOR_GRANTED.search(sentence, question.start()):
+        return sentence
+    is_sure = "?" in sentence[question.start() :] or question["request"]
+    return sentence[: question.start()] if is_sure else sentence
+
+
+def _may_tell(sentence: str) -> bool:
+    """False for a remark with nobody in it and no name, number or date: "That sounds lovely"."""
+    return not _REMARK.match(sentence) or len(sentence) < 25 or bool(_SUBSTANCE.search(sentence))
+
+
+def may_hold_name(text: str) -> bool:
+    return len(text) < 60 or bool(_CAPITAL.search(text))
 
 
 def _assistant_spans(text: str) -> Iterator[Span]:

@@ -2,6 +2,7 @@
 
 from graphmem.ingest.extract import attributes, copulas, events, fragments, states
 from graphmem.ingest.extract.changes import change, done_to_speaker
+from graphmem.ingest.extract.dating import spread_dates
 from graphmem.ingest.extract.mood import Mood, mood_of
 from graphmem.ingest.extract.naming import named_afterwards, naming
 from graphmem.ingest.extract.nominals import fragment_event, nominal_events
@@ -14,7 +15,9 @@ _LONGEST_REASON = 24  # words
 
 
 def read_clauses(reading: Reading, clauses: list[Clause]) -> None:
+    told: list[tuple[Clause, range]] = []
     for n, clause in enumerate(clauses):
+        before = len(reading.assertions)
         reading.reason = _reason(clauses, n)
         mood = mood_of(clause) or _dated_gerund(reading, clause)
         _notice(reading, clause, "lead")
@@ -36,6 +39,8 @@ def read_clauses(reading: Reading, clauses: list[Clause]) -> None:
         if reading.message.role == "user" and (mood or clause.verb is None):
             fragments.possessed_states(reading, clause, mood)
         _notice(reading, clause, "tail")
+        told.append((clause, range(before, len(reading.assertions))))
+    spread_dates(reading, told)
 
 
 def _dated_gerund(reading: Reading, clause: Clause) -> Mood | None:
@@ -45,7 +50,7 @@ def _dated_gerund(reading: Reading, clause: Clause) -> Mood | None:
     outer = mood_of(clause.governor) if clause.governor else Mood()
     if outer is None or outer.modality != "asserted" or clause.marker in ("participle", "unknown"):
         return None
-    period = reading.timing(clause, Mood(), clause.times).period
+    period = reading.timing(clause, Mood(), clause.times or clause.shared_times).period
     is_past = period is not None and period.last < reading.message.said_at.date()
     return Mood(tense="past") if is_past else None
 

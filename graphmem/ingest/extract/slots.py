@@ -1,5 +1,6 @@
 """What stands around a verb: its objects, prepositions and dates."""
 
+from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.syntax import SUBJECT_PRONOUNS, Clause, Phrase, Slot
 
 
@@ -10,12 +11,15 @@ def fill_slots(clause: Clause) -> None:
         clause.adverbs.append("no longer")
     clause.times = [p for p in phrases if p.kind == "time"]
     _read_have_got(clause)
-    gap = [slot.phrase for slot in clause.slots]
+    gap = [slot.phrase for slot in clause.slots if slot.role == "gap"]
+    place = [slot for slot in clause.slots if slot.role == "there"]
     clause.slots = []
     role, joined = "", False
     for n, phrase in enumerate(clause.tail):
         following = clause.tail[n + 1] if n + 1 < len(clause.tail) else None
-        if phrase.lower == "not" and (clause.slots or (n and clause.tail[n - 1].kind == "time")):
+        if phrase.lower == "not" and (
+            clause.slots or any(p.kind == "time" for p in clause.tail[:n])
+        ):
             clause.adverbs.remove("not")
             role = "not"
         elif (
@@ -44,6 +48,7 @@ def fill_slots(clause: Clause) -> None:
         elif phrase.kind in ("noun", "adjective"):
             _add_slot(clause, phrase, role, joined=joined)
             role, joined = "", False
+    clause.slots += place
     if gap and clause.lemma == "call" and clause.slots:
         clause.slots[0].role = "extra"
     if gap and (role or not clause.first("object")):
@@ -117,7 +122,13 @@ def share_times(clause: Clause) -> None:
     if clause.marker == "participle" and before.verb and before.lemma in ("have", "get", "spend"):
         before.complement = clause
         before.times = before.times or clause.times
-    elif clause.marker == "participle" or (clause.governor is before and before.slots):
+    elif clause.governor is before and before.slots and before.lemma in listed("booking_verbs"):
+        clause.subjects = [before.slots[-1].phrase]  # "arranged for a roofer to come"
+    elif (
+        clause.marker == "participle"
+        or (clause.is_run_on and before.lemma in ("watch", "see", "hear"))
+        or (clause.governor is before and before.slots)
+    ):
         before.shared_times = before.shared_times or clause.times
     elif before.verb is None and not before.slots and before.times:
         clause.shared_times = before.times

@@ -70,7 +70,7 @@ def _tidy(text: str) -> str:
     for idiom, plain in table("idioms").items():
         text = re.sub(rf"\b{idiom}", plain, text)
     text = re.sub(r",(?=\s*[,.!?;])", "", " ".join(text.split()))
-    return text.strip(" ;,")
+    return re.sub(r"(?<=[A-Z\d])\.$", " .", text.strip(" ;,"))
 
 
 def _with_subject(text: str) -> str:

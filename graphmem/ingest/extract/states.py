@@ -98,13 +98,9 @@ def _value(reading: Reading, clause: Clause, slot: Slot) -> Mention | None:
         return value.model_copy(update={"name": phrase.text.title()})  # "new haven"
     if value and slot.role in ("as", "to"):
         return job_title(clause, phrase, value)
-    if (
-        value
-        and value.noun in ("membership", "subscription", "lesson", "class", "diet")
-        and " " in value.name
-    ):
+    if value and value.noun in ("membership", "subscription", "diet") and " " in value.name:
         name = value.name.rpartition(" ")[0]  # "my Ironworks gym membership" stands for the gym
-        is_name = slot.phrase.core[0].is_name
+        is_name = slot.phrase.head.is_name or any(word.is_name for word in slot.phrase.core[:1])
         noun = {"membership": "club", "subscription": "service"}.get(value.noun, name.split()[-1])
         if value.noun in ("membership", "subscription") or clause.lemma in (
             "start",
@@ -248,7 +244,11 @@ def _phase_of_state(clause: Clause, mood: Mood, timing: Timing, trigger: Trigger
     if timing.is_start:
         return "begins"
     if trigger.predicate in listed("timeless_predicates"):
-        return "holds"
+        return (
+            None
+            if mood.progressive and trigger.predicate == "comes_from" and clause.lemma == "come"
+            else "holds"
+        )
     if trigger.text in ("go to", "attend") and (
         mood.progressive or timing.period or mood.tense == "past"
     ):

@@ -62,7 +62,7 @@ class Phrase:
 
     @property
     def text(self) -> str:
-        return spelled(self.words)
+        return self.words[0].text if len(self.words) == 1 else spelled(self.words)
 
     @property
     def lower(self) -> str:

@@ -1,0 +1,76 @@
+"""Dates that belong to a deed in another clause of the same sentence."""
+
+from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.syntax import Clause
+from graphmem.model.assertion import AliasAssertion, Assertion, EventAssertion
+from graphmem.model.time import Period
+
+# A clause under one of these is about another time than its neighbours.
+_APART = frozenset(
+    ("since", "before", "after", "because", "until", "gap", "that", "which", "who", "if")
+)
+
+
+def spread_dates(reading: Reading, told: list[tuple[Clause, range]]) -> None:
+    """`told` gives the places, among the assertions, of what each clause said.
+
+    "Last week was wild, I ran a marathon" and "I sold the car that I love on Friday" each have a
+    date that its own clause has no use for, and one deed that lacks a date.
+    """
+    story: Period | None = None
+    for at, (clause, places) in enumerate(told):
+        own = [reading.assertions[n] for n in places]
+        dated = next(
+            (
+                a.period
+                for a in own
+                if _is_deed(a) and not isinstance(a, AliasAssertion) and a.period
+            ),
+            None,
+        )
+        spare = None if dated else _past_date(reading, clause)
+        if spare and at and clause.marker != "since" and _date(reading, told[at - 1][1], spare):
+            continue
+        if clause.marker in _APART or (clause.lead and clause.lead[0].lower == "but"):
+            story = None
+        elif dated or spare:
+            story = dated or spare
+        elif story and _is_simple_past(clause) and not story.approximate:
+            _date(reading, places, story)
+
+
+def _is_deed(assertion: Assertion) -> bool:
+    if isinstance(assertion, AliasAssertion) or assertion.modality != "asserted":
+        return False
+    return isinstance(assertion, EventAssertion) or assertion.phase in ("begins", "ends")
+
+
+def _is_simple_past(clause: Clause) -> bool:
+    is_past = clause.verb is not None and clause.verb.tag == "VBD"
+    return is_past and not clause.times and all(word.lemma != "have" for word in clause.auxiliaries)
+
+
+def _past_date(reading: Reading, clause: Clause) -> Period | None:
+    for time in clause.times:
+        period = reading.period_of(time, None)
+        if (
+            period
+            and time.determiner in ("", "on", "in", "from", "over")
+            and not period.approximate
+        ):
+            return period if period.last < reading.message.said_at.date() else None
+    return None
+
+
+def _date(reading: Reading, places: range, period: Period) -> bool:
+    changed = False
+    for n in places:
+        deed = reading.assertions[n]
+        if (
+            _is_deed(deed)
+            and not isinstance(deed, AliasAssertion)
+            and (deed.period is None or deed.period.approximate)
+        ):
+            reading.assertions[n] = deed.model_copy(update={"period": period})
+            changed = True
+    return changed
