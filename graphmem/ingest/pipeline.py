@@ -1,6 +1,7 @@
 """Writing messages: the slow work first, with no lock held, then one transaction for a batch."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any
@@ -94,10 +95,13 @@ class Pipeline:
         """Without a reader, the rules extract everything."""
         passages = _passages(messages)
         texts = {p.id: text for p in passages if (text := embedding_text(p))}
-        matrix: Iterable[Vector] = self.embedder.embed(list(texts.values())) if texts else []
-        drawn = self.draw(messages, reader) if self.draw and reader else {}
-        prepared = self.extractor.prepare([m for m in messages if m.id not in drawn])
-        return Work(passages, dict(zip(texts, matrix, strict=True)), prepared, drawn)
+        # The embedder lets go of the interpreter's lock, so it can use a second core meanwhile.
+        with ThreadPoolExecutor(1) as beside:
+            embedding = beside.submit(self.embedder.embed, list(texts.values())) if texts else None
+            drawn = self.draw(messages, reader) if self.draw and reader else {}
+            prepared = self.extractor.prepare([m for m in messages if m.id not in drawn])
+            vectors = dict(zip(texts, embedding.result(), strict=True)) if embedding else {}
+        return Work(passages, vectors, prepared, drawn)
 
     def settle(
         self, tx: Transaction, messages: Sequence[Message], work: Work, *, me: str | None = None

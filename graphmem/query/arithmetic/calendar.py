@@ -64,8 +64,8 @@ def _postponement(question: str, unit: str, scope: Scope) -> Answer | None:
         return None
     topic = " ".join(word for word in question.split()[1:] if not uses("postponing", word))
     found = figures(topic, scope, partial(_dates_in, undated=False))
-    found = [figure for figure in found if figure.fit >= found[0].fit - UNDATED]
-    for first, second in product(found, found):
+    leading = [figure for figure in found if figure.fit >= found[0].fit - UNDATED]
+    for first, second in product(leading, found):
         moved = first.sentence == second.sentence and uses("postponing", first.sentence)
         days = [figure.value.period.first for figure in (first, second)]
         if moved and days[0] != days[1] and first.coverage >= LEAST_COVERAGE:
