@@ -1,6 +1,6 @@
 """Memory blocks: labelled text that is pinned into every prompt."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from graphmem.agent.notebook import revise
 from graphmem.agent.tenant import Tenant, checked
@@ -69,7 +69,9 @@ class Blocks(Tenant):
 
         self.transact(work, erase=True)
 
-    def _edit(self, label: str, change: Callable[[str], str], options: dict[str, object]) -> Block:
+    def _edit(
+        self, label: str, change: Callable[[str], str], options: Mapping[str, object]
+    ) -> Block:
         edited, now = block_id(label), self.now()
 
         def work(writing: Transaction) -> Block:

@@ -88,10 +88,9 @@ class Chat:
         raise ModelError(f"it was still calling tools after {TOOL_ROUNDS} rounds")
 
     def _from_memory(self, text: str) -> str:
-        """Questions and their answers are not stored: they would be found as evidence later."""
+        """The reply is not stored: it would be found later as evidence for itself."""
+        self.context.add("user", text)
         request = _request_in(text)
-        if request != text.strip():
-            self.context.add("user", text)
         return self._answer(request) if request else "Noted."
 
     def _answer(self, request: str) -> str:
@@ -106,13 +105,13 @@ class Chat:
 def _request_in(text: str) -> str:
     """The sentences of a turn that ask for something."""
     sentences = [text[start:end].strip() for start, end in sentence_spans(text)]
-    asking = [sentence for sentence in sentences if _asks(sentence)]
-    return text.strip() if asking == sentences else " ".join(asking)
+    return " ".join(filter(_asks, sentences))
 
 
 def _asks(sentence: str) -> bool:
-    first = re.split(r"\W", sentence.casefold(), maxsplit=1)[0]
-    unfinished = not sentence.endswith((".", "!")) and "," not in sentence
+    first, second, *_ = *re.findall(r"\w+", sentence.casefold()), "", ""
+    opens_clause = first.startswith("wh") and second in ("i", "we", "my")  # "when I was five"
+    unfinished = not sentence.endswith((".", "!")) and "," not in sentence and not opens_clause
     return (
         sentence.endswith("?")
         or first in words("remarks", "requests")

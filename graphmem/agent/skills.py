@@ -3,7 +3,6 @@
 import json
 import re
 import warnings
-from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +22,7 @@ _FRONT_MATTER = re.compile(r"---\s*\n(.*?)\n---[^\S\n]*\n?(.*)", re.DOTALL)
 # A value runs on over indented lines, as YAML's folded text does.
 _FIELD = re.compile(r"^(name|description):[ >|-]*(.*(?:\n[ \t]+.*)*)", re.MULTILINE)
 _MARK = re.compile(r'^  graphmem: "(\w+) (\w+) (\w+)"$', re.MULTILINE)
+_vectors: dict[str, Vector] = {}
 
 
 class Skill(NamedTuple):
@@ -106,10 +106,12 @@ def relevant_skills(tenant: Tenant, folder: Path, request: str) -> list[Skill]:
     return sorted((s for s in skills if scores[s] >= LEAST_RELEVANCE), key=lambda s: -scores[s])
 
 
-@lru_cache(maxsize=1024)
-def _vector(embedder: Embedder, text: str) -> Vector:
-    vector: Vector = embedder.embed([text])[0]
-    return vector
+def _vector(embedder: Embedder, description: str) -> Vector:
+    """Descriptions are compared with every request, and seldom change."""
+    key = content_id(embedder.name, description)
+    if key not in _vectors:
+        _vectors[key] = embedder.embed([description])[0]
+    return _vectors[key]
 
 
 def _unquoted(value: str) -> str:

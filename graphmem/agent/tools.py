@@ -131,7 +131,8 @@ class Tools(Tenant):
         answer = self.memory.ask(question, user_id=self.user_id, now=self.now())
         evidence = [one.model_dump(mode="json") for one in answer.evidence[:EVIDENCE_SHOWN]]
         result = answer.model_dump(mode="json", include=_ANSWER_FIELDS, exclude_none=True)
-        return {**result, "evidence": evidence}
+        notes = [item.text for item in answer.context.items if item.kind == "note"]
+        return {**result, "evidence": evidence, **({"notes": notes} if notes else {})}
 
     def mem_history(
         self,

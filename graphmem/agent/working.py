@@ -1,5 +1,6 @@
 """The working context: each prompt, built within a token budget from memory and recent turns."""
 
+import re
 import warnings
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -15,10 +16,12 @@ from graphmem.agent.summary import summarise
 from graphmem.agent.tenant import Clock, Tenant, checked
 from graphmem.errors import GraphmemWarning, InputError
 from graphmem.language import tokens
+from graphmem.language.terms import terms
 from graphmem.language.tokens import TokenCounter
 from graphmem.model.message import DEFAULT_SESSION, Message, Role, in_session
 from graphmem.model.notes import Block, Summary, note_id
 from graphmem.model.time import TICK, spell_day
+from graphmem.resources import words
 from graphmem.store.interface import Transaction
 
 if TYPE_CHECKING:
@@ -29,6 +32,7 @@ BUFFER, SUMMARY, KNOWN, SKILLS = 0.3, 0.1, 0.07, 0.1
 EVICTED = 0.7
 TURN_TOKENS = 4  # what a chat format adds around each message
 LEAST_BUDGET = 100
+FOLLOW_UP_TERMS = 4
 LONGEST_BUFFER = 500  # messages
 
 
@@ -228,15 +232,26 @@ class WorkingContext(Tenant):
         heading = "# Recalled from memory\n"
         room = self.budget - self._size(_messages(sections, turns, request))
         room -= self._count(heading) + 2
+        query = _standing_alone(request, turns)
         while room > 0:
             context = self.memory.recall(
-                request, user_id=self.user_id, budget=room, now=self.now(), count_tokens=self._count
+                query, user_id=self.user_id, budget=room, now=self.now(), count_tokens=self._count
             )
             sections["recalled"] = heading + context.text if context.text else ""
             over = self._size(_messages(sections, turns, request)) - self.budget
             if over <= 0:
                 return
             sections["recalled"], room = "", room - over
+
+
+def _standing_alone(request: str, turns: Sequence[dict[str, str]]) -> str:
+    """A follow-up such as "And who caters it?" is searched for with the turn that it follows."""
+    earlier = [turn["content"] for turn in turns if turn["role"] == "user"]
+    spoken = re.findall(r"\w+", request.casefold())
+    leaning = spoken[:1] == ["and"] or not words("remarks", "anaphors").isdisjoint(spoken)
+    if earlier and leaning and len(terms(request)) <= FOLLOW_UP_TERMS:
+        return f"{earlier[-1][-300:].replace('?', '.')} {request}"
+    return request
 
 
 def _turn(message: Message) -> dict[str, str]:

@@ -114,7 +114,7 @@ def _serving(shared: Shared, skills: Path | None, idle: float | None) -> "Iterat
 
 
 def _clock(shared: Shared) -> Callable[[], datetime] | None:
-    """With --now, time runs on from there; a day starts at its noon, so as to stay that day."""
+    """With --now, time runs on from there; a day starts at midday, so as to stay that day."""
     from graphmem.model.time import latest_moment, parse_time
 
     if shared.now is None:

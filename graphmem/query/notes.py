@@ -105,8 +105,16 @@ def indexed(note: Note, embedder: Embedder, *, meaning: str | None = None) -> No
 
 
 def vectors_of(notes: Sequence[Note], embedder: Embedder) -> Vector:
-    """A row for each note. One imported from another embedder's memory is embedded afresh."""
-    current = [n if n.embedder == embedder.name else indexed(n, embedder) for n in notes]
-    packed = bytes.fromhex("".join(note.vector for note in current))
-    rows = np.frombuffer(packed, dtype=np.int8).reshape(len(notes), -1).astype(np.float32)
+    """A row for each note. Those of another embedder are embedded afresh, until a reflection."""
+    stale = [note for note in notes if note.embedder != embedder.name]
+    fresh = iter(embedder.embed([spaced(note.line) for note in stale]) if stale else ())
+    rows = np.array(
+        [
+            np.frombuffer(bytes.fromhex(note.vector), dtype=np.int8)
+            if note.embedder == embedder.name
+            else next(fresh)
+            for note in notes
+        ],
+        dtype=np.float32,
+    )
     return np.asarray(rows / np.linalg.norm(rows, axis=1, keepdims=True), dtype=np.float32)

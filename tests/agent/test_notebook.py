@@ -1,11 +1,13 @@
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from graphmem import Memory
 from graphmem.agent import Blocks, Journal, Notebook
 from graphmem.errors import InputError
+from graphmem.language.embedder import MiniLM
 from graphmem.query import notes
 
 
@@ -136,3 +138,21 @@ def test_a_block_keeps_its_limit_and_every_edit(memory):
     ]
     blocks.forget("user")
     assert blocks.all() == blocks.history("user") == []
+
+
+def test_entries_survive_a_change_of_embedder(location):
+    class Shorter(MiniLM):
+        name = "shorter"
+
+        def embed(self, texts):
+            vectors = super().embed(texts)[:, :200]
+            return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    with Memory(**location) as memory:
+        Notebook(memory).write("editor", "vim")
+    with Memory(**location, embedder=Shorter()) as memory:
+        notebook = Notebook(memory)
+        notebook.write("shell", "fish")
+        assert notebook.search("my editor")[0].text == "vim"
+        memory.reflect()
+        assert {note.embedder for note in notebook.notes()} == {"shorter"}

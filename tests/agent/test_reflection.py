@@ -16,6 +16,11 @@ ORDERS = [
     "Ordered pad thai from Bangkok Garden this evening.",
     "I got pad thai again today.",
 ]
+ERRANDS = [
+    "Order pad thai from Bangkok Garden.",
+    "Can you order me a pad thai?",
+    "Just ordered my usual pad thai.",
+]
 
 
 def weekly(memory, texts, weeks=8, **options):
@@ -24,7 +29,7 @@ def weekly(memory, texts, weeks=8, **options):
         memory.add(texts[week % len(texts)], at=at, session_id=f"s{week}", **options)
 
 
-@pytest.mark.parametrize("texts", [ORDERS, ORDERS[1:2]])
+@pytest.mark.parametrize("texts", [ORDERS, ORDERS[1:2], ERRANDS])
 def test_eight_orders_become_one_habit_that_a_dinner_question_recalls(memory, texts):
     weekly(memory, texts)
     (observation,) = memory.reflect(now=NOW).observations

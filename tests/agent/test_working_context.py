@@ -82,7 +82,8 @@ def test_chat_works_with_no_model(memory, clock):
     clock.advance(days=90)
     assert "Leeds" in chat.send("I moved to York last week. Where did I live before York?")
     assert "York" in chat.send("where do I live")
-    assert len(chat.context.buffer) == 2
+    assert chat.send("when I was five I broke my arm") == "Noted."
+    assert [message.role for message in chat.context.buffer] == ["user"] * 4
 
 
 def test_chat_lets_a_model_use_the_tools_and_survives_its_failure(server, tmp_path):
@@ -105,3 +106,11 @@ def test_the_long_task_needs_its_memory(tmp_path, monkeypatch):
     systems = long_task.run(tmp_path / "m.db", steps=60, seed=0, budget=700)["systems"]
     shares = {name: figures["facts_in_prompt"] for name, figures in systems.items()}
     assert shares["everything"] == 1 and shares["graphmem"] > shares["sliding window"]
+
+
+def test_a_follow_up_is_recalled_with_the_turn_before_it(memory, clock):
+    Notebook(memory, clock=clock).write("boiler_installer", "Hartley and Sons")
+    context = WorkingContext(memory, clock=clock)
+    assert "Hartley" not in context.prompt("Who put it in?").text
+    context.add("user", "The boiler is leaking.")
+    assert "Hartley" in context.prompt("Who put it in?").text

@@ -1,5 +1,6 @@
 """Rules that find opinions, decisions and remarks about contacts in a parsed text."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
@@ -87,7 +88,7 @@ def _decision(verb: "Token") -> Remark | None:
         return None
     if (verb.tag_ in ("VB", "VBP", "VBZ") and not weighed) or target.pos_ == "PRON" or not what:
         return None
-    what = what.removeprefix("to ").removeprefix("that ")
+    what = what.removeprefix("to ").removeprefix("that ").removeprefix("go with ")
     topic = f"against {what}" if phrase in _listed("deciding_against") else what
     return Remark(form="decision", holder=holder, topic=topic, reason=reason)
 
@@ -223,7 +224,7 @@ def _topic(head: "Token") -> str:
     span = head.doc[min(kept) : max(kept) + 1]
     if len(span) > 8 or any(token.pos_ == "PRON" and token.dep_ != "poss" for token in span):
         return ""
-    return span.text.strip(_EDGES)
+    return re.sub('["“”]', "", span.text).strip(_EDGES)
 
 
 def _rest(verb: "Token", target: "Token") -> "Span":

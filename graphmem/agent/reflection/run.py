@@ -65,6 +65,7 @@ def reflect(
     """Tidy a user's entries, draw notes from their past, and write skills and runbooks."""
     moment = datetime.now(UTC) if now is None else latest_moment(parse_time(now, name="now"))
     tenant = Tenant(memory, user_id=user_id, clock=lambda: moment)
+    _follow_embedder(tenant)
     expired, merged = clear_expired(tenant), merge_duplicates(tenant)
     changed, withdrawn = _keep(tenant, [*habits(tenant), *lessons(tenant), *remarked_notes(tenant)])
 
@@ -113,6 +114,20 @@ def _keep(tenant: Tenant, found: Sequence[Note]) -> tuple[list[Note], int]:
         return kept
 
     return tenant.transact(work), len(stale)
+
+
+def _follow_embedder(tenant: Tenant) -> None:
+    """Index again the notes that were imported, or written before the embedder changed."""
+    embedder = tenant.memory.embedder
+    stale = {note.id: note for note in tenant.reader.scan(Note) if note.embedder != embedder.name}
+    fresh = [_indexed(n, embedder) if n.reflected else indexed(n, embedder) for n in stale.values()]
+
+    def work(writing: Transaction) -> None:
+        present = writing.get(Note, stale)
+        writing.put(note for note in fresh if present.get(note.id) == stale[note.id])
+
+    if fresh:
+        tenant.transact(work)
 
 
 def _supersedes(new: Note, old: Note) -> bool:

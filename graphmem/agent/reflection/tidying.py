@@ -19,7 +19,10 @@ _EMPTY = {"a", "an", "the", "is", "are", "that", "their", "his", "her"}
 
 def clear_expired(tenant: Tenant) -> int:
     now = tenant.now()
-    expiring = [*tenant.reader.find(Note, [EXPIRING]), *tenant.reader.find(Revision, [EXPIRING])]
+    expiring: list[Note | Revision] = [
+        *tenant.reader.find(Note, [EXPIRING]),
+        *tenant.reader.find(Revision, [EXPIRING]),
+    ]
     if not any(record.expires_at and record.expires_at <= now for record in expiring):
         return 0
 

@@ -58,7 +58,7 @@ def read_fact(tenant: Tenant, line: Line, old: Fact | None) -> Statement | None:
     predicate = _predicate(phrase, ontology, old)
     began = old.began if old and since == str(old.began) else _period(since, now)
     who = line.heading if line.page == "contacts" else ""
-    message = _message(tenant, f"{who or 'The user'} {phrase}: {line.text.partition(': ')[2]}")
+    message = _message(tenant, f"{'Correction. ' if old else ''}{who or 'The user'} {line.text}")
     same = old if old and old.predicate == predicate else None
     assertion = FactAssertion(
         start=0,
