@@ -144,13 +144,17 @@ def _is_being(phrase: Phrase, ontology: Ontology) -> bool:
 
 def restore_my(phrases: list[Phrase], ontology: Ontology) -> None:
     """ "Mum had a fall", "Home is Porto" and "Favorite color is green" leave out "my"."""
-    for before, phrase, following in zip([None, *phrases], phrases, phrases[1:], strict=False):
+    for before, phrase, following in zip(
+        [None, *phrases], phrases, [*phrases[1:], *phrases[:1]], strict=False
+    ):
         opens = before is None or before.kind in ("comma", "stop", "and")
         is_bare = (
             bool(phrase.core)
             and not (phrase.determiner or phrase.possessor)
             and phrase.head.tag != "NNS"
         )
+        if before and before.head.lemma == "be" and phrase.lower == "home" and phrases[0].is_name:
+            phrase.determiner = "my"
         if opens and is_bare and following.kind in ("verb", "auxiliary"):
             kinds = ontology.kinds_of(phrase.head.lemma)
             is_personal = phrase.head.lemma in ("home", "name") or phrase.core[0].lower in (

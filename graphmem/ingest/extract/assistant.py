@@ -15,6 +15,15 @@ def recommendations(reading: Reading, clauses: list[Clause]) -> bool:
     if at is None:
         return False
     clause = clauses[at]
+    frame = clause.previous
+    if (
+        frame
+        and frame.lemma == "be"
+        and frame.subjects
+        and frame.subjects[0].name
+        and not _named(reading, clause.tail)
+    ):
+        clause = frame  # "Audacity is the one I'd pick"
     if clause.subjects and clause.subjects[0].name:
         clause = replace(clause, tail=clause.subjects)
     if clause.is_negated or clause.is_asked:

@@ -58,6 +58,7 @@ def change(reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention]
         _lapse,
         _tie_ended,
         _housemate_gone,
+        _possession_gone,
         _parting_with,
         _habit_given_up,
         _start_of_what_was_told,
@@ -99,6 +100,9 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
         predicate = "works_at"
     kinds = reading.referents.kinds(new) | (reading.referents.kinds(old) if old else frozenset())
     predicate = predicate or next(iter(reading.held_as(subject, old)), None) if old else predicate
+    predicate = predicate or (
+        "lives_in" if new.type == "place" and clause.lemma == "swap" else None
+    )
     predicate = predicate or next((p for kind, p in _SWAPPED_KINDS.items() if kind in kinds), None)
     if predicate is None and (is_going or (clause.lemma in ("transfer", "change") and not source)):
         return False
@@ -206,6 +210,12 @@ def _end_of_work(
     is_redundant = any(phrase.lower == "redundant" for phrase in clause.all("quality", "object"))
     if not (names_job or is_bare or is_redundant) or clause.first("at", "from", "by"):
         return False
+    pastime = next(
+        (m for m in reading.referents.recent[:1] if "hobby" in reading.referents.kinds(m)), None
+    )
+    if pastime and is_bare and clause.lemma == "quit":
+        reading.fact(subjects[0], "has_hobby", pastime, phase="ends", **told)
+        return True
     for predicate in ("works_at", "works_as") if clause.lemma == "retire" else ("works_at",):
         reading.fact(subjects[0], predicate, None, phase="ends", **told)
     return True
@@ -241,6 +251,10 @@ def _start_of_what_was_told(
             ) and fact.phase in ("holds", "begins"):
                 reading.assertions[n] = fact.model_copy(update={"phase": "begins", **told})
                 is_dated = True
+    place = reading.referents.latest("place")
+    if not is_dated and clause.phrasal == "move in" and place and place.form == "name":
+        state(reading, subjects[0], "lives_in", place, phase="begins", **told)
+        return True
     return is_dated
 
 
@@ -452,3 +466,30 @@ def _lessons(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> 
     if told := phase_and_time(reading, clause, mood, reading.timing(clause, mood), trigger):
         reading.fact(subject, predicate, topic, **told)
     return told is not None
+
+
+def _possession_gone(
+    reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]
+) -> bool:
+    """ "Gave my piano to my niece", "my bike got stolen"."""
+    phrase = clause.first("object") if clause.lemma == "give" and clause.first("to") else None
+    if clause.is_passive and clause.phrasal in (
+        "steal",
+        "write off",
+        "total",
+        "repossess",
+        "sell",
+        "scrap",
+    ):
+        phrase = next(iter(clause.subjects), None)
+    thing = reading.referents.of(phrase) if phrase else None
+    if phrase is None or thing is None or phrase.determiner not in ("my", "our", "the"):
+        return False
+    if _ends_what_is_held(reading, phrase, reading.speaker, told):
+        return True
+    is_owned = phrase.determiner != "the" and bool(
+        reading.referents.kinds(thing) & {"vehicle", "device", "instrument", "furniture"}
+    )
+    if is_owned:
+        reading.fact(reading.speaker, "owns", thing, phase="ends", **told)
+    return is_owned

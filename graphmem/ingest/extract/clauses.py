@@ -11,10 +11,16 @@ _BEFORE_VERB = ("auxiliary", "adverb", "time")
 
 
 def clauses_of(phrases: list[Phrase]) -> list[Clause]:
-    asked = phrases[question_start(phrases) :]
-    asked_from = asked[0].words[0].start if asked else math.inf
+    asked_from = _asked_from(phrases)
     clauses: list[Clause] = []
     for segment in segments_of(phrases):
+        resumes = (
+            len(segment) > 1
+            and segment[0].words[0].lower in ("i", "we", "my")
+            and segment[0].words[0].start > asked_from
+        )
+        if resumes and clauses and clauses[-1].marker not in listed("supposing"):
+            asked_from = _asked_from(phrases[phrases.index(segment[0]) :], is_rest=True)
         for clause in _clauses_in(segment, clauses[-1] if clauses else None):
             clause.previous = clauses[-1] if clauses else None
             clause.is_asked = (clause.verb or clause.tail[-1].head).start >= asked_from
@@ -26,6 +32,13 @@ def clauses_of(phrases: list[Phrase]) -> list[Clause]:
     for clause in clauses:
         share_times(clause)
     return clauses
+
+
+def _asked_from(phrases: list[Phrase], *, is_rest: bool = False) -> float:
+    """The offset at which a question starts. In the rest of a sentence that already had one,
+    the question mark is no sign of another."""
+    asked = phrases[question_start(phrases[:-1] if is_rest else phrases) :]
+    return asked[0].words[0].start if len(asked) > is_rest else math.inf
 
 
 def _clauses_in(segment: list[Phrase], before: Clause | None) -> list[Clause]:
@@ -194,7 +207,9 @@ def _read_subject(
             clause.slots.append(Slot("gap", owner))
         return start - 1
     is_scene = (
-        is_first and segment[0].kind == "preposition" and start == 2
+        is_first
+        and segment[0].kind == "preposition"
+        and (start == 2 or bool(left and left.is_name))
     )  # "Before Orrin I worked"
     if (
         left
@@ -240,7 +255,7 @@ def _continue(clause: Clause, other: Clause | None, *, is_spliced: bool = False)
     if is_spliced and is_finite and (stranded := _stranded_subject(other)):
         clause.subjects = [stranded]
         return
-    is_passive = clause.verb.tag == "VBN" and not clause.auxiliaries
+    is_passive = clause.verb.tag == "VBN" and not clause.auxiliaries and clause.lemma != "use"
     if (
         other
         and other.verb

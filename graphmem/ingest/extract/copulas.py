@@ -206,6 +206,8 @@ def _occupation(
     ) or (is_placed and value.noun.endswith(("er", "or", "ant", "lead", "head")))
     if phrase.kind != "noun" or not ("job" in kinds or is_title) or value.noun in listed("no_jobs"):
         return False
+    if any(word.lower in listed("amateurs") for word in phrase.core[:-1]):
+        return False
     job = Mention(name=value.name, form="thing", noun=phrase.head.lemma)
     state(reading, subject, "works_as", job, **told)
     if employer and (

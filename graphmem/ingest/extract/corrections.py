@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from graphmem.dates import find_times
+from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.syntax import Clause, Phrase
 from graphmem.model.assertion import (
@@ -22,18 +24,6 @@ from graphmem.model.time import Period
 
 Earlier = Sequence[tuple[Message, Extraction]]
 
-_CUE = re.compile(
-    r"\b(?:i meant|meant to (?:say|type|write)|correction|to correct|let me correct|typo|autocorrect|"
-    r"misspoke|mis-?(?:typed|remembered|stated|read|spelled|spelt)|my (?:mistake|bad|error)|"
-    r"(?:i was|that was|that's|that is|(?:said|told you|wrote|gave you)[\w ]{0,24} (?:was|is)) "
-    r"(?:wrong|incorrect|mistaken|a mistake|not right)|(?:got|had|have) [\w' ]{1,24} (?:wrong|mixed up|muddled)|"
-    r"(?:said|gave you|told you|typed) the wrong|mixed (?:\w+ ){0,3}up|muddled?|scratch that|make that|"
-    r"i (?:said|told you|wrote) [^.]{1,40}(?:but|,) [^.]{0,40}(?:actually|really)|it's spel(?:t|led)|"
-    r"(?:checked|looked it up)[^.]{0,40}, not |should have said|i lied|wrong (?:day|date|name|city|year|number|month)|"
-    r"(?:sorry|oops|whoops|wait|no|hang on|hold on)[,.! ]+(?:no|actually|it was|it's|that was|that should)|"
-    r"(?:oops|whoops)\b)|^\*\w[^*]*$|^[^*]*\w\*$",
-    re.IGNORECASE,
-)
 _ACTUALLY = re.compile(r"\b(?:actually|sorry|wait|in fact)\b", re.IGNORECASE)
 _CONTRAST = re.compile(
     r"[\w,] not (?!sure|really|yet|too|so|that|very|just|only|to|a )\w", re.IGNORECASE
@@ -42,13 +32,18 @@ _ORDINAL = re.compile(r"(?:on )?(?:the )?(\d\d?)(?:st|nd|rd|th)")
 _CARRIERS = frozenset(("be", "mean", "make", "say", "type", "write", "read", "spell"))
 
 
+@cache
+def _cue() -> re.Pattern[str]:
+    return re.compile("|".join(sorted(listed("correction_cues"))), re.IGNORECASE)
+
+
 def has_cue(sentence: str) -> bool:
     text = sentence.replace("’", "'")
     if len(text.split()) <= 5 and re.match(
         r"(?i)(?:sorry|actually|wait|no wait|er+|i mean)\b[,.]? \S", text
     ):
         return True
-    return bool(_CUE.search(text) or (_ACTUALLY.search(text) and _CONTRAST.search(text)))
+    return bool(_cue().search(text) or (_ACTUALLY.search(text) and _CONTRAST.search(text)))
 
 
 def mend(reading: Reading, clauses: list[Clause], earlier: Earlier, *, is_cued: bool) -> bool:
@@ -59,6 +54,14 @@ def mend(reading: Reading, clauses: list[Clause], earlier: Earlier, *, is_cued: 
         new = new or instead_of
     if new is None or not (is_cued or old):
         return False
+    has_statement = any(
+        c.verb and c.subjects and c.subjects[0].lower in ("he", "she") and c.first("object")
+        for c in clauses
+    )
+    if old is None and (
+        has_statement or any(known.name == new.text for known in reading.referents.known)
+    ):
+        return False  # it names what is being corrected, and not the correction
     for message, assertions in _own_statements(reading, earlier):
         for span in dict.fromkeys((a.start, a.end) for a in reversed(assertions)):
             said = [
@@ -115,7 +118,10 @@ def _contrast(clauses: list[Clause]) -> tuple[Phrase | None, Phrase | None]:
         is_denied = any(phrase.lower in ("not", "n't") for phrase in clause.lead) or (
             clause.lemma in ("say", "type", "write") and not (clause.governor or clause.auxiliaries)
         )
-        for phrase in clause.tail:
+        is_topic = clause.verb is None and any(
+            p.lower in ("on", "about", "re", "regarding") and p.kind != "time" for p in clause.tail
+        )
+        for phrase in () if is_topic else clause.tail:
             if phrase.lower in ("not", "n't", "instead", "rather"):
                 is_denied = True
             elif _is_candidate(phrase):
@@ -158,10 +164,15 @@ def _is_candidate(phrase: Phrase) -> bool:
     if (
         phrase.kind not in ("noun", "time", "adjective")
         or phrase.is_pronoun
-        or _CUE.search(phrase.text)
+        or _cue().search(phrase.text)
     ):
         return False
     return phrase.head.lower not in (
+        "disregard",
+        "ignore",
+        "joke",
+        "update",
+        "blur",
         "sorry",
         "wrong",
         "name",
@@ -173,7 +184,7 @@ def _is_candidate(phrase: Phrase) -> bool:
 
 
 def _redated(
-    reading: Reading, message: Message, said: list[Assertion], new: Phrase, old: Phrase | None
+    reading: Reading, message: Message, said: Sequence[Assertion], new: Phrase, old: Phrase | None
 ) -> list[tuple[Assertion, dict[str, Any]]]:
     mended: list[tuple[Assertion, dict[str, Any]]] = []
     for assertion in said:
@@ -198,7 +209,7 @@ def _redated(
                     t.period
                     for way in ("past", "future")
                     for t in find_times(f"on {text}", period.start, tense=way)
-                ]  # type: ignore[arg-type]
+                ]
                 near = [
                     p for p in near if (p.first > message.said_at.date()) == (tense == "future")
                 ]
@@ -223,7 +234,7 @@ def _redated(
     return mended
 
 
-def _is_year(phrase: Phrase, said: list[Assertion]) -> bool:
+def _is_year(phrase: Phrase, said: Sequence[Assertion]) -> bool:
     is_dated = any(not isinstance(each, AliasAssertion) and each.period for each in said)
     return is_dated and re.fullmatch(r"(?:19|20)\d\d", phrase.text) is not None
 
@@ -241,7 +252,7 @@ def _in_year(period: Period, year: int) -> Period | None:
 
 
 def _renamed(
-    reading: Reading, said: list[Assertion], new: Phrase, old: Phrase | None
+    reading: Reading, said: Sequence[Assertion], new: Phrase, old: Phrase | None
 ) -> list[tuple[Assertion, dict[str, Any]]]:
     right = reading.referents.of(new)
     mentions = [mention for assertion in said for mention in _mentions(assertion)]
@@ -252,9 +263,23 @@ def _renamed(
         wrong = next((m for m in mentions if words <= set(m.name.lower().split())), None)
     else:
         alike = [m for m in mentions if _alike(reading, m, right)]
-        wrong = max(
-            alike, key=lambda m: (m.name[:2] == right.name[:2], m.type == right.type), default=None
-        )
+        things = [m for m in mentions if m.form == "thing"]
+        if (
+            not alike
+            and right.form == "thing"
+            and new.kind == "noun"
+            and not new.determiner
+            and len({m.name for m in things}) == 1
+            and right.number is None
+        ):
+            alike = things if "mean" in reading.message.content else []  # "I mean physics"
+        if right.number is not None and right.form == "thing" and not alike:  # "three brothers"
+            right = Mention(
+                name=f"{right.number:g}", form="value", type="quantity", number=right.number
+            )
+            alike = [m for m in mentions if m.form == "value" and not m.unit and not m.period]
+        likeness = {m: (m.name[:2] == right.name[:2], m.type == right.type) for m in alike}
+        wrong = next(iter(sorted(likeness, key=likeness.__getitem__, reverse=True)), None)
     if wrong is None or wrong.name == right.name:
         return []
     if wrong.form == "name":

@@ -23,7 +23,14 @@ from graphmem.ingest.extract.words import words_of
 from graphmem.language.cues import shows
 from graphmem.language.parser import parse, parse_all
 from graphmem.language.sentences import Span
-from graphmem.model.assertion import ASSISTANT, USER, Extraction, FactAssertion, Mention
+from graphmem.model.assertion import (
+    ASSISTANT,
+    USER,
+    EventAssertion,
+    Extraction,
+    FactAssertion,
+    Mention,
+)
 from graphmem.model.message import Message
 from graphmem.model.ontology import Ontology
 
@@ -71,6 +78,12 @@ class RuleExtractor:
         """`earlier` is the messages before it in its session, oldest first."""
         reading = Reading(message, self._triggers, self._referents(message, earlier))
         inherited = list(reading.referents.recent)
+        reading.known_plans = [
+            a
+            for _, said in earlier
+            for a in said.assertions
+            if isinstance(a, EventAssertion) and a.modality == "planned"
+        ]
         reading.known_facts = _facts(earlier)
         reading.earlier_facts = _facts(
             [turn for turn in earlier[-2:] if (message.said_at - turn[0].said_at).days < 1]

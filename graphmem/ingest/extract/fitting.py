@@ -18,6 +18,8 @@ def fitting(reading: Reading, clause: Clause, slot: Slot, value: Mention) -> lis
     triggers = [
         t for t in reading.triggers.of(clause, slot) if _fits(reading, t, clause, slot, value)
     ]
+    if any(trigger.text == "be based in" for trigger in triggers):
+        return triggers  # the subject decides: a person lives there, and a firm is based there
     exact = [
         t for t in triggers if t.object in reading.referents.kinds(value) and t.object != "thing"
     ]
@@ -76,7 +78,7 @@ def _is_place(
 ) -> bool:
     if trigger.text == "leave":
         return value.type == "place" and any(phrase.lower == "good" for phrase in clause.all("for"))
-    if kinds & _NO_NAME_OF_A_PLACE:
+    if kinds & _NO_NAME_OF_A_PLACE or (clause.first("as") and value.type != "place"):
         return False
     if value.form == "name":
         has_version = any(map(str.isdigit, value.name)) and not value.name[0].isdigit()
@@ -107,9 +109,11 @@ def _is_organization(
         or trigger.text.count(" ") > 1
     )
     if value.form != "name":
-        if is_lower_case_name(slot, value, kinds):
+        if is_lower_case_name(slot, value, kinds) and trigger.text != "move to":
             return slot.role != "object" or trigger.text in ("join", "quit")
         return is_plain and bool(kinds & {"organization", "venue"})
+    if trigger.text == "move to":
+        return value.type != "place" and clause.first("as") is not None
     if is_plain:
         return not (value.noun and value.type == "person")
     if value.noun or kinds & _NO_EMPLOYER or (value.type == "place" and trigger.text == "leave"):

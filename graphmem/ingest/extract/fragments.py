@@ -198,6 +198,37 @@ def possessed_states(reading: Reading, clause: Clause, mood: Mood | None) -> Non
                 )
 
 
+def own_car_or_phone(reading: Reading, clause: Clause, mood: Mood) -> None:
+    """ "My Pixel 6 keeps dying", "my new Corolla arrived today"."""
+    said = clause.subjects[0] if clause.subjects else None
+    thing = reading.referents.of(said) if said and said.determiner in ("my", "our") else None
+    if (
+        said is None
+        or thing is None
+        or mood.modality not in ("asserted", "negated")
+        or thing.noun in ("car", "phone")
+    ):
+        return
+    kinds, words = reading.referents.kinds(thing), {word.lower for word in said.words}
+    predicate = "drives" if "car" in kinds else "uses_phone" if "phone" in kinds else None
+    facts = [a for a in reading.assertions if isinstance(a, FactAssertion)] + (
+        [] if "new" in words else reading.known_facts
+    )
+    is_generic = thing.form != "name" and thing.name in listed("generic_products")
+    if (
+        predicate is None
+        or is_generic
+        or words & listed("former")
+        or any(fact.predicate == predicate for fact in facts)
+    ):
+        return
+    if "new" in words:
+        period = reading.timing(clause, mood).period if clause.lemma in ("arrive", "come") else None
+        state(reading, reading.speaker, predicate, thing, phase="begins", period=period)
+    elif mood_is_present(mood):
+        state(reading, reading.speaker, predicate, thing)
+
+
 def mood_is_present(mood: Mood | None) -> bool:
     return mood is None or (mood.tense == "present" and not mood.perfect)
 

@@ -94,7 +94,11 @@ class Referents:
         if phrase.name:
             return self._named(phrase, owner)
         if phrase.core[-1].lower in ("one", "ones") and (len(phrase.core) > 1 or not owner):
-            nearest = [m for m in reversed(self._resolved.values()) if m][:3]
+            nearest = [
+                m
+                for p, m in reversed(self._resolved.items())
+                if m and p.determiner in ("a", "an", "another")
+            ][:2]
             kinds = (
                 m
                 for m in nearest + self.recent

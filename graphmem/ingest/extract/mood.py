@@ -60,7 +60,7 @@ def _finite(clause: Clause) -> Mood | None:
     assert clause.verb is not None
     tag, helpers = clause.verb.tag, clause.auxiliaries
     lemmas = [word.lemma for word in helpers]
-    if clause.marker == "participle" or _is_command(clause) or _is_comparison(clause):
+    if clause.marker == "participle" or _is_command(clause) or _is_unvouched(clause):
         return None
     if tag == "VBG" and not helpers:
         if clause.marker in ("after", "since"):
@@ -82,9 +82,23 @@ def _finite(clause: Clause) -> Mood | None:
     return mood
 
 
-def _is_comparison(clause: Clause) -> bool:
-    """ "It looks like it's been driven off-road" does not say that it was."""
+def _is_unvouched(clause: Clause) -> bool:
+    """ "It looks like it's been driven off-road" does not say that it was, nor does "I said it was"."""
     frame = clause.previous
+    is_own_words = (
+        frame is not None
+        and frame.verb is not None
+        and frame.verb.lower in ("said", "told")
+        and [p.lower for p in frame.subjects] == ["i"]
+    )
+    if (
+        is_own_words
+        and (clause.is_run_on or clause.marker == "that")
+        and all(p.lower == "you" for p in frame.all("object"))
+        if frame
+        else False
+    ):
+        return True
     if frame is None or not frame.tail or not (clause.is_run_on or clause.marker == "that"):
         return False
     return frame.tail[-1].lower == "like" or (
@@ -231,7 +245,7 @@ def _under(word: str, clause: Clause, governor: Clause, outer: Mood) -> Mood | N
             else Mood("planned", "future")
         )
     if word == "go" and not outer.progressive:
-        return plain
+        return replace(plain, phase="begins") if clause.lemma in ("live", "work") else plain
     if word in listed("planning_verbs") and (word != "look" or clause.marker == "to"):
         if word == "look" and clause.verb and clause.verb.tag != "VBG":
             return Mood("wished", "future")

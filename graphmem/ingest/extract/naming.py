@@ -62,7 +62,9 @@ def named_afterwards(reading: Reading, clause: Clause) -> bool:
         and len(clause.subjects) == 1
         and clause.subjects[0].lower in ("it", "he", "she")
     )
-    phrase = clause.first("object")
+    is_choice = clause.lemma == "go" and clause.first("with", "for") is not None
+    is_bare = (is_bare or is_choice) and not reading.corrects
+    phrase = clause.first("with", "for") if is_choice else clause.first("object")
     if (
         not is_bare
         or phrase is None

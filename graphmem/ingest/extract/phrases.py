@@ -87,6 +87,8 @@ def _kind(words: list[Word], at: int) -> Kind:
         return "to" if ahead and ahead.tag in ("VB", "VBP") else "preposition"
     if lower in listed("relatives"):
         return "relative"
+    if lower == "back" and following and following.tag == "VBG" and words[at - 1].lemma == "be":
+        return "adverb"
     if at and (
         lower in listed("particles")
         or (lower == "home" and any(w.lemma == "bring" for w in words[:at]))
@@ -212,6 +214,7 @@ def _nominals(
             if not (word.text == "," and before.tag == "JJ" and determined and not has_noun):
                 break
         end += 1
+    end -= end > at and words[end - 1].text == ","
     if last == at and determined and end > at and words[end - 1].tag.startswith("JJ"):
         last = end  # "my personal best"
     return words[at:last]
@@ -247,7 +250,9 @@ def _filled(
     is_owned = phrase.possessor or (phrase.determiner and phrase.words[0].tag == "PRP$")
     if name and not core and is_owned and "person" in ontology.kinds_of(name[0].lower):
         core, name = name[:1], name[1:]  # "my GP", "my Aunt May"
-    if name and not any(word.is_noun or word.tag == "CD" for word in core):
+    if name and not any(
+        word.is_noun or (word.tag == "CD" and len(word.text) != 4) for word in core
+    ):
         core = []  # "my new iPhone"
     phrase.core, phrase.name = core, name
     return phrase

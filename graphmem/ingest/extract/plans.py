@@ -7,7 +7,7 @@ from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.syntax import Clause
 from graphmem.ingest.extract.wording import HAPPENINGS, arguments_of, is_happening, what_follows
-from graphmem.model.assertion import Argument, Mention
+from graphmem.model.assertion import Argument, EventAssertion, Mention
 from graphmem.model.time import Period
 
 
@@ -16,6 +16,16 @@ def plan(reading: Reading, what: Mention, **told: Any) -> None:
     head = (what.noun or what.name).split()[-1].lower()
     subject = what.owner if what.owner and what.owner.form == "speaker" else reading.user
     more = told.pop("arguments", ())
+    is_change = told.get("reschedules") or told.get("modality") == "negated"
+    if is_change and (meant := _plan_meant(reading, what, head, more)):
+        kept = {
+            "text": meant.text,
+            "verb": meant.verb,
+            "head": meant.head,
+            "arguments": meant.arguments,
+        }
+        reading.event(meant.subject, **kept, **({"modality": "planned"} | told))
+        return
     text = " ".join([what.name, *(f"{a.role} {a.mention.name}" for a in more)])
     arguments = (Argument(role="object", mention=what), *more)
     reading.event(
@@ -26,6 +36,24 @@ def plan(reading: Reading, what: Mention, **told: Any) -> None:
         arguments=arguments,
         **({"modality": "planned"} | told),
     )
+
+
+def _plan_meant(
+    reading: Reading, what: Mention, head: str, more: tuple[Argument, ...]
+) -> EventAssertion | None:
+    """The earlier plan that other words refer to: "your reservation" for "a table at Kyma"."""
+    names = {
+        mention.name for mention in (what, *(a.mention for a in more)) if mention.form == "name"
+    }
+    if any(known.head == head for known in reading.known_plans):
+        return None
+    for known in reversed(reading.known_plans):
+        if names & {argument.mention.name for argument in known.arguments}:
+            return known
+    is_generic = (
+        head in ("reservation", "booking", "appointment", "visit", "slot") and " " not in what.name
+    )
+    return reading.known_plans[-1] if is_generic and reading.known_plans and not names else None
 
 
 def booking(

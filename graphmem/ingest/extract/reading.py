@@ -39,6 +39,7 @@ class Reading:
     reason: str = ""
     last_period: Period | None = None
     earlier_facts: list[FactAssertion] = field(default_factory=list)  # from the last turns
+    known_plans: list[EventAssertion] = field(default_factory=list)
     known_facts: list[FactAssertion] = field(default_factory=list)  # from all the turns given
     # The predicate, noun and date of "I've switched GP", until the new one is named.
     open_role: tuple[str, str, Period | None] | None = None

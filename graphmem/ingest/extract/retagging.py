@@ -1,7 +1,7 @@
 """The tagger's usual slips on chat, put right."""
 
 import re
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from graphmem.ingest.extract.lexicon import base_form, is_past_form, listed
 from graphmem.ingest.extract.syntax import SUBJECT_PRONOUNS, Word
@@ -58,17 +58,11 @@ def mend_verbs(words: list[Word], ontology: Ontology) -> None:
             and f"{word.lower}s" in listed("noun_like_verbs")
             and words[0].lower in ("i", "we")
         )
-        if (
-            is_own_habit
-            and following
-            and following.tag in ("IN", "DT")
-            and following.lower != "of"
-            and word.is_noun
-        ) or (
-            opens
-            and following
-            and word.lower in listed("past_forms")
-            and not (word.is_name or word.is_verb)
+        resumes = opens and n > 0 and word.lower in listed("noun_like_verbs")
+        link = following.lower if following else ""
+        if word.is_noun and (
+            (is_own_habit and link in ("in", "at", "as", "for", "a", "the"))
+            or (resumes and link in ("in", "at", "as"))
         ):
             _make_verb(word)
         elif word.lower == "knit" and word.tag == "VBD":
@@ -117,6 +111,18 @@ def mend_nouns(words: list[Word], ontology: Ontology) -> None:
         )
         if is_misread and ends_phrase and word.text.isalpha():
             word.tag = "NN"
+        if word.lower == "home" and before.lemma in (
+            "move",
+            "go",
+            "come",
+            "get",
+            "fly",
+            "return",
+            "back",
+        ):
+            word.tag = "RB"
+        if word.lower in ("all", "both") and before.lower in SUBJECT_PRONOUNS:
+            word.tag = "RB"
         if word.is_verb and "diet" in ontology.kinds_of(word.lower):
             word.tag, word.lemma = "JJ", word.lower
         if (before.lower, word.lower) == ("personal", "best"):
@@ -154,11 +160,13 @@ def mend_nouns(words: list[Word], ontology: Ontology) -> None:
         elif (
             before.lower == "to"
             and n > 1
-            and words[n - 2].lemma in ("allergic", "allergy", "subscribe", "intolerant")
+            and words[n - 2].lemma in ("allergic", "allergy", "subscribe", "intolerant", "promote")
         ):
             before.tag = "IN"
-            if not word.tag.startswith(("NN", "DT", "JJ", "PRP")):
-                word.tag = "NN"
+            for noun in takewhile(
+                lambda w: w.is_verb and w.lemma not in ("be", "have"), words[n : n + 2]
+            ):
+                noun.tag = "NN"
         elif (
             before.lower == "to"
             and word.is_verb

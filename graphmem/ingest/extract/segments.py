@@ -57,6 +57,8 @@ def _holds_on(before: list[Phrase], after: list[Phrase]) -> bool:
     if not any(phrase.kind == "verb" for phrase in before):
         opens = before[0].kind in ("time", "preposition", "adverb") and before[0].lower != "not"
         return opens or (before[-1].kind == "noun" and after[0].kind == "relative")
+    if after[0].lower == "where" and before[-1].is_name:
+        return True
     if after[0].kind in ("time", "relative") or after[0].lower == "not":
         return after[0].kind == "relative" or not any(p.kind == "verb" for p in after[:4])
     if before[-1].kind != "noun":

@@ -8,6 +8,8 @@ from graphmem.ingest.extract.lexicon import listed
 from graphmem.language.sentences import Span, sentence_spans
 from graphmem.model.message import Message
 
+# A message this short is parsed whole, since its questions may name what "here" or "he" means.
+BRIEF_LENGTH = 160
 # Past this length a message is mostly pasted: only sentences about the speaker are read.
 CHATTY_LENGTH = 2_000
 # The most that is parsed of one message, which takes about a second.
@@ -40,7 +42,7 @@ _QUESTION = re.compile(
 _TAKEN_FOR_GRANTED = re.compile(
     r"\b(?:[Mm]y|[Oo]ur) (?:[\w-]+,? ){1,3}(?:[A-HJ-Z]|(?:on|in|last|next|this|to) )|\bwho\b|\bnow that\b|"
     r"\b(?:I|i|we)(?:['’]ve)? (?:just |recently )?(?:\w+ed|got|bought|had|made|took|went|met|saw|did)\b|"
-    r"\b(?:since|because|given|considering)(?: that)? (?:I|i|we)\b|\?.*\w"
+    r"\b(?:since|because|given|considering)(?: that)? (?:I|i|we)\b|\?.*\w|, (?:I|i|we)\b[^,]{0,30}(?:ed|here|there)\b"
 )
 _REMARK = re.compile(
     r"(?:It|That|This|These|There|You|Your|Thanks|Thank|Glad|Sounds|Keep|Let's|Wow|So|Such)\b"
@@ -56,10 +58,10 @@ _ADVICE = (
     r"(?:go (?:for|with)|pick|choose|try)\b|\b[Mm]y (?:top )?(?:pick|recommendation|suggestion)s?\b"
     r"|(?:^|(?<=[.!,] ))(?i:try|go with|go for|check out|you(?: might| could|['’]d|['’]ll| would| may)"
     r"(?: \w+ly)? (?:enjoy|like|love|try)) (?:the )?[A-Z\"“*]"
-    r"|\b(?:is|would be) (?:your best bet|my (?:top )?(?:pick|choice|recommendation))"
+    r"|\b(?:is|would be) (?:your best bet|my (?:top )?(?:pick|choice|recommendation))|\bis what I(?:['’]d| would) "
 )
 _ARRANGED = (
-    rf"{_START}(?:\w+, )?Your [\w -]{{2,40}} (?:is|are|has been|have been|was|will)\b[^?.\n]{{0,80}}"
+    rf"{_START}(?:[\w ]{{2,12}}, )?[Yy]our [\w -]{{2,40}} (?:is|are|has been|have been|was|will)\b[^?.\n]{{0,80}}"
     r"(?:\d|booked|set\b|confirmed|scheduled|cancell?ed|moved|tomorrow|day\b)"
     rf"|{_START}You(?:['’]re| are) (?:all |now )?(?:booked|confirmed|registered|scheduled|signed up)"
     r"|\b(?:confirmation|reference|tracking|booking|order|ticket) (?:code|number|reference|ID)"
@@ -87,7 +89,7 @@ def _user_spans(text: str) -> Iterator[Span]:
         sentence = own[start:end]
         is_personal = bool(_PERSONAL.search(sentence))
         if (is_personal or follows_personal or not is_long) and _is_prose(sentence):
-            telling = _less_idle_question(sentence)
+            telling = _less_idle_question(sentence) if len(own) > BRIEF_LENGTH else sentence
             if telling and _may_tell(telling):
                 yield start, start + len(telling)
         follows_personal = is_personal

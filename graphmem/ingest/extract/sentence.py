@@ -82,6 +82,8 @@ def _read_clause(reading: Reading, clause: Clause, mood: Mood) -> bool:
     )
     if not (stated or has_value) and reading.message.role == "user":
         states.habit(reading, clause, mood, subject)
+    if reading.message.role == "user":
+        fragments.own_car_or_phone(reading, clause, mood)
     fragments.note_changed_role(reading, clause, mood)
     decided_against(reading, clause, mood)
     if clause.lemma in ("be", "live", "own") and (stated or has_value):

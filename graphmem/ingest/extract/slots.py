@@ -60,7 +60,7 @@ def _add_slot(clause: Clause, phrase: Phrase, role: str, *, joined: bool) -> Non
         return
     if phrase.lower in ("here", "there") and not role:
         role = "there"
-    elif joined and not role:
+    elif joined and not role and (phrase.kind == "noun" or clause.lemma != "be"):
         clause.slots.append(Slot(clause.slots[-1].role, phrase, joined=True))
         return
     elif not role and phrase.kind == "adjective":
