@@ -260,7 +260,8 @@ class Memory:
         from graphmem.viz import Graph
 
         when = arguments.when(as_of, "as_of") or datetime.now(UTC)
-        return Graph(facts=self.facts(user_id=user_id, as_of=when), as_of=when)
+        facts = self.facts(user_id=user_id, as_of=when)
+        return Graph(facts=facts, as_of=when, predicates=self.ontology.predicates)
 
     def cypher(
         self, query: str, params: Mapping[str, Any] | None = None, *, user_id: str = DEFAULT_USER

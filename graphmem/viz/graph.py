@@ -10,6 +10,7 @@ from pydantic import Field
 from graphmem.errors import InputError
 from graphmem.model.display import spoken, when
 from graphmem.model.graph import OWNER_ID, Fact
+from graphmem.model.ontology import Predicate
 from graphmem.model.results import Answer
 from graphmem.model.time import spell_day
 from graphmem.viz import figure, tree
@@ -25,6 +26,7 @@ class Graph(figure.Figure):
     facts: list[Fact]
     as_of: datetime | date
     path: list[Fact] = Field(default_factory=list)
+    predicates: dict[str, Predicate] = Field(default_factory=dict, exclude=True)  # to rank facts
 
     def with_path(self, answer: Answer) -> Self:
         """The same, with the facts that an answer went through picked out and numbered."""
@@ -60,17 +62,17 @@ class Graph(figure.Figure):
     def _shown(self) -> list[Fact]:
         """The path, then the best told facts, taking turns among subjects and predicates."""
         degree = Counter(end for f in self.facts for end in (f.subject_id, f.object_id))
+
+        def weight(fact: Fact) -> float:
+            reach = log1p(degree[fact.subject_id]) / 2 + log1p(degree[fact.object_id])
+            known = 2 * (fact.predicate in self.predicates) + (fact.subject_id == OWNER_ID)
+            return reach + known + log1p(len(fact.evidence))
+
         turns: Counter[tuple[str, str]] = Counter()
         scores = {}
-        for fact in sorted(
-            self.facts, key=lambda f: (-len(f.evidence), -degree[f.object_id], f.id)
-        ):
-            reach = log1p(degree[fact.subject_id]) / 2 + log1p(degree[fact.object_id])
-            turn = turns[fact.subject_id, fact.predicate]
+        for fact in sorted(self.facts, key=lambda fact: (-weight(fact), fact.id)):
+            scores[fact.id] = weight(fact) - turns[fact.subject_id, fact.predicate] / 2
             turns[fact.subject_id, fact.predicate] += 1
-            scores[fact.id] = (
-                reach + log1p(len(fact.evidence)) + (fact.subject_id == OWNER_ID) - turn
-            )
         ranked = sorted(self.facts, key=lambda fact: (-scores[fact.id], fact.id))
         unique = {fact.id: fact for fact in (*self.path, *ranked)}
         return list(unique.values())[: max(_MOST_FACTS, len(self.path))]

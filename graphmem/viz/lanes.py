@@ -102,8 +102,7 @@ def lanes_of(
         }
         for mark in marks.values():
             if old := before.get(mark.id):
-                mark.follows = old.id
-                marks[old.id].leads_to, marks[old.id].fades = mark.start, None
+                _link(marks[old.id], mark)
         subject = shorten(records[0].subject, 2 * _LONGEST_TITLE)
         title = shorten(spoken(key[1] or EVENTS), _LONGEST_TITLE)
         lanes.append(Lane(key[0], subject, title, list(marks.values()), share=1 if key[1] else 2))
@@ -176,6 +175,12 @@ def tip(record: Fact | Event) -> list[str]:
     return lines
 
 
+def _link(old: Mark, new: Mark) -> None:
+    new.follows, old.leads_to = old.id, new.start
+    if old.fades is not None:
+        old.fades = min(old.fades, new.start)  # from there on, the new bar shows the doubt
+
+
 def _is_informative(record: Fact | Event) -> bool:
     """A state, and more than that Ana's father is "Ana's dad"."""
     if not isinstance(record, Fact) or not record.is_state:
@@ -185,7 +190,8 @@ def _is_informative(record: Fact | Event) -> bool:
 
 def _padded(first: float, last: float) -> Span:
     margin = max((last - first) * 0.04, 2 * DAY)
-    return first - margin, last + 3 * margin  # labels lie to the right
+    earliest, latest = wall_clock(datetime.min), wall_clock(datetime.max) - DAY
+    return max(first - margin, earliest), min(last + 3 * margin, latest)  # labels lie to the right
 
 
 def _precedence(record: Fact | Event, changing: set[str]) -> tuple[float, float, str]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from rich.cells import cell_len, set_cell_size
 
-from graphmem.viz.lanes import Lane, Mark, Span, by_subject, day_at, in_view
+from graphmem.viz.lanes import DAY, Lane, Mark, Span, by_subject, day_at, in_view
 
 _KEY = "█ true  ░ uncertain  ▶ still true  ↳ transition  ● event  ○ undated  ◇ plan  × not so"
 _GLYPHS = {"event": "●", "undated": "○", "plan": "◇", "void": "×", "held": "█", "disputed": "?"}
@@ -55,6 +55,8 @@ def _strip(mark: Mark, view: Span, width: int) -> str:
         is_sure = mark.sure and cell(mark.sure[0]) <= n <= cell(mark.sure[1])
         cells[n] = _GLYPHS[mark.look] if is_sure else "░"
     if not mark.bar:
+        if mark.end is not None and mark.end - mark.start <= DAY:
+            cells = ["·"] * width
         cells[cell(mark.start)] = _GLYPHS[mark.look]
     elif mark.end is None:
         cells[-1] = "▶"

@@ -18,6 +18,7 @@ from graphmem.store.interface import Records
 from graphmem.viz import chart, figure, layout, terminal
 from graphmem.viz.lanes import (
     Lane,
+    Mark,
     Span,
     day_at,
     first_view,
@@ -52,7 +53,7 @@ class Timeline(figure.Figure):
     def rows(self) -> list[dict[str, Any]]:
         """A flat dict for each fact, transition and event, in time order, for a data frame."""
         facts = {fact.id: fact for fact in self.facts}
-        rows = [_row(record) for record in (*self.facts, *self.events)]
+        rows = [*map(_row, self.facts), *map(_row, self.events)]
         rows += [_change_row(t, facts[t.fact_id]) for t in self.transitions if t.fact_id in facts]
         return sorted(rows, key=lambda row: (row["start"], row["kind"], row["id"]))
 
@@ -81,7 +82,7 @@ class Timeline(figure.Figure):
         view = first_view(lanes, self.since, self.until)
         kept = _thinned(lanes, _MOST_MARKS_ON_A_PAGE)
         blank = layout.Layout([], [], [], 0)
-        said = max(wall_clock(record.said_at) for record in (*self.facts, *self.events))
+        said = max([fact.said_at for fact in self.facts] + [event.said_at for event in self.events])
         return figure.page(
             "Timeline",
             "timeline.html",
@@ -92,7 +93,7 @@ class Timeline(figure.Figure):
                 "sizes": layout.SIZES,
                 "view": view,
                 "whole": whole_span(lanes),
-                "lastSaid": said,
+                "lastSaid": wall_clock(said),
                 "omitted": sum(len(x.marks) for x in lanes) - sum(len(x.marks) for x in kept),
             },
         )
@@ -122,12 +123,11 @@ def read_timeline(
     else:
         facts, transitions = _about(records, ontology, entity)
     facts = [fact for fact in facts if _overlaps(fact, since, until)]
-    changed = predecessors(facts, transitions)
+    kept = {fact.id for fact in facts}
+    changes = [t for t in transitions if t.fact_id in kept and not _is_over(t, since)]
     return Timeline(
         facts=sorted(facts, key=lambda fact: (fact.valid_from, fact.id)),
-        transitions=sorted(
-            (t for t in transitions if t.fact_id in changed), key=lambda t: (t.at, t.id)
-        ),
+        transitions=sorted(changes, key=lambda change: (change.at, change.id)),
         events=lookup.events(records, ontology, entity=entity, since=since, until=until),
         entity=entity,
         since=since,
@@ -152,6 +152,11 @@ def _about(records: Records, ontology: Ontology, name: str) -> tuple[list[Fact],
 
 def _is_after(bound: When, moment: datetime) -> bool:
     return bound > moment if isinstance(bound, datetime) else bound > moment.date()
+
+
+def _is_over(change: Transition, since: When | None) -> bool:
+    last = change.period.end - TICK if change.period else change.at
+    return since is not None and _is_after(since, last)
 
 
 def _overlaps(fact: Fact, since: When | None, until: When | None) -> bool:
@@ -180,10 +185,19 @@ def _choose(lanes: Sequence[Lane], view: Span, most: int) -> tuple[list[Lane], l
 
 
 def _thinned(lanes: Sequence[Lane], most: int) -> list[Lane]:
-    """Each lane's best mark, then each one's second best, until there are `most`."""
+    """The lanes take a mark each in turn, until there are `most`."""
     ranks = sorted((n, place) for place, lane in enumerate(lanes) for n in range(len(lane.marks)))
     keep = {place: n + 1 for n, place in ranks[:most]}
-    return [replace(lanes[place], marks=lanes[place].marks[:n]) for place, n in keep.items()]
+    return [
+        replace(lanes[place], marks=_sample(lanes[place].marks, n)) for place, n in keep.items()
+    ]
+
+
+def _sample(marks: list[Mark], size: int) -> list[Mark]:
+    """The best half, and a spread of the rest: marks that tie are in time order."""
+    best, spread = (size + 1) // 2, size // 2
+    rest = marks[best:]
+    return marks[:best] + [rest[n * len(rest) // spread] for n in range(spread)]
 
 
 def _gutter(lanes: Sequence[Lane]) -> int:

@@ -4,7 +4,8 @@ const DAY = 86_400_000;
 const LANES_AT_ONCE = 20;
 const TRACKS_IN_ALL = 60;
 const FEWEST_TRACKS = 4;
-const MOST_TRUTHS = 200;
+const MOST_LANES_LISTED = 100;
+const MOST_VALUES_LISTED = 10;
 const MOST_ENTITIES = 500;
 const NARROWEST = 800;
 
@@ -95,25 +96,28 @@ function showDay(width) {
 }
 
 function truths(moment) {
-  const all = matching.flatMap((lane) => lane.marks.filter((mark) => holds(mark, moment)).map((mark) => ({ lane, mark })));
-  const listed = grouped(all.slice(0, MOST_TRUTHS), ({ lane }) => lane.subject_id).flatMap((group) => [
-    element("h3", group[0].lane.subject),
-    ...grouped(group, ({ lane }) => lane.rank).map(laneOfTruths),
-  ]);
-  if (!all.length) listed.push(element("p", "Nothing is known to have been true then.", "quiet"));
-  if (all.length > MOST_TRUTHS) listed.push(element("p", `And ${all.length - MOST_TRUTHS} more: filter to see them.`, "quiet"));
-  return listed;
+  const lanes = grouped(matching, (lane) => lane.subject_id)
+    .flat()
+    .map((lane) => ({ ...lane, marks: lane.marks.filter((mark) => holds(mark, moment)) }))
+    .filter((lane) => lane.marks.length);
+  if (!lanes.length) return [element("p", "Nothing is known to have been true then.", "quiet")];
+  const subjects = grouped(lanes.slice(0, MOST_LANES_LISTED), (lane) => lane.subject_id);
+  const listed = subjects.flatMap((group) => [element("h3", group[0].subject), ...group.map(truthsOfLane)]);
+  const rest = countMarks(lanes.slice(MOST_LANES_LISTED));
+  return rest ? [...listed, element("p", `And ${counted(rest, "more fact")}: filter to see them.`, "quiet")] : listed;
 }
 
-function laneOfTruths(group) {
+function truthsOfLane({ title, marks }) {
   const line = element("p", "");
-  line.append(element("span", `${group[0].lane.title} `, "quiet"));
-  group.forEach(({ mark }, n) => {
+  line.append(element("span", `${title} `, "quiet"));
+  marks.slice(0, MOST_VALUES_LISTED).forEach((mark, n) => {
     const value = element("span", mark.look === "disputed" ? `${mark.label} (disputed)` : mark.label);
     value.onpointermove = (event) => showTooltip(event, mark.tip);
     value.onpointerleave = (event) => showTooltip(event, null);
     line.append(n ? " · " : "", value);
   });
+  const rest = marks.length - MOST_VALUES_LISTED;
+  if (rest > 0) line.append(element("span", ` and ${rest} more`, "quiet"));
   return line;
 }
 

@@ -1,0 +1,25 @@
+from tests.viz.notebook import NOTEBOOK, executed, results, stored
+
+
+def test_the_notebook_runs_and_tells_its_story():
+    shown = results(executed())
+    drawings = [data for data in shown if "image/png" in data]
+    assert [data["text/html"][:7] for data in drawings] == ["<iframe"] * 3
+    text = "\n".join(data["text/plain"] for data in shown)
+    for expected in (
+        "Dana lives in:",
+        "New York -> San Francisco (3 to 9 July 2023)",
+        "(corrected)",
+        "2. Noor -lives in-> Seattle",
+        "'before': 'New York'",
+        "{'predicate': 'works_at', 'value': 'Acme'}",
+        "[{'sister': 'Noor', 'city': 'Seattle'}]",
+    ):
+        assert expected in text
+    assert text.index("{'event': 'adopted") < text.index("{'event': 'ran the marathon")
+
+
+def test_the_stored_notebook_has_small_pictures_and_no_script():
+    assert sum("image/png" in data for data in results(stored())) == 3
+    assert "<iframe" not in NOTEBOOK.read_text(encoding="utf-8")
+    assert NOTEBOOK.stat().st_size < 250_000
