@@ -1,28 +1,29 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+DEVELOPING := .venv/developing
 
 .PHONY: demo test test-neo4j neo4j lint notebook install clean
 
 demo: $(INSTALLED)  ## Ingest a sample conversation, answer three questions, draw the timeline
 	$(BIN)/graphmem demo
 
-test: $(INSTALLED)  ## The tests, on the embedded store; they need Python alone
+test: $(DEVELOPING)  ## The tests, on the embedded store; they need Python alone
 	$(BIN)/pytest -n 2 --dist loadfile
 
-test-neo4j: $(INSTALLED)  ## Start a Neo4j server, run the tests on it, stop it; needs Java and Maven
+test-neo4j: $(DEVELOPING)  ## Start a Neo4j server, run the tests on it, stop it; needs Java and Maven
 	$(BIN)/python tests/neo4j/server.py run -- $(BIN)/pytest -m neo4j
 
 neo4j: $(INSTALLED)  ## A Neo4j server on loopback, until Ctrl-C
 	$(BIN)/python tests/neo4j/server.py serve
 
-lint: $(INSTALLED)
+lint: $(DEVELOPING)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-notebook: $(INSTALLED)  ## Open the timeline notebook
+notebook: $(DEVELOPING)  ## Open the timeline notebook
 	$(BIN)/pip install --quiet notebook
 	$(BIN)/jupyter notebook query/timeline.ipynb
 
@@ -34,5 +35,9 @@ clean:
 $(INSTALLED): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("graphmem needs Python 3.11 or later: try make PYTHON=python3.12")'
 	test -d .venv || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[mcp,viz,dev]'
+	$(BIN)/pip install --quiet --editable '.[mcp,viz]'
+	touch $@
+
+$(DEVELOPING): $(INSTALLED)
+	$(BIN)/pip install --quiet --editable '.[benchmarks,dev]'
 	touch $@
