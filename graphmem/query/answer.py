@@ -1,19 +1,25 @@
 """Answering a question: by a graph plan where one binds, and otherwise from the passages."""
 
 import re
+import warnings
+from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from graphmem.errors import GraphmemError, GraphmemWarning
 from graphmem.model.graph import Entity, called
 from graphmem.model.results import Answer, Plan
+from graphmem.query.arithmetic import computed_answer
 from graphmem.query.binding.occasions import UnboundError
 from graphmem.query.inquiry import Inquiry
-from graphmem.query.plans.base import BasePlan
+from graphmem.query.plans.base import BasePlan, later_word
 from graphmem.query.question import read_question
 from graphmem.query.reading import read_answer
 from graphmem.query.scope import Scope
+from graphmem.query.withdrawal import unread_correction, was_corrected
 from graphmem.resources import words
 
+T = TypeVar("T")
 SURE = 0.76  # the confidence from which a plan's answer stands without a second opinion
 LOOSEST = 0.66  # under this, it is no answer at all
 _UNKNOWN = "Nothing in memory answers that."
@@ -25,23 +31,37 @@ class _Attempt(NamedTuple):
 
 
 def answer_question(question: str, scope: Scope) -> Answer:
-    attempt = _best_attempt(question, scope)
-    if attempt.confidence >= SURE:
-        return attempt.answer
-    read = read_answer(question, scope)
-    if read is not None and read.known:
-        return read
+    """A plan's answer where it is sure; else sums and dates, or a reading, from the passages."""
+    attempt = _guarded(_best_attempt, question, scope) or _declined(_UNKNOWN, Plan())
+    is_sure = attempt.confidence >= SURE
+    overruling = partial(computed_answer, planned=attempt.answer)
+    for fallback in (overruling,) if is_sure else (computed_answer, read_answer):
+        answer = _guarded(fallback, question, scope)
+        if answer is not None and answer.known and not was_corrected(answer, scope):
+            return answer
     return attempt.answer
 
 
 def planned_answer(question: str, scope: Scope) -> Answer:
     """The answer of the graph plans alone."""
-    return _best_attempt(question, scope).answer
+    return (_guarded(_best_attempt, question, scope) or _declined(_UNKNOWN, Plan())).answer
 
 
 def run_plan(plan: BasePlan, scope: Scope) -> Answer:
     """Run one plan, such as a model has filled in. See `graphmem.query.plans.QuestionPlan`."""
     return _attempt(plan, Inquiry(scope)).answer
+
+
+def _guarded(work: Callable[[str, Scope], T], question: str, scope: Scope) -> T | None:
+    """A question that is misread must still get its context."""
+    try:
+        return work(question, scope)
+    except GraphmemError:
+        raise
+    except Exception as error:
+        text = f"a bug in graphmem ({type(error).__name__}) left a question unanswered"
+        warnings.warn(text, GraphmemWarning, stacklevel=2)
+        return None
 
 
 def _best_attempt(question: str, scope: Scope) -> _Attempt:
@@ -67,6 +87,9 @@ def _attempt(plan: BasePlan, earlier: Inquiry) -> _Attempt:
         return _declined(f'Nothing in memory dates "{error}".', inquiry.trace)
     if answer is None or inquiry.confidence < LOOSEST:
         return _declined(_UNKNOWN, inquiry.trace)
+    if answer.known and (said := unread_correction(answer, inquiry.scope)):
+        text = f"What was said of that seems to have been corrected. {later_word(said)}"
+        answer = Answer(known=False, text=text, evidence=[*answer.evidence, said])
     return _Attempt(answer.model_copy(update={"plan": inquiry.trace}), inquiry.confidence)
 
 

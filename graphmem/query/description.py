@@ -39,6 +39,7 @@ class Timing(Frozen):
     relation: Relation = "at"
     period: Period | None = None
     event: "Description | None" = None
+    but_before: "Description | None" = None  # for the time between two events
 
 
 class Description(Frozen):

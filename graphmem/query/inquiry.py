@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from graphmem.model.graph import Entity, Event, Fact, called
+from graphmem.model.message import Passage
 from graphmem.model.record import Record
 from graphmem.model.results import Plan
 from graphmem.query.scope import Scope
@@ -12,6 +13,7 @@ from graphmem.resources import cypher
 from graphmem.store.interface import Vector
 
 R = TypeVar("R", bound=Record)
+LONG_HISTORY = 30  # passages
 NAMESAKES = 8  # how many entities one word may stand for
 
 
@@ -21,15 +23,20 @@ class Inquiry:
     trace: Plan = field(default_factory=Plan)
     confidence: float = 1.0  # that of its weakest binding
     # Whether some query met its limit, so that the graph was not seen whole.
-    partial: bool = False
+    _partial: bool = False
     anchors: list[Fact | Event] = field(default_factory=list)  # what gave the question its time
     _rows: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     _records: dict[tuple[str, str], Any] = field(default_factory=dict)
     _vectors: dict[str, Vector] = field(default_factory=dict)
 
+    @property
+    def is_long(self) -> bool:
+        """Whether so much was said that some of what is asked for is likely to have been missed."""
+        return self._partial or self.scope.reader.count(Passage) > LONG_HISTORY
+
     def afresh(self, kind: str) -> "Inquiry":
         """A new attempt that need not read again what this one has."""
-        return replace(self, trace=Plan(kind=kind), confidence=1.0, partial=False, anchors=[])
+        return replace(self, trace=Plan(kind=kind), confidence=1.0, _partial=False, anchors=[])
 
     def step(self, text: str) -> None:
         if text not in self.trace.steps:
@@ -46,7 +53,7 @@ class Inquiry:
         key = repr((name, params))
         if key not in self._rows:
             self._rows[key] = self.scope.reader.query(*query)
-        self.partial |= len(self._rows[key]) == params.get("limit")
+        self._partial |= len(self._rows[key]) == params.get("limit")
         return self._rows[key]
 
     def facts(self, name: str, **params: Any) -> list[Fact]:

@@ -50,7 +50,7 @@ def bind(
         )
         searched = about.but(words=(*about.words, *" ".join(essential).lower().split()))
         for claim in candidates(searched, wanted, [s.entity for s in subjects], inquiry):
-            fit, path = _fit_subject(claim, subjects, is_agent=not essential, inquiry=inquiry)
+            fit, path = _fit_subject(claim, subjects, essential, inquiry)
             if not fit and wanted is None and _is_their_occasion(claim, about, subjects):
                 fit = 0.92
             for match in matcher.matches(claim) if fit else ():
@@ -183,7 +183,7 @@ def _follow(subject: Subject, role: str, inquiry: Inquiry, at: Period | None) ->
 
 
 def _fit_subject(
-    claim: Claim, subjects: Sequence[Subject], *, is_agent: bool, inquiry: Inquiry
+    claim: Claim, subjects: Sequence[Subject], owned: tuple[str, ...], inquiry: Inquiry
 ) -> tuple[float, tuple[Fact, ...]]:
     """How well a claim belongs to any of the subjects, and the path to that one."""
     record = claim.record
@@ -197,11 +197,11 @@ def _fit_subject(
         entity = subject.entity
         roles = {part.role for part in claim.parts if part.entity.id == entity.id}
         if isinstance(record, Fact):
-            if roles and entity.id != OWNER_ID and is_agent:
+            if roles and entity.id != OWNER_ID and not owned:
                 return 0.9, subject.path  # "when was Hulu cancelled"
         elif roles:
             return 0.9, subject.path
-        if _is_their_affair(claim, entity, is_agent, inquiry):
+        if _is_their_affair(claim, entity, owned, inquiry):
             return 0.9, subject.path
     return 0.0, ()
 
@@ -216,7 +216,9 @@ def _is_their_occasion(claim: Claim, about: Description, subjects: Sequence[Subj
     return is_theirs and not is_light(" ".join(stems(about.verb)))
 
 
-def _is_their_affair(claim: Claim, entity: Entity, is_agent: bool, inquiry: Inquiry) -> bool:
+def _is_their_affair(
+    claim: Claim, entity: Entity, owned: tuple[str, ...], inquiry: Inquiry
+) -> bool:
     """What befell someone's things, or was done for them: "the cast came off"."""
     record = claim.record
     speakers = {evidence.speaker for evidence in record.evidence}
@@ -226,5 +228,6 @@ def _is_their_affair(claim: Claim, entity: Entity, is_agent: bool, inquiry: Inqu
     if not speakers & own:
         return False
     if isinstance(record, Fact):
-        return not is_agent and not claim.subject.is_animate
-    return not claim.subject.is_animate or (not is_agent and bool({"my", "our"} & claim.quoted))
+        return bool(owned) and not claim.subject.is_animate
+    is_named = bool(owned) and bool({"my", "our"} & claim.label_words)  # "they fixed my boiler"
+    return is_named or not claim.subject.is_animate

@@ -9,6 +9,7 @@ from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
 from graphmem.model.ontology import Ontology, Predicate
 from graphmem.query.binding.lexicon import action, kinds, phase_of, stems
 from graphmem.query.inquiry import Inquiry
+from graphmem.resources import data
 
 LONGEST_QUOTE = 400  # characters of each sentence that lend their words
 _UNLISTED = Predicate()
@@ -105,7 +106,8 @@ class Claim:
         record = self.record
         if isinstance(record, Event):
             return frozenset(stems(f"{record.text} {record.verb} {record.head}"))
-        return frozenset(stems(" ".join((record.predicate, *self.predicate.nouns))))
+        also = data("binding")["also_called"].get(record.predicate, ())
+        return frozenset(stems(" ".join((record.predicate, *self.predicate.nouns, *also))))
 
     @cached_property
     def words(self) -> frozenset[str]:

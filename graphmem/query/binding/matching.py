@@ -94,6 +94,8 @@ class Matcher:
             verb=next(iter(stems(about.verb)), ""),
             particles=frozenset((*about.particles, *about.verb.split()[1:])),
             words=tuple(dict.fromkeys(stems(" ".join((*about.words, *essential))))),
+            noun=wanted.noun if wanted else "",
+            is_object=wanted == Wanted(),
         )
         ontology = inquiry.scope.ontology
         self.aliases = {
@@ -105,12 +107,17 @@ class Matcher:
     def matches(self, claim: Claim) -> list[Match]:
         """One for each value that the claim offers, or one in all if none is wanted."""
         verb = fit_verb(self.asked, claim)
+        is_instruction = isinstance(claim.record, Fact) and claim.record.predicate == "instructs"
+        if is_instruction and self.asked.noun not in claim.predicate.nouns:
+            return []  # its object is a whole sentence, which holds many a word
         covers = self._covers(claim, verb)
         if covers is None:
             return []
         anchored = verb.specific or any(cover > _REQUESTED for cover in covers)
         if self.wanted is None and covers and max(covers) <= _QUOTED:
             return []  # all that was named belongs to another part of the sentence
+        if verb.score < 0.85 and self._names_the_predicate(claim):
+            verb = VerbFit(0.85)  # "which therapist do I see?"
         if not verb.score and anchored:
             verb = self._last_resort(claim)
         score = verb.score * (sum(covers) / len(covers) if covers else 1.0)
@@ -125,6 +132,11 @@ class Matcher:
             for part, fit in self._values(claim, self.wanted, anchored)
             if score * fit >= WEAKEST
         ]
+
+    def _names_the_predicate(self, claim: Claim) -> bool:
+        is_listed = self.wanted is not None and self.wanted.noun in claim.predicate.nouns
+        is_dealing = self.asked.verb in stemmed("dealing_verbs")
+        return is_listed and is_dealing and not claim.predicate.begins
 
     def _covers(self, claim: Claim, verb: VerbFit) -> list[float] | None:
         """How well each word is accounted for, or None if one is not."""
@@ -208,6 +220,14 @@ class Matcher:
             for word in self.asked.words
         )
 
+    def _asks_whereabouts(self, part: Part, claim: Claim, wanted: Wanted) -> bool:
+        """ "Where is she?" asks for a home, and "where did I go?" for a trip, with no more said."""
+        if wanted.sort != "place" or self.asked.words:
+            return False
+        if isinstance(claim.record, Event):
+            return self.asked.verb in stemmed("attending_verbs") and part.entity.type == "place"
+        return claim.record.predicate in ("lives_in", "based_in")
+
     def _is_named(self, part: Part, claim: Claim) -> bool:
         """Whether the question already names an entity, which then cannot be its answer."""
         name = stems(part.entity.name)
@@ -224,11 +244,8 @@ class Matcher:
         for part in claim.parts:
             if self._is_named(part, claim) or part.entity.id == OWNER_ID:
                 continue
-            if not anchored and not wanted.noun:
-                # "Where is she?" is asked of a home, though it has no verb to say so.
-                placed = wanted.sort == "place" and claim.predicate.object == "place"
-                if not placed or claim.predicate.cardinality != "one" or not claim.predicate.nouns:
-                    continue
+            if not (anchored or wanted.noun or self._asks_whereabouts(part, claim, wanted)):
+                continue
             fit = fit_value(wanted, part, claim, self.inquiry, guessing=anchored)
             if anchored or fit > GUESS:
                 fits.append((part, fit))

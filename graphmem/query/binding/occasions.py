@@ -77,7 +77,10 @@ def window(timing: Timing, inquiry: Inquiry) -> Period:
         "since": (period.start, _DOOM),
         "until": (_DAWN, period.end),
     }[timing.relation]
-    if timing.relation == "at":
+    if timing.but_before is not None:
+        other = anchor(Timing(event=timing.but_before), inquiry)
+        start, end = min(period.end, other.end), max(period.start, other.start)
+    elif timing.relation == "at":
         return period
     return Period(start=start, end=max(end, start + TICK), precision="years")
 

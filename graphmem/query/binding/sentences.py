@@ -77,6 +77,36 @@ def recounted(about: Description, inquiry: Inquiry) -> list[Match]:
     return found
 
 
+def only_supposed(about: Description, inquiry: Inquiry) -> list[Evidence]:
+    """The sentences that name a thing, if each of them only supposes it or turns it down."""
+    asked = {word for word in terms(" ".join(about.words)) if not is_light(word)}
+    asked -= stemmed("optional")
+    naming = [s for s in sentences_with(asked, inquiry) if asked <= set(stems(s.text))]
+    is_unreal = (
+        any(_phrases(key).search(s.text) for key in ("supposing", "undone")) for s in naming
+    )
+    return [sentence.evidence for sentence in naming] if all(is_unreal) else []
+
+
+def said_both_ways(about: Description, inquiry: Inquiry) -> list[Evidence]:
+    """An "I have never ..." and a plain statement of the same thing, in time order; or nothing."""
+    asked = {w for w in terms(" ".join((about.verb, *about.words))) if not is_light(w)}
+    asked -= stemmed("optional")
+    sides: dict[bool, tuple[float, Sentence]] = {}
+    for sentence in sentences_with(asked, inquiry):
+        stated = " ".join(_stated(sentence.text))
+        told = set(stems(stated))
+        share = len(asked & told) / len(asked)
+        denies = "never" in told
+        is_plain = not {"not", "t"} & told and {"i", "we"} & told
+        if share >= (0.7 if denies else 0.5) and (denies or is_plain):
+            sides[denies] = max(
+                sides.get(denies, (0.0, sentence)), (share, sentence), key=lambda pair: pair[0]
+            )
+    both = [sentence.evidence for _, sentence in sides.values()] if len(sides) == 2 else []
+    return sorted(both, key=lambda evidence: evidence.said_at)
+
+
 def said_to_be_over(matches: Sequence[Match], inquiry: Inquiry) -> Evidence | None:
     """A later sentence that puts an end to the object of a fact, or calls off a plan."""
     told = [evidence for match in matches for evidence in match.record.evidence]
@@ -84,7 +114,9 @@ def said_to_be_over(matches: Sequence[Match], inquiry: Inquiry) -> Evidence | No
         return None
     last = max(evidence.said_at for evidence in told)
     for match in matches[:1]:
-        for part in match.claim.parts[:1]:
+        for part in [
+            p for p in (*match.claim.parts, match.claim.subject) if p.entity.id != OWNER_ID
+        ][:1]:
             name = terms(part.entity.name)
             keys = {*(name[:1] if part.entity.named and not part.entity.nouns else name[-1:])}
             keys |= {*name[:1]} if part.entity.named else set()
@@ -110,6 +142,8 @@ def _stated(text: str) -> Iterator[str]:
 
 
 def _ends(clause: str, keys: set[str], word_list: str) -> bool:
+    if stems(clause)[:1] == ["not"] and keys & set(stems(clause)[1:3]):
+        return True  # "it's pecans, not walnuts"
     for cue in _phrases(word_list).finditer(clause):
         before, after = stems(clause[: cue.start()])[-4:], stems(clause[cue.end() :])[:4]
         if not {"not", "t", "never"} & set(before[-2:]) or cue[0].startswith("any"):

@@ -62,7 +62,8 @@ def _fit_noun(noun: str, part: Part, claim: Claim, inquiry: Inquiry) -> float | 
     if fit == 0 or not missing:
         return fit
     if fit and not missing <= claim.quoted:
-        missing -= set(stems(surroundings(claim, inquiry)))
+        around = frozenset(stems(surroundings(claim, inquiry)))
+        missing = {word for word in missing if not _among(word, around)}
     return fit and fit * 0.87 if missing <= claim.quoted else 0.0
 
 
@@ -70,7 +71,7 @@ def _is_its_attribute(asked: set[str], claim: Claim) -> bool:
     """Whether a noun phrase is the predicate in other words: "best 5k time" for 5k_pb."""
     if not isinstance(claim.record, Fact) or claim.predicate.phrase:
         return False
-    label = claim.label_words - {"has"}
+    label = claim.label_words - {"has", "person"}
     rest = {word for word in asked if not _among(word, label)}
     is_whole = bool(label) and all(_among(word, frozenset(asked)) for word in label)
     return is_whole and rest <= stemmed("idle_modifiers") | stemmed("measures")
@@ -117,9 +118,10 @@ def _fit_head(noun: str, head: str, part: Part, claim: Claim) -> float | None:
 
 
 def _may_name(noun: str, claim: Claim) -> bool:
-    """A sister is a relative. But my dentist is not "my doctor", nor Sara's partner her brother."""
-    ontology = claim.ontology
-    return not any(noun in predicate.nouns for predicate in ontology.predicates.values())
+    """A son is a child. But my dentist is not "my doctor", nor Sara's partner her brother."""
+    rivals = [p for p in claim.ontology.predicates.values() if noun in p.nouns]
+    above = {kind for own in claim.predicate.nouns for kind in claim.ontology.kinds_of(own)}
+    return all(p.cardinality == "many" and not above.isdisjoint(p.nouns) for p in rivals)
 
 
 def _guess(noun: str, part: Part, claim: Claim, inquiry: Inquiry) -> float:
@@ -178,7 +180,8 @@ def _fit_role(wanted: Wanted, part: Part, claim: Claim) -> float:
     if isinstance(claim.record, Fact) or part.role == "subject":
         return 1.0
     if wanted.preposition:
-        return 1.0 if part.role == wanted.preposition else 0.88
+        is_alike = {part.role, wanted.preposition} <= {"at", "to", "in", "into"}
+        return 1.0 if part.role == wanted.preposition else 0.98 if is_alike else 0.88
     if wanted.sort == "place":
         return 0.85 if part.role == "from" else 1.0
     if part.role == "object":

@@ -25,7 +25,12 @@ class Asked(NamedTuple):
     verb: str
     particles: frozenset[str]
     words: tuple[str, ...]
-    wanted: frozenset[str] = frozenset()
+    noun: str = ""  # that of the gap
+    is_object: bool = False  # whether the gap is the verb's own object: "what do I study?"
+
+    @property
+    def is_bare(self) -> bool:
+        return not self.noun and len({self.verb, *self.words} - stemmed("light_verbs") - {""}) == 1
 
     @property
     def beside(self) -> frozenset[str]:
@@ -73,6 +78,13 @@ def fit_verb(asked: Asked, claim: Claim) -> VerbFit:
         if (fit := _fit_trigger(asked, _trigger(phrase))).score
     ]
     best = max(fits, key=lambda fit: (fit.specific, fit.score, len(fit.spent)), default=NO_FIT)
+    if (
+        best.specific
+        and best.phase != "holds"
+        and asked.is_bare
+        and not _is_first_meaning(asked, claim)
+    ):
+        return best._replace(score=0.6)
     if asked.verb in best.spent and (best.specific or best.phase != "holds"):
         return best
     if phase := asked.phase:  # "stop playing squash", "the start of my membership"
@@ -85,6 +97,15 @@ def fit_verb(asked: Asked, claim: Claim) -> VerbFit:
     if asked.verb in claim.words:
         return VerbFit(0.85, asked.verb in claim.label_words, spent=best.spent)
     return VerbFit(0.7) if asked.verb in claim.quoted else NO_FIT
+
+
+def _is_first_meaning(asked: Asked, claim: Claim) -> bool:
+    """With nothing more said, "move" means what the ontology first lists it for: a new home."""
+    for predicate in claim.ontology.predicates.values():
+        phrases = (*predicate.begins, *predicate.ends)
+        if any(_fit_trigger(asked, _trigger(phrase)).specific for phrase in phrases):
+            return predicate is claim.predicate
+    return True
 
 
 @lru_cache(maxsize=4096)
@@ -123,7 +144,7 @@ def _fit_trigger(asked: Asked, trigger: _Trigger) -> VerbFit:
             return NO_FIT
         score, spent = 0.9, {synonyms[0]}
     if not governs:
-        score *= 0.88 if asked.particles - PARTICLES else 0.98
+        score *= 0.88 if asked.is_object or asked.particles - PARTICLES else 0.98
     return VerbFit(score, True, spent=frozenset(spent))
 
 
@@ -150,7 +171,9 @@ def _fit_event(asked: Asked, claim: Claim, event: Event) -> VerbFit:
     if meant & senses("book", ()) and (
         is_light(asked.verb) or asked.verb in stemmed("attending_verbs")
     ):
-        return VerbFit(0.86 if asked.verb in ("get", "make") else 0.66)  # a booking is no flight
+        return VerbFit(
+            0.86 if asked.verb in ("get", "make", "use") else 0.66
+        )  # a booking is no flight
     if asked.verb in ("", "be", "happen", "occur"):
         return VerbFit(0.95 if told.stem in stemmed("attending_verbs") else 0.88)
     if {asked.verb, told.stem} <= stemmed("attending_verbs"):

@@ -21,7 +21,7 @@ from graphmem.query.plans.neighbour import NeighbourPlan
 from graphmem.query.plans.order import OrderPlan
 from graphmem.query.plans.value import ValuePlan
 from graphmem.query.plans.when import WhenPlan
-from graphmem.query.plans.who import WhoPlan
+from graphmem.query.plans.who import WhoPlan, WhosePlan
 from graphmem.query.plans.why import WhyPlan
 
 QuestionPlan = Annotated[
@@ -45,6 +45,7 @@ QuestionPlan = Annotated[
     | ValuePlan
     | WhenPlan
     | WhoPlan
+    | WhosePlan
     | WhyPlan,
     Field(discriminator="kind"),
 ]

@@ -9,7 +9,7 @@ from graphmem.model.record import Frozen
 from graphmem.model.results import Answer
 from graphmem.model.time import spell_day
 from graphmem.query.binding.matching import Match
-from graphmem.query.binding.occasions import adopt
+from graphmem.query.binding.occasions import UNSURE, adopt
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.wording import person, sentence, series, statement
 
@@ -51,6 +51,8 @@ def with_values(matches: Sequence[Match], about: object, inquiry: Inquiry) -> An
     kept = [match for match in matches if match.value and by_value[match.value.id] is match]
     for match in kept:
         adopt(match, about, inquiry)
+    if inquiry.is_long and not all(map(_is_settled, kept)):
+        inquiry.doubt(UNSURE)  # in a long history, a better answer is often told in other words
     values = [match.value for match in kept if match.value]
     period = values[0].period if len(values) == 1 else None
     return answered(
@@ -60,6 +62,13 @@ def with_values(matches: Sequence[Match], about: object, inquiry: Inquiry) -> An
         values=[value.name for value in values],
         when=(period.first, period.last) if period else None,
     )
+
+
+def _is_settled(match: Match) -> bool:
+    """Whether its predicate has one value at a time, so that nothing can be missing beside it."""
+    is_literal = match.value is not None and match.value.type in ("date", "quantity", "value")
+    is_single = match.claim.predicate.cardinality == "one" or is_literal
+    return isinstance(match.record, Fact) and is_single and match.score >= 0.84
 
 
 def later_word(said: Evidence) -> str:

@@ -31,6 +31,8 @@ class BetweenPlan(BasePlan):
         if len({match.record.id for match in matches}) < len(matches):
             return None
         if len(days) == 2 and days[0] == days[1]:
+            if inquiry.is_long or inquiry.confidence <= UNSURE + 0.05:
+                return None  # more likely two mentions of one thing
             inquiry.doubt(UNSURE)
         days += [inquiry.scope.now.date()] * (2 - len(days))
         inquiry.step(f"count the days from {min(days)} to {max(days)}")

@@ -1,5 +1,6 @@
 """Yes or no. "No" needs a reason: an end, a denial, a correction, or another value in its place."""
 
+import re
 from typing import Literal
 
 from graphmem.model.graph import Event, Evidence, Fact
@@ -9,12 +10,12 @@ from graphmem.query.binding.binder import TIE, WIDE, actual, best, bind, holding
 from graphmem.query.binding.lexicon import phase_of, stems
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.occasions import UNSURE, adopt, anchor, window, within
-from graphmem.query.binding.sentences import said_to_be_over
+from graphmem.query.binding.sentences import only_supposed, said_both_ways, said_to_be_over
 from graphmem.query.binding.series import series_of
-from graphmem.query.description import Description, Wanted
+from graphmem.query.description import Description, Reference, Wanted
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.plans.base import BasePlan, answered, declined, later_word, told
-from graphmem.query.plans.contradiction import both_sides
+from graphmem.query.plans.contradiction import both_sides, conflict
 from graphmem.query.wording import sentence
 
 
@@ -25,9 +26,17 @@ class CheckPlan(BasePlan):
     about: Description
     tense: Literal["present", "past"] = "present"
     planned: bool = False  # it asks about an arrangement, so that a plan is a yes
+    negated: bool = False  # "do I no longer ...?"
     which_side: bool = False  # "before or after": the value is one of the two
 
     def run(self, inquiry: Inquiry) -> Answer | None:
+        answer = self._check(inquiry)
+        if answer is None or answer.yes is None or not self.negated:
+            return answer
+        text = re.sub(r"^(Yes|No)\b", "No" if answer.yes else "Yes", answer.text)
+        return answer.model_copy(update={"yes": not answer.yes, "text": text})
+
+    def _check(self, inquiry: Inquiry) -> Answer | None:
         timing = self.about.timing
         period = window(timing, inquiry) if timing else None
         bound = bind(self.about, inquiry, at=period, any_verb=self.tense == "present")
@@ -37,10 +46,14 @@ class CheckPlan(BasePlan):
             found = facts or best(bound, WIDE)
         if disputed := [m for m in found if _is_disputed(m)]:
             return both_sides(self._with_rivals(disputed, inquiry), self.about, inquiry)
+        is_open = self.tense == "past" and timing is None and self.about.subject == Reference()
+        if is_open and inquiry.is_long and all(m.record.status != "corrected" for m in found):
+            if sides := said_both_ways(self.about, inquiry):
+                return Answer(known=True, text=conflict(sides), evidence=sides)
         if not found and (kept := self._not_ended(inquiry)):
             return self._verdict(False, kept[:1], inquiry)
         if not found:
-            return self._another_value(period, inquiry)
+            return self._another_value(period, inquiry) or self._never_told_so(inquiry)
         arranged = self.planned or (timing is not None and timing.period is not None)
         true = [m for m in found if m.claim.is_actual or (arranged and m.claim.is_planned)]
         untrue = [match for match in found if match not in true]
@@ -120,7 +133,7 @@ class CheckPlan(BasePlan):
             return self._another_value(period, inquiry) or declined(
                 f"Nothing is known for that time: {told(true[:1])}", true[:1], inquiry
             )
-        if not kept and not states and inquiry.partial:
+        if not kept and not states and inquiry.is_long:
             inquiry.doubt(UNSURE)
         return self._verdict(bool(kept), kept[:1] or true[-1:], inquiry)
 
@@ -135,7 +148,7 @@ class CheckPlan(BasePlan):
             if untrue[0].latest.end < inquiry.scope.now:
                 text = f"It was not said whether it took place: {told(untrue[:1])}"
                 return self._another_value(None, inquiry) or declined(text, untrue[:1], inquiry)
-        if inquiry.partial and not any(map(_is_denial, settled)):
+        if inquiry.is_long and not any(map(_is_denial, settled)):
             inquiry.doubt(UNSURE)
         return self._verdict(False, (settled or untrue)[:1], inquiry)
 
@@ -157,6 +170,22 @@ class CheckPlan(BasePlan):
             return None
         inquiry.doubt(UNSURE)
         return self._verdict(False, held, inquiry)
+
+    def _never_told_so(self, inquiry: Inquiry) -> Answer | None:
+        """The owner has spoken of it, but only as someone else's, or as a thought."""
+        if inquiry.is_long or not self.about.words:
+            return None
+        anyones = best(actual(bind(self.about.but(subject=None), inquiry)))
+        is_owner = self.about.subject == Reference()
+        if is_owner and anyones and all(m.is_state and m.claim.subject.is_animate for m in anyones):
+            inquiry.doubt(UNSURE)
+            text = f"Not as far as is known. It was only said that {told(anyones[:1])}"
+            return answered(text, anyones[:1], inquiry, yes=False)
+        if not anyones and (said := only_supposed(self.about, inquiry)):
+            inquiry.doubt(UNSURE)
+            text = f"Not as far as is known. {later_word(said[-1])}"
+            return Answer(known=True, text=text, yes=False, evidence=said)
+        return None
 
     def _not_ended(self, inquiry: Inquiry) -> list[Match]:
         """ "Have I cancelled it?" is a no while it still holds."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from graphmem.model.graph import OWNER_ID, Fact
+from graphmem.model.graph import OWNER_ID, Evidence, Fact
 from graphmem.model.results import Answer
 from graphmem.model.time import spell_day
 from graphmem.query.binding.binder import bind
@@ -40,11 +40,11 @@ def both_sides(sides: Sequence[Match], about: Description, inquiry: Inquiry) -> 
     for side in sides:
         adopt(side, about, inquiry)
     said = sorted(unique(e for m in sides for e in m.record.evidence[:2]), key=lambda e: e.said_at)
-    quotes = [f'"{e.quote}" ({spell_day(e.said_at.date())})' for e in said[:MOST_TOLD]]
     facts = [m.record for m in sides if isinstance(m.record, Fact) and m.record.is_state]
-    return answered(
-        f"These conflict, and neither was withdrawn: {series(quotes, ' against ')}",
-        sides,
-        inquiry,
-        values=list(dict.fromkeys(fact.object for fact in facts)),
-    )
+    values = list(dict.fromkeys(fact.object for fact in facts))
+    return answered(conflict(said), sides, inquiry, values=values)
+
+
+def conflict(said: Sequence[Evidence]) -> str:
+    quotes = [f'"{e.quote}" ({spell_day(e.said_at.date())})' for e in said[:MOST_TOLD]]
+    return f"These conflict, and neither was withdrawn: {series(quotes, ' against ')}."

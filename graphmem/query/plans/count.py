@@ -2,13 +2,15 @@
 
 from typing import Literal
 
+from graphmem.language.terms import stem, terms
 from graphmem.model.graph import Event, Fact
 from graphmem.model.results import Answer
 from graphmem.query.binding.binder import TIE, WIDE, actual, best, bind, holding
 from graphmem.query.binding.candidates import namesakes
-from graphmem.query.binding.lexicon import is_light, stems
+from graphmem.query.binding.lexicon import action, is_light, stemmed, stems
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.occasions import UNSURE, adopt, distinct, within
+from graphmem.query.binding.sentences import sentences_with
 from graphmem.query.binding.series import series_of
 from graphmem.query.binding.values import is_kind
 from graphmem.query.description import Description, Wanted
@@ -45,7 +47,9 @@ class CountPlan(BasePlan):
         total = self._values(kept) if by_value else sum(map(self._times, kept))
         for match in kept or found[:1]:
             adopt(match, self.noun or self.about, inquiry)
-        if inquiry.partial:  # in a long history, some were surely told in other words
+        if inquiry.is_long:  # some may have been told in other words
+            if not kept or self._is_told_elsewhere(found, inquiry):
+                return None
             inquiry.doubt(UNSURE)
         inquiry.step("count the distinct values" if by_value else "count the happenings")
         text = (
@@ -55,9 +59,20 @@ class CountPlan(BasePlan):
         )
         return answered(text, kept or found, inquiry, count=total, values=[str(total)])
 
+    def _is_told_elsewhere(self, found: list[Match], inquiry: Inquiry) -> bool:
+        """Whether sentences that were not counted tell of the same thing, with a number."""
+        asked = set(terms(self.noun)[-1:] or terms(" ".join(self.about.words)))
+        cited = {evidence.quote for match in found for evidence in match.record.evidence}
+        others = [
+            stems(s.text)
+            for s in sentences_with(asked, inquiry)
+            if asked <= set(stems(s.text)) and not any(q in s.text or s.text in q for q in cited)
+        ]
+        return any(word.isdigit() or word in stemmed("numbers") for said in others for word in said)
+
     def _none_came_true(self, inquiry: Inquiry) -> Answer | None:
         bound = best(bind(self.about.but(words=(*self.about.words, *self.noun.split())), inquiry))
-        if not bound or inquiry.partial or any(match.claim.is_actual for match in bound):
+        if not bound or inquiry.is_long or any(match.claim.is_actual for match in bound):
             return None
         adopt(bound[0], self.noun or self.about, inquiry)
         return answered(f"None. {sentence(told(bound))}", bound, inquiry, count=0, values=["0"])
@@ -72,7 +87,7 @@ class CountPlan(BasePlan):
         return distinct([m for m in found if m.is_state or m.period or _was_change(m, found)])
 
     def _is_counted(self, match: Match) -> bool:
-        """The ticket for a concert is no concert."""
+        """The ticket for a concert is no concert, and nor is the invitation."""
         record = match.record
         if not self.noun or not isinstance(record, Event):
             return True
@@ -80,9 +95,11 @@ class CountPlan(BasePlan):
         has_object = any(part.role == "object" for part in match.claim.parts)
         if has_object and roles and roles <= {"for", "about", "from", "before", "after"}:
             return False
-        verb = stems(self.about.verb)[:1]
-        is_same_act = verb == stems(record.verb)[:1] and not is_light(verb[0])
-        return is_same_act or match.score >= 0.74
+        asked, told = stem(self.about.verb), action(record.verb).stem
+        if roles and (is_light(asked) or asked in stemmed("attending_verbs")):
+            is_there = is_light(told) or told in stemmed("attending_verbs")
+            return is_there or match.score > 0.89
+        return match.score >= 0.74
 
     def _times(self, match: Match) -> int:
         event = match.record

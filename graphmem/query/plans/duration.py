@@ -8,7 +8,7 @@ from graphmem.language.terms import stem
 from graphmem.model.graph import Event, Fact
 from graphmem.model.results import Answer
 from graphmem.query.binding.binder import TIE, best
-from graphmem.query.binding.lexicon import is_light, senses
+from graphmem.query.binding.lexicon import is_light, stemmed
 from graphmem.query.binding.matching import Match, middle
 from graphmem.query.binding.occasions import (
     UNSURE,
@@ -18,6 +18,7 @@ from graphmem.query.binding.occasions import (
     occasion,
     occasions,
 )
+from graphmem.query.binding.sentences import recounted
 from graphmem.query.description import Description
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.plans.base import BasePlan, answered, declined, told
@@ -42,7 +43,7 @@ class DurationPlan(BasePlan):
         measured = self.measure(inquiry)
         if measured is None:
             found = best(occasions(self.about, inquiry))
-            if found and all(match.is_state for match in found) and not inquiry.partial:
+            if found and all(match.is_state for match in found) and not inquiry.is_long:
                 return declined(f"No start was given: {told(found[:1])}", found[:1], inquiry)
             return None
         days, matches = measured
@@ -55,8 +56,10 @@ class DurationPlan(BasePlan):
 
     def measure(self, inquiry: Inquiry) -> Measured | None:
         near = best(occasions(self.about, inquiry), 4 * TIE)
+        is_open = all(isinstance(m.record, Fact) and m.record.valid_to is None for m in best(near))
         measured = (
-            self._of_states([m for m in near if isinstance(m.record, Fact)], inquiry)
+            (self._from_start_to_end(near, inquiry) if is_open and not self.ongoing else None)
+            or self._of_states([m for m in near if isinstance(m.record, Fact)], inquiry)
             or _of_one_event(near)
             or (self._since(near, inquiry) if self.ongoing else None)
             or self._from_start_to_end(near, inquiry)
@@ -93,7 +96,7 @@ class DurationPlan(BasePlan):
         starts = [m for m in near if m.period and m.claim.phase != "ends"]
         if not starts:
             return None
-        if len(distinct(starts)) > 1 or inquiry.partial:
+        if len(distinct(starts)) > 1 or inquiry.is_long:
             inquiry.doubt(UNSURE)
         first = min(best(starts, 2 * TIE), key=lambda match: match.day)
         return Measured((inquiry.scope.now.date() - first.day).days, [first])
@@ -122,7 +125,7 @@ class DurationPlan(BasePlan):
         subject = self.about.subject
         roles = " ".join(subject.roles if subject else ()).lower().split()
         spoken = (*roles, *self.about.words)
-        things = tuple(word for word in spoken if not senses(stem(word), ()))
+        things = tuple(word for word in spoken if stem(word) not in stemmed("stages"))
         for words in dict.fromkeys((spoken, things)):
             owner = subject.model_copy(update={"roles": ()}) if subject else None
             about = self.about.but(subject=None if roles else owner, verb="", words=words)
@@ -134,7 +137,11 @@ class DurationPlan(BasePlan):
             steps = distinct([match for match in found if match.period and match.score >= UNSURE])
             if len(steps) > 1:
                 return steps
-        return []
+        told = {e.message_id for match in steps for e in match.record.evidence}
+        others = [
+            m for m in recounted(about, inquiry) if m.record.evidence[0].message_id not in told
+        ]
+        return distinct([*steps, *others]) if steps else []
 
 
 def _of_one_event(near: list[Match]) -> Measured | None:

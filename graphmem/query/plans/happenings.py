@@ -40,7 +40,7 @@ class HappeningsPlan(BasePlan):
         found = {"all": found, "first": found[:1], "last": found[-1:]}[self.keep]
         if not found:
             return None
-        if inquiry.partial:
+        if inquiry.is_long:
             inquiry.doubt(UNSURE)
         for match in found:
             adopt(match, self.about, inquiry)

@@ -53,7 +53,7 @@ class ValuePlan(BasePlan):
 
     def _only_imagined(self, inquiry: Inquiry) -> Answer | None:
         bound = best(bind(self.about, inquiry, wanted=self.wanted))
-        if inquiry.partial or not bound or any(match.claim.is_actual for match in bound):
+        if inquiry.is_long or not bound or any(match.claim.is_actual for match in bound):
             return None
         return declined(
             f"It is only known that {told(bound[:1]).removeprefix('that ')}", bound[:1], inquiry

@@ -43,7 +43,7 @@ class WhenPlan(BasePlan):
         if not rivals:
             if all(match.is_state or isinstance(match.record, Fact) for match in found):
                 text = f"No date was given; it is only known that {statement(found[0].claim)}"
-                inquiry.doubt(UNSURE if inquiry.partial else 1.0)
+                inquiry.doubt(UNSURE if inquiry.is_long else 1.0)
                 return declined(text, found[:1], inquiry)
             return None
         match = self._choose(rivals, inquiry)
@@ -63,7 +63,7 @@ class WhenPlan(BasePlan):
         """It has no date if it was only imagined, or was called off."""
         if (
             self.planned
-            or inquiry.partial
+            or inquiry.is_long
             or any(match.claim.is_actual for match in best(found, 4 * TIE))
         ):
             return None

@@ -1,17 +1,20 @@
 """The inverse question: whose fact or event it is."""
 
+import re
 from dataclasses import replace
 from typing import Literal
 
-from graphmem.model.graph import OWNER_ID, Entity
+from graphmem.language.terms import stem
+from graphmem.model.graph import OWNER_ID, Entity, Event
 from graphmem.model.results import Answer
-from graphmem.query.binding.binder import TIE, actual, best, bind, holding
+from graphmem.query.binding.binder import TIE, WIDE, actual, best, bind, holding
+from graphmem.query.binding.lexicon import is_light
 from graphmem.query.binding.matching import Match
-from graphmem.query.binding.occasions import UNSURE, window, within
+from graphmem.query.binding.occasions import UNSURE, adopt, occasions, window, within
 from graphmem.query.binding.values import is_kind
 from graphmem.query.description import Description, Wanted
 from graphmem.query.inquiry import Inquiry
-from graphmem.query.plans.base import BasePlan, with_values
+from graphmem.query.plans.base import BasePlan, answered, told, with_values
 
 
 class WhoPlan(BasePlan):
@@ -23,7 +26,7 @@ class WhoPlan(BasePlan):
     past: bool = False
 
     def run(self, inquiry: Inquiry) -> Answer | None:
-        if not self.about.words:
+        if not self.about.words and is_light(stem(self.about.verb)):
             return None
         timing = self.about.timing
         period = window(timing, inquiry) if timing else None
@@ -56,5 +59,31 @@ class WhoPlan(BasePlan):
         if set(self.about.words) & {label.lower() for label in subject.labels}:
             return False
         if self.wanted.noun in ("", "person", "people"):
-            return self.wanted.sort != "person" or subject.is_animate or subject.entity.named
+            if self.wanted == Wanted():  # "what broke down?"
+                return not subject.is_animate
+            return subject.is_animate or subject.entity.named or "person" in subject.kinds
         return is_kind(self.wanted.noun, subject)
+
+
+class WhosePlan(BasePlan):
+    """ "Whose wedding did I go to in October?". The first of the words is what is owned."""
+
+    kind: Literal["whose"] = "whose"
+    about: Description
+
+    def run(self, inquiry: Inquiry) -> Answer | None:
+        if not self.about.words:
+            return None
+        owned = re.escape(self.about.words[0].removesuffix("s"))
+        possessor = re.compile(
+            rf"((?:my|our) \w+|[A-Z]\w+(?: (?:and )?[A-Z]\w+)*)'s (?:\w+ )?{owned}"
+        )
+        owners = {
+            found[1]: match
+            for match in best(occasions(self.about, inquiry), WIDE)
+            if isinstance(match.record, Event) and (found := possessor.search(match.record.text))
+        }
+        for match in owners.values():
+            adopt(match, self.about, inquiry)
+        matches = list(owners.values())
+        return answered(told(matches), matches, inquiry, values=list(owners)) if owners else None

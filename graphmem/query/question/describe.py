@@ -143,6 +143,12 @@ def _role_end(clause: Clause, start: int) -> int:
             break  # "is my sister allergic"
         end += 1
     supported = clause[:start].index(*_DO) is not None and clause.word(end) not in _POSSESSIVE
+    if end > start:  # its verb may have been taken out as a cue: "how long did my trip last"
+        last = clause.tokens[end - 1]
+        after = last.doc[last.i + 1 : last.i + 2]
+        supported &= not any(
+            t not in clause.tokens and (listed(t, "lasting") or t.pos_ == "VERB") for t in after
+        )
     if supported and end - start > 1 and not any(_is_verb(t) or _is_aux(t) for t in clause[end:]):
         # "Does" needs a verb, so the tagger has taken it for a noun: "where does my sister work".
         verbs = [
@@ -165,6 +171,14 @@ def _verb(clause: Clause, start: int, end: int) -> "Token | None":
     for token in (*clause[end:], *clause[:start]):
         if _is_verb(token):
             return token
+    if clause.word(0) in _DO and len(clause) > 2:  # "did" needs a verb: "did the boiler break"
+        for token in clause[2:]:
+            if (
+                listed(token, "noun_like_verbs")
+                and not is_name(token)
+                and token.nbor(-1).pos_ != "DET"
+            ):
+                return token
     auxiliaries = [token for token in (*clause[end:], *clause[:start]) if _is_aux(token)]
     return next((t for t in auxiliaries if t != clause.tokens[0] or t.lower_ not in _DO), None)
 

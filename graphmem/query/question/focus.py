@@ -74,6 +74,11 @@ def _asking_part_first(text: str) -> str:
             choice = re.match(r"(?:out of|of|between) ", front, re.IGNORECASE)
             if choice and not main.lower().startswith("how"):
                 return f"{main}: {front[choice.end() :]}"
+            wait = re.fullmatch(
+                r"(how (?:long|many \w+)).*? (?:until|till|before) (.+)", main, re.I
+            )
+            if wait and front.lower().startswith("after "):
+                return f"{wait[1]} between {front[6:]} and {wait[2]}"
             return f"{main} {front[0].lower()}{front[1:]}"
     return text
 

@@ -24,7 +24,11 @@ def find_gap(clause: Clause, *, polar: bool) -> Gap:
     if start is None:
         return _without_question_word(clause, polar)
     word, rest = clause.word(start), clause.cut(start, start + 1)
-    preposition = clause.word(start - 1) if start and clause.tokens[start - 1].pos_ == "ADP" else ""
+    preposition = (
+        clause.word(start - 1)
+        if start and clause.tokens[start - 1].pos_ in ("ADP", "SCONJ")
+        else ""
+    )
     if word == "how":
         return _how(clause[:start], clause[start + 1 :])
     if word == "when":
@@ -59,13 +63,13 @@ def noun_phrase(clause: Clause) -> tuple[Wanted, Clause]:
 
 def _continues_phrase(clause: Clause, start: int, index: int) -> bool:
     token = clause.tokens[index]
-    if listed(token, "auxiliaries") or listed(token, "happening"):
+    if listed(token, "auxiliaries") or listed(token, "happening") or token.lower_ == "can":
         return False
     if index > start and is_name(token) and not is_name(clause.tokens[index - 1]):
         return False  # "the cities Noor has lived in"
     # Whatever its tag, a word between "which" and an auxiliary is a noun: "which play did I see".
-    alone = index == start and clause.word(index + 1) in words("questions", "auxiliaries")
-    return is_nominal(token) or (alone and token.pos_ == "VERB")
+    alone = index == start and clause.word(index + 1) in (*words("questions", "auxiliaries"), "can")
+    return is_nominal(token) or (alone and token.pos_ in ("VERB", "AUX"))
 
 
 def _question_word(clause: Clause) -> int | None:
@@ -93,6 +97,11 @@ def _without_question_word(clause: Clause, polar: bool) -> Gap:
             if key == "counting":
                 return _counted(Clause(()), rest)
             return _measure(rest) or Gap("value", rest)
+    if clause.word(0) in ("anything", "something") and clause.has("happening"):
+        return Gap("value", clause)
+    dated, event = noun_phrase(clause[: 2 if clause.word(0) == "the" else 1])
+    if dated.noun in words("questions", "date_nouns") and not event:
+        return Gap("when", clause[2 if clause.word(0) == "the" else 1 :], unit=dated.noun)
     if clause.word(0) in ("the", "my", "our", "all", "every") or is_nominal(clause.tokens[0]):
         is_phrase = clause.tokens[0].sent.root.pos_ != "VERB" or clause.word(0) in ("all", "the")
         return _measure(clause) or Gap("value" if is_phrase else "nothing", clause)
@@ -158,6 +167,12 @@ def _measure(clause: Clause) -> Gap | None:
         if counted.word(0) in words("questions", "time_units"):
             return Gap("duration", counted[1:], unit=counted.word(0).removesuffix("s"))
         return _counted(Clause(()), counted)
+    if (
+        (time := clause.index("time")) is not None
+        and time <= 3
+        and clause.word(time + 1) in ("between", "from", "since")
+    ):
+        return Gap("duration", clause[time + 1 :])
     if (span := clause.find("span_nouns")) and span[0] <= 3:
         return Gap("duration", clause[span[1] :])
     return None

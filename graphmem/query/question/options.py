@@ -96,7 +96,7 @@ def _stem_and_list(clause: Clause) -> tuple[Clause, Clause]:
         before, after = clause[:mark], clause[mark + 1 :]
         return (before, after) if len(_items(after)) > 1 else (after, before)
     comma = clause.index(",")
-    if comma is not None and clause[:comma].has(*_CUES[:5]) and len(_items(clause[comma:])) > 1:
+    if comma and _ends_the_asking(clause[:comma]) and len(_items(clause[comma:])) > 1:
         return clause[:comma], clause[comma + 1 :]
     mentioning = clause.has("mentioning")
     clause = _without_ordering(clause)
@@ -113,6 +113,15 @@ def _stem_and_list(clause: Clause) -> tuple[Clause, Clause]:
     while end < subject + len(first) - 1 and clause.tokens[end].tag_ in ("IN", "RP", "TO", "VBN"):
         end += 1
     return clause[:end], clause[end:]
+
+
+def _ends_the_asking(clause: Clause) -> bool:
+    """ "Which came first," does; "the order in which I climbed Snowdon," has begun its list."""
+    last = clause.tokens[-1]
+    is_item = is_name(last) or (
+        last.pos_ == "NOUN" and bool(clause[-1:].without(*_CUES, "event_nouns"))
+    )
+    return clause.has(*_CUES[:5]) and not is_item
 
 
 def _introduces(clause: Clause, index: int) -> bool:

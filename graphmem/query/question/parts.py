@@ -4,17 +4,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from graphmem.query.description import Description, Reference, Timing, Wanted
+from graphmem.query.description import Description, Reference, Timing
 from graphmem.query.question.clause import Clause, listed
 from graphmem.query.question.describe import describe
-from graphmem.query.question.gap import Gap, noun_phrase
-from graphmem.query.question.options import described, with_antecedent
+from graphmem.query.question.gap import Gap
+from graphmem.query.question.options import described, find_pair, with_antecedent
 from graphmem.query.question.timing import Anchored, Dates, split_anchor
 from graphmem.resources import words
 
 _CUES = ("present", "still", "ever", "previous", "next", "earliest", "latest", "ranks")
 _ORDER_CUES = ("ordering", "reverse_ordering")
-_COPULAS = ("", "be", "call", "name")
+COPULAS = ("", "be", "call", "name")
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Parts:
     def timing(self) -> Timing | None:
         if self._anchored is None:
             return next(iter(self.dates.by_position.values()), None)
-        own = describe(self._bare(("lasting",) if self.gap.asks == "duration" else ()))
+        own = describe(self.bare("lasting") if self.gap.asks == "duration" else self.bare())
         subject = own.subject
         event = described(
             self._anchored.anchor.without("present", *_ORDER_CUES), self.dates, subject
@@ -107,7 +107,13 @@ class Parts:
                 return True
             if before == "the" and whole.word(end) in ("of", "in", "i", "that", "we"):
                 return True
-        return self.whole.word(0) in ("sort", "rank", "arrange")
+        is_range = whole.has("earliest") and whole.has("latest") and whole.index("to") is not None
+        return is_range or whole.word(0) in ("sort", "rank", "arrange")
+
+    @property
+    def is_newest_first(self) -> bool:
+        first, last = self.whole.find("earliest"), self.whole.find("latest")
+        return self.whole.has("reverse_ordering") or bool(first and last and last < first)
 
     @property
     def is_listing_all(self) -> bool:
@@ -116,19 +122,18 @@ class Parts:
 
     @property
     def is_former(self) -> bool:
+        """Whether it asks for the value before the present one."""
         main = self.main
+        if main.has("previous") and not self._role_is_former:
+            return True
         last = main.index("last")
-        is_my_last = last is not None and main.word(last - 1) in ("my", "our")
-        return (
-            self._bare(cues=()).without(*_CUES[:3]).has("previous")
-            and not self._role_is_former
-            or main.word(len(main) - 1) == "before"
-            or (
-                is_my_last
-                and self.tense == "past"
-                and main.word((last or 0) + 1) in words("questions", "held")
-            )
-        )
+        if last is not None and main.word(last - 1) in ("my", "our") and self.tense == "past":
+            return main.word(last + 1) in words("questions", "held")
+        return main.word(len(main) - 1) == "before"
+
+    @property
+    def is_passive(self) -> bool:
+        return any(token.tag_ == "VBN" for token in self.main)
 
     @property
     def is_arranged(self) -> bool:
@@ -147,7 +152,7 @@ class Parts:
             noun and noun not in words("questions", "event_nouns")
         ):
             return False
-        about = describe(self._bare())
+        about = describe(self.bare())
         is_open = about.verb in ("do", "have", "be") and not about.words and self.timing is not None
         is_mine = about.subject is not None and not about.subject.roles
         return self.main.has("happening") or (is_open and (is_mine or bool(noun)))
@@ -155,8 +160,11 @@ class Parts:
     @property
     def asks_for_subject(self) -> bool:
         wanted = self.gap.wanted
-        about = describe(self._bare())
-        asks = wanted.sort == "person" or bool(wanted.noun)
+        about = describe(self.bare())
+        is_doer = (
+            wanted.sort == "thing" and self.main.index(*words("questions", "auxiliaries")) is None
+        )
+        asks = wanted.sort == "person" or bool(wanted.noun) or is_doer
         return (
             asks
             and about.subject is None
@@ -169,8 +177,16 @@ class Parts:
         return index is not None and self.main.word(index - 1) in ("my", "our", "the", "'s")
 
     def about(self, *dropped: str) -> Description:
-        """The main clause without its cues, and without the words of the named lists."""
-        return describe(self._bare(dropped)).but(timing=self.timing)
+        return describe(self.bare(*dropped)).but(timing=self.timing)
+
+    def about_between(self, *dropped: str) -> Description:
+        """The same, where "between A and B" gives the time."""
+        clause = self.bare(*dropped)
+        start, pair = clause.index("between"), find_pair(clause, self.dates)
+        if start is None or pair is None:
+            return self.about(*dropped)
+        timing = Timing(relation="after", event=pair[0], but_before=pair[1])
+        return describe(clause[:start]).but(timing=timing)
 
     def topic(self, *dropped: str) -> Description:
         """All that is left of the question, as words to search for."""
@@ -186,89 +202,6 @@ class Parts:
             text=" ".join(kept), words=tuple(kept), subject=speaker and Reference(name=speaker.name)
         )
 
-    def asked(self, *dropped: str, as_noun: bool = False) -> tuple[Description, Wanted]:
-        """The description and its gap. "Who is my dentist?" asks for a dentist of mine."""
-        clause = self._bare((*dropped, "naming"))
-        about, wanted = describe(clause).but(timing=self.timing), self.gap.wanted
-        named = self.main.has("naming")
-        subject = about.subject
-        if as_noun and about.verb not in _COPULAS:
-            noun = " ".join((*about.words, *wanted.noun.split())) or about.verb
-            return about.but(verb="", words=(), particles=()), Wanted(noun=noun, sort=wanted.sort)
-        if self._asks_occupation(about):
-            return about.but(verb="", words=(), particles=()), Wanted(noun="job")
-        if wanted.noun in ("order", "sequence"):
-            wanted = Wanted()
-        if wanted.noun in words("questions", "name_nouns"):
-            wanted, named = Wanted(), True
-        is_copular = about.verb in _COPULAS and wanted.sort != "place"
-        if not wanted.noun and (listed_noun := self._leading_noun(clause)):
-            noun, rest = listed_noun
-            if noun.noun not in words("questions", "name_nouns"):
-                about = describe(rest).but(timing=self.timing)
-                about = about.but(verb="") if about.verb == "be" and not about.words else about
-                return about, noun.model_copy(update={"named": named, "sort": wanted.sort})
-            clause, named = rest[rest.word(0) in ("of", "for") :], True
-            if inner := self._leading_noun(clause):
-                return describe(inner[1]).but(timing=self.timing), inner[0].model_copy(
-                    update={"named": True}
-                )
-            about = describe(clause).but(timing=self.timing)
-            subject, is_copular = about.subject, about.verb in _COPULAS
-        if subject and subject.roles and is_copular and not about.words:
-            if as_noun or not wanted.noun:
-                return self._last_role(about, subject, wanted, named)
-        return about, wanted
-
-    def _last_role(
-        self, about: Description, subject: Reference, wanted: Wanted, named: bool
-    ) -> tuple[Description, Wanted]:
-        roles = list(subject.roles)
-        if roles[1:] and roles[-1] in words("questions", "name_nouns"):
-            roles, named = roles[:-1], True
-        role = roles.pop()
-        head = next((t for t in reversed(self.main.tokens) if role.endswith(t.text)), None)
-        plural = head is not None and head.tag_ in ("NNS", "NNPS")
-        noun = f"{role[: -len(head.text)]}{head.lemma_}" if head is not None and plural else role
-        owner = Reference(name=subject.name, roles=tuple(roles))
-        gap = Wanted(noun=noun.lower(), sort=wanted.sort, plural=plural, named=named)
-        return about.but(subject=owner, verb=""), gap
-
-    def _leading_noun(self, clause: Clause) -> tuple[Wanted, Clause] | None:
-        """ "What was the code?" and "List the cities I ..." name their gap after the verb."""
-        start = 0
-        while clause.word(start) in (
-            "is",
-            "are",
-            "was",
-            "were",
-            "'s",
-            "all",
-            "of",
-            ",",
-            "me",
-            "us",
-        ):
-            start += 1
-        bare_plural = start < len(clause) and clause.tokens[start].tag_ == "NNS"
-        if clause.word(start) not in ("the", "every") and not bare_plural:
-            return None
-        if self.gap.wanted.sort == "place" or self.gap.asks not in (
-            "value",
-            "how",
-            "whether",
-            "count",
-        ):
-            return None
-        wanted, rest = noun_phrase(clause[start:])
-        return (wanted, rest) if wanted.noun else None
-
-    def _asks_occupation(self, about: Description) -> bool:
-        """ "What does she do?", with or without "for a living"."""
-        is_bare = set(about.words) <= {"living", "work", "job", "money"}
-        told = bool(about.words) or (self.tense == "present" and self.timing is None)
-        return about.verb == "do" and is_bare and told and self.gap.wanted.sort == "thing"
-
     @cached_property
     def _role_is_former(self) -> bool:
         """In "where does my old boss live", the boss is former and the home is not."""
@@ -281,19 +214,17 @@ class Parts:
         return bool(
             subject
             and subject.roles
-            and (about.verb not in _COPULAS or subject.roles[1:])
+            and (about.verb not in COPULAS or subject.roles[1:])
             and subject.roles[-1] not in words("questions", "name_nouns")
         )
 
-    def _bare(self, dropped: tuple[str, ...] = (), cues: tuple[str, ...] = _CUES) -> Clause:
-        main = self.main
-        if cues and self._role_is_former:
-            cues = tuple(cue for cue in cues if cue != "previous")
-        if cues and self.is_ordering:
-            main = main.without(*_ORDER_CUES)
-        for word in ("second", "third", "fourth", "fifth"):
-            if cues and self.gap.asks == "value" and self.is_ordinal(word):
-                main = Clause(tuple(token for token in main if token.lower_ != word))
+    def bare(self, *dropped: str) -> Clause:
+        """The main clause without its cues, and without the words of the named lists."""
+        main = self.main.without(*_ORDER_CUES) if self.is_ordering else self.main
+        cues = [cue for cue in _CUES if cue != "previous" or not self._role_is_former]
+        if self.gap.asks == "value":
+            ordinals = [w for w in ("second", "third", "fourth", "fifth") if self.is_ordinal(w)]
+            main = Clause(tuple(token for token in main if token.lower_ not in ordinals))
         return main.without(*cues, *dropped, "asides")
 
 

@@ -63,7 +63,7 @@ def take_dates(doc: "Doc", now: datetime) -> tuple[Clause, Dates]:
         if start and doc[start - 1].lower_ in (*_BOUNDS, "between"):
             start -= 1
             relation = _BOUNDS.get(doc[start].lower_, relation)
-        if doc[start : span.end].text.lower().startswith("as of"):
+        if "as of" in doc[start : span.end].text.lower():
             relation = "at"
         period = time.period
         if time.until:
@@ -71,6 +71,13 @@ def take_dates(doc: "Doc", now: datetime) -> tuple[Clause, Dates]:
             period = Period(start=period.start, end=time.until.end, precision="days")
         gone.update(range(start, span.end))
         found[start - 1] = Timing(relation=relation, period=period)
+    for link in doc[:-1]:  # a month by itself is a date only where nothing else can be meant
+        month = link.nbor()
+        is_bare = month.i not in gone and (month.i + 1 == len(doc) or month.nbor().is_punct)
+        if link.lower_ in _BOUNDS and is_bare:
+            for time in find_times(f"in {month.text}", now, tense="past"):
+                gone.update((link.i, month.i))
+                found[link.i - 1] = Timing(relation=_BOUNDS[link.lower_], period=time.period)
     kept = (token for token in doc if token.i not in gone and not token.is_space)
     return Clause(tuple(token for token in kept if token.text != "?")), Dates(found)
 
