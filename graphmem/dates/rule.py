@@ -74,6 +74,8 @@ class Span:
             return "future"
         if self.lead == "to" and re.search(r"moved|push|postpon|resched|extend", self.before):
             return None if " from " in self.before else "future"
+        if self.lead in ("by", "due"):  # a deadline is often set in the past tense
+            return "future" if self.given_tense == "future" else None
         if self.given_tense:
             return self.given_tense
         earlier = reversed(list(_TENSE_CUE.finditer(self.before)))

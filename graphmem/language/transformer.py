@@ -1,10 +1,8 @@
-"""The forward pass of a BERT or RoBERTa encoder in numpy, over a safetensors file."""
+"""The forward pass of a RoBERTa encoder in numpy, over a safetensors file."""
 
 import json
 from collections.abc import Sequence
-from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +13,7 @@ from graphmem.language.hub import model_file
 Matrix = NDArray[np.float32]
 
 
-class Transformer:
+class Roberta:
     """A model of the hub. Its weights are mapped, not read, so processes share one copy."""
 
     def __init__(self, repository: str, *, longest: int) -> None:
@@ -28,44 +26,34 @@ class Transformer:
         self._layers: int = config["num_hidden_layers"]
         self._heads: int = config["num_attention_heads"]
         self._epsilon: float = config["layer_norm_eps"]
-        self._is_roberta: bool = config["model_type"] == "roberta"
         self._weights = _map_weights(model_file(repository, "model.safetensors"))
 
-    def encode(self, encodings: Sequence[Any]) -> list[Matrix]:
-        """A vector for each token of each encoding. They are laid end to end, with no padding."""
-        bounds = list(pairwise(np.cumsum([0, *(len(encoding.ids) for encoding in encodings)])))
-        states = self._normalise(
-            np.concatenate([self._embed(encoding) for encoding in encodings]), "embeddings"
-        )
+    def encode(self, ids: Sequence[int]) -> Matrix:
+        """A vector for each token."""
+        states = self._normalise(self._embed(ids), "embeddings")
         for index in range(self._layers):
             layer = f"encoder.layer.{index}"
             query, key, value = (
                 self.linear(states, f"{layer}.attention.self.{part}")
                 for part in ("query", "key", "value")
             )
-            mixed = np.concatenate(
-                [self._attend(query[a:b], key[a:b], value[a:b]) for a, b in bounds]
-            )
+            mixed = self._attend(query, key, value)
             states += self.linear(mixed, f"{layer}.attention.output.dense")
             states = self._normalise(states, f"{layer}.attention.output")
             hidden = _gelu(self.linear(states, f"{layer}.intermediate.dense"))
             states += self.linear(hidden, f"{layer}.output.dense")
             states = self._normalise(states, f"{layer}.output")
-        return [states[a:b] for a, b in bounds]
+        return states
 
     def linear(self, rows: Matrix, name: str) -> Matrix:
         result: Matrix = rows @ self._weights[f"{name}.weight"].T
         result += self._weights[f"{name}.bias"]
         return result
 
-    def _embed(self, encoding: Any) -> Matrix:
-        positions = np.arange(len(encoding.ids))
-        types = np.array(encoding.type_ids)
-        if self._is_roberta:  # it counts positions from 2, and has one token type
-            positions, types = positions + 2, types * 0
-        rows: Matrix = self._weights["embeddings.word_embeddings.weight"][encoding.ids]
-        rows += self._weights["embeddings.position_embeddings.weight"][positions]
-        rows += self._weights["embeddings.token_type_embeddings.weight"][types]
+    def _embed(self, ids: Sequence[int]) -> Matrix:
+        rows: Matrix = self._weights["embeddings.word_embeddings.weight"][list(ids)]
+        rows += self._weights["embeddings.position_embeddings.weight"][2 : 2 + len(ids)]
+        rows += self._weights["embeddings.token_type_embeddings.weight"][0]
         return rows
 
     def _attend(self, query: Matrix, key: Matrix, value: Matrix) -> Matrix:
@@ -107,7 +95,7 @@ def _map_weights(path: Path) -> dict[str, Matrix]:
             if entry.get("dtype") == "F32":
                 start, end = entry["data_offsets"]
                 array = raw[body + start : body + end].view(np.float32).reshape(entry["shape"])
-                short = name.removeprefix("roberta.").removeprefix("bert.")
+                short = name.removeprefix("roberta.")
                 weights[short] = np.require(array, requirements="A")
     except (OSError, ValueError) as error:
         raise ModelError(

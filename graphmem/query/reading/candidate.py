@@ -16,6 +16,7 @@ class Candidate:
     value: str
     signals: dict[str, float]
     period: Period | None = None
+    items: tuple[str, ...] = ()  # the value's parts, where it is a list
 
     @property
     def table(self) -> Literal["value", "when"]:
@@ -31,11 +32,3 @@ class Candidate:
     @property
     def is_likely(self) -> bool:
         return bool(self.chance >= data("reading")["thresholds"][self.table])
-
-
-def retrieval_signals(excerpt: Excerpt, best_relevance: float) -> dict[str, float]:
-    return {
-        "relevance": excerpt.relevance,
-        "behind_best": best_relevance - excerpt.relevance,
-        "prior": math.log(excerpt.prior + 0.01),
-    }

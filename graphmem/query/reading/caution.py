@@ -1,36 +1,133 @@
-"""Checks that no score outweighs, for questions about the owner's own life.
+"""Checks that no score outweighs, above all for questions about the owner's own life.
 
 In a chat with an assistant most sentences are requests, drafts and trivia, so a sentence that
 merely resembles the question is no ground for an answer.
 """
 
 import re
+from collections.abc import Sequence
 
+from graphmem.language.markers import is_bulk
+from graphmem.language.terms import terms
+from graphmem.model.message import Passage, in_session
 from graphmem.query.reading.candidate import Candidate
 from graphmem.query.reading.cues import has_cue
+from graphmem.query.reading.excerpts import SITTING, Excerpt
 from graphmem.query.reading.grounding import Grounding
 from graphmem.query.reading.question import ASSISTANT, Question
+from graphmem.query.scope import Scope
 
+TURNS_AFTER = 3
 _QUOTATION = re.compile(r"\"[^\"]*\"|“[^”]*”")
+_CLAUSE_START = re.compile(r"[;:]|, (?:and|but|so) | - ")
 
 
-def is_sound(candidate: Candidate, question: Question, grounding: Grounding) -> bool:
-    line, excerpt = candidate.line, candidate.excerpt
-    if candidate.signals["other_speaker"] and ASSISTANT in (question.subject, excerpt.speaker):
-        return False
+def could_answer(excerpt: Excerpt, question: Question, grounding: Grounding) -> bool:
+    """The checks that need no model, so that most hopeless questions load none."""
+    nearby = [*excerpt.before, *excerpt.lines]
     if not question.personal:
-        return True
+        return grounding.coverage(nearby) > 0
     if question.subject == ASSISTANT:
-        return not line.asks
-    absent = grounding.missing([*excerpt.prompt, *excerpt.lines])
-    if any(question.keywords[term].pos_ in ("NOUN", "PROPN", "NUM") for term in absent):
+        return excerpt.speaker == ASSISTANT and grounding.coverage(nearby) > 0
+    if question.subject and excerpt.speaker == ASSISTANT and is_bulk(excerpt.passage):
         return False
-    return not (line.asks or _is_unreal(candidate, question) or _is_quoted(candidate))
+    if grounding.in_period(excerpt) is False:
+        return False
+    said = [line for line in nearby if line.passage.speaker == excerpt.passage.speaker]
+    absent = grounding.missing([*said, *excerpt.prompt])
+    if any(_is_essential(term, question) for term in absent):
+        return False
+    borne_out = question.keywords.keys() - grounding.missing([*excerpt.prompt, *excerpt.lines])
+    return bool(borne_out) or grounding.mentions(question.noun, excerpt.lines)
+
+
+def _is_essential(term: str, question: Question) -> bool:
+    """Verbs and adjectives are freely put in other words. What a thing is called is not."""
+    token = question.keywords[term]
+    if token.i == question.verb.i:
+        return False
+    if token.i and token.doc[token.i - 1].dep_ == "compound" and token.dep_ != "compound":
+        return False  # the modifier is what tells "internet plan" from other things
+    following = token.doc[token.i + 1 : token.i + 2]
+    names_kind = token.tag_ == "VBG" and any(word.pos_ == "NOUN" for word in following)
+    is_time = has_cue("recurring", token.text)
+    return not is_time and (
+        token.pos_ in ("NOUN", "PROPN", "NUM") or names_kind or token.text.istitle()
+    )
+
+
+def is_sound(candidate: Candidate, question: Question, scope: Scope) -> bool:
+    signals = candidate.signals
+    hearsay = signals["other_speaker"] and not signals["subject_in_sentence"]
+    if hearsay and (question.personal or candidate.period is not None):
+        return False
+    if candidate.period is None and _is_only_asked(candidate):
+        return False
+    if not question.personal or question.subject == ASSISTANT:
+        return True
+    if candidate.period is not None and not _dates_the_event(candidate):
+        return False
+    if question.kind == "count" and not _counts_the_noun(candidate, question):
+        return False
+    if question.plural and question.kind != "count" and not candidate.items:
+        return False  # one of several, as likely as not
+    return not (
+        _is_unreal(candidate, question) or _is_quoted(candidate) or _is_taken_back(candidate, scope)
+    )
+
+
+def is_outdated(candidate: Candidate, question: Question, found: Sequence[Excerpt]) -> bool:
+    """Whether a later passage on the same matter tells of a change."""
+    if not question.personal or candidate.period is not None or not question.present:
+        return False
+    source = candidate.excerpt.passage
+    matter = {*question.keywords, *terms(question.noun), *terms(candidate.value)}
+    matter -= {*terms(question.owner)}
+    for excerpt in found:
+        later = excerpt.passage
+        if later.speaker == source.speaker and later.said_at - source.said_at > SITTING:
+            changes = has_cue("changes", later.text) and not matter.isdisjoint(terms(later.text))
+            if changes or (question.verb.lemma_ == "live" and has_cue("moves", later.text)):
+                return True
+    return False
+
+
+def _counts_the_noun(candidate: Candidate, question: Question) -> bool:
+    stated = set(terms(candidate.line.told)).issuperset(terms(question.noun))
+    return stated and len(candidate.value.split()) <= 4
+
+
+def _dates_the_event(candidate: Candidate) -> bool:
+    """As "I live in Leeds" does not date a move there."""
+    signals = candidate.signals
+    if signals.get("undated"):
+        return bool(
+            signals["news"] and signals["verb_in_sentence"] and signals["date_coverage"] == 1
+        )
+    told_of = signals["verb_in_sentence"] or candidate.signals["date_coverage"] >= 0.5
+    return bool(signals["same_sentence"] and told_of) and not signals["wrong_tense"]
+
+
+def _lead_up(candidate: Candidate) -> str:
+    """The value's clause as far as the value; for a date, the whole sentence."""
+    told = candidate.line.told
+    if candidate.period is not None:
+        return told
+    return _CLAUSE_START.split(told[: max(told.find(candidate.value), 0)])[-1]
+
+
+def _is_only_asked(candidate: Candidate) -> bool:
+    """Whether the value is inside a question. "I drive a Golf, is it safe?" still tells."""
+    if not candidate.line.asks:
+        return False
+    opening = (_lead_up(candidate) or candidate.value).split()[:1]
+    return has_cue("asking", " ".join(opening)) or "," not in candidate.line.said
 
 
 def _is_unreal(candidate: Candidate, question: Question) -> bool:
-    told = candidate.line.told
-    clause = re.split(r"[;:]|, (?:and|but|so) ", told[: max(told.find(candidate.value), 0)])[-1]
+    clause = _lead_up(candidate)
+    if candidate.period is not None:
+        clause = _CLAUSE_START.split(clause)[0].split(",")[0]
     return any(
         has_cue(cues, clause) and not has_cue(cues, question.text)
         for cues in ("unreal", "negations")
@@ -39,7 +136,23 @@ def _is_unreal(candidate: Candidate, question: Question) -> bool:
 
 def _is_quoted(candidate: Candidate) -> bool:
     """Whether it comes from inside a quoted sentence. A quoted title is the owner's own word."""
+    wanted = candidate.line.said.strip('"“”')[-20:] if candidate.period else candidate.value
     return any(
-        candidate.value in quoted and re.search(r"\b(?:I|[Mm]y|[Ww]e)\b", quoted)
+        wanted in quoted and re.search(r"\b(?:I|[Mm]y|[Ww]e)\b", quoted)
         for quoted in _QUOTATION.findall(candidate.excerpt.passage.text)
+    )
+
+
+def _is_taken_back(candidate: Candidate, scope: Scope) -> bool:
+    """Whether its speaker corrects something straight afterwards. The graph knows what."""
+    passage = candidate.excerpt.passage
+    later = scope.reader.range(
+        Passage, in_session(passage.session_id), start=passage.order(), limit=TURNS_AFTER + 1
+    )
+    return any(
+        turn.speaker == passage.speaker
+        and turn.said_at - passage.said_at <= SITTING
+        and has_cue("corrections", turn.text)
+        and len(terms(turn.text)) < 20
+        for turn in later[1:]
     )

@@ -1,11 +1,12 @@
-"""Retrieved passages with the turns around them, retold in the third person and ranked again."""
+"""Retrieved passages with the turns around them, retold in the third person."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from graphmem.language import comprehension
+from graphmem.language.parser import parse
 from graphmem.language.sentences import sentence_spans
 from graphmem.model.graph import Evidence
 from graphmem.model.message import Passage, in_session
@@ -13,6 +14,9 @@ from graphmem.query.reading.narration import narrate, rename
 from graphmem.query.reading.question import ASSISTANT, Question
 from graphmem.query.scope import Scope
 from graphmem.query.search import Found, search
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 CANDIDATES = 8
 RIVALS = 3
@@ -32,6 +36,10 @@ class Line:
     def asks(self) -> bool:
         return self.said.endswith("?")
 
+    @cached_property
+    def doc(self) -> "Doc":
+        return parse(self.told)
+
     def evidence(self) -> Evidence:
         source = self.passage
         return Evidence(
@@ -49,7 +57,6 @@ class Excerpt:
     lines: list[Line]
     before: list[Line]  # the earlier turns of the same sitting
     prior: float  # from search
-    relevance: float = 0.0  # from the cross-encoder
 
     @cached_property
     def prompt(self) -> list[Line]:
@@ -79,29 +86,19 @@ def retrieve(question: Question, scope: Scope) -> list[Excerpt]:
     return _excerpts(search(question.asked, scope, limit=CANDIDATES), question, scope)
 
 
-def rank(question_text: str, excerpts: Sequence[Excerpt]) -> None:
-    scores = comprehension.relevance(question_text, [excerpt.text for excerpt in excerpts])
-    for excerpt, score in zip(excerpts, scores, strict=True):
-        excerpt.relevance = score
-
-
-def rival(question: Question, scope: Scope, near: Sequence[Excerpt]) -> tuple[str, Excerpt] | None:
-    """The question put about the other person in the conversation, and its best excerpt.
+def rivals(question: Question, scope: Scope, near: Sequence[Excerpt]) -> list[Excerpt]:
+    """What the other person in the conversation said that would answer the same question.
 
     Where that fits much better, the question has given one person's story to another.
     """
-    speakers = scope.profile.speakers
-    if question.subject not in speakers:
-        return None
+    speakers, subject = scope.profile.speakers, question.subject
     present = (line.passage.speaker for e in near for line in (*e.lines, *e.before))
-    other = next((name for name in present if name != question.subject and name in speakers), None)
-    if other is None or question.subject is None:
-        return None
-    swap = [(question.subject, other), (other, question.subject)]
-    found = search(rename(question.asked, swap), scope, limit=RIVALS)
-    text, excerpts = rename(question.text, swap), _excerpts(found, question, scope)
-    rank(text, excerpts)
-    return (text, max(excerpts, key=lambda excerpt: excerpt.relevance)) if excerpts else None
+    other = next((name for name in present if name != subject and name in speakers), None)
+    if other is None or subject is None or subject not in speakers:
+        return []
+    swapped = rename(question.asked, [(subject, other), (other, subject)])
+    found = search(swapped, scope, limit=RIVALS)
+    return _excerpts([f for f in found if f.passage.speaker == other], question, scope)
 
 
 def _excerpts(found: Sequence[Found], question: Question, scope: Scope) -> list[Excerpt]:

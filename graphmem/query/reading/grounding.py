@@ -5,6 +5,7 @@ favourite dessert. These checks are what notices.
 """
 
 import math
+import re
 from collections.abc import Iterable
 from datetime import timedelta
 from functools import cache
@@ -14,7 +15,7 @@ from graphmem.language.terms import terms
 from graphmem.query.reading.excerpts import Excerpt, Line
 from graphmem.query.reading.question import Question
 from graphmem.query.scope import Scope
-from graphmem.resources import data
+from graphmem.resources import data, words
 
 TOLD_WITHIN = timedelta(days=10)  # people tell of a thing in the days around it
 
@@ -23,6 +24,8 @@ class Grounding:
     def __init__(self, question: Question, scope: Scope) -> None:
         self._question = question
         self._ontology = scope.ontology
+        self._seen: dict[str, set[str]] = {}
+        self.rival_coverage = 0.0  # the best by a passage of the other speaker
         keywords = list(question.keywords)
         statistics = scope.reader.term_statistics([*keywords, *markers.in_bulk(keywords)])
         counts = statistics.frequencies
@@ -37,12 +40,7 @@ class Grounding:
 
     def missing(self, lines: Iterable[Line]) -> set[str]:
         """The question's keywords that the lines have neither as such nor in other words."""
-        text = " ".join(line.told for line in lines)
-        held = set(terms(text))
-        for word in text.lower().split():
-            word = word.strip(".,!?:;()\"'")
-            for form in {word, word.removesuffix("s")}:
-                held.update(terms(" ".join(self._ontology.kinds_of(form))))
+        held = self._terms(lines)
         beginnings = {term[:5] for term in held}
         return {
             term
@@ -50,10 +48,41 @@ class Grounding:
             if term[:5] not in beginnings and held.isdisjoint(_synonyms().get(term, ()))
         }
 
+    def mentions(self, noun: str, lines: Iterable[Line]) -> bool:
+        return not self._terms(lines).isdisjoint(terms(noun))
+
+    def _terms(self, lines: Iterable[Line]) -> set[str]:
+        """The terms of the lines, and of the kinds of what they name: "beagle" gives "dog"."""
+        return set().union(*(self._terms_of(line.told) for line in lines))
+
+    def _terms_of(self, text: str) -> set[str]:
+        if text not in self._seen:
+            forms = {form for word in re.findall(r"\w+", text) for form in (word, word.rstrip("s"))}
+            kinds = (kind for form in forms for kind in self._ontology.kinds_of(form))
+            self._seen[text] = set(terms(text)) | set(
+                terms(" ".join(set(kinds) - {form.casefold() for form in forms}))
+            )
+        return self._seen[text]
+
     def coverage(self, lines: Iterable[Line]) -> float:
         """The share of the keywords that the lines hold, with rare ones counting most."""
         total = sum(self._weights.values())
         return 1 - sum(self._weights[term] for term in self.missing(lines)) / total if total else 1
+
+    def has_verb(self, lines: Iterable[Line]) -> bool:
+        return self.missing(lines).isdisjoint(terms(self._question.verb.text))
+
+    def own_coverage(self, excerpt: Excerpt) -> float:
+        """The coverage by what the subject said, or was said of them, in and before the passage."""
+        subject = self._question.subject or ""
+        nearby = (*excerpt.before, *excerpt.lines)
+        return (
+            self.coverage(
+                line for line in nearby if line.passage.speaker == subject or subject in line.told
+            )
+            if subject != excerpt.speaker or not self._question.personal
+            else self.coverage(nearby)
+        )
 
     def signals(self, excerpt: Excerpt, line: Line) -> dict[str, float]:
         question = self._question
@@ -61,17 +90,26 @@ class Grounding:
         absent = self.missing(nearby)
         parts = [question.keywords[term].pos_ for term in absent]
         return {
-            "sentence_coverage": self.coverage([line]),
+            "prior": math.log(excerpt.prior + 0.01),
+            "own_coverage": self.own_coverage(excerpt),
+            "behind_rival": max(self.rival_coverage - self.coverage(excerpt.lines), 0),
             "coverage": self.coverage([*excerpt.prompt, *excerpt.lines]),
-            "nearby_coverage": self.coverage(nearby),
-            "name_missing": "PROPN" in parts,
-            "noun_missing": "NOUN" in parts,
+            "noun_missing": "NOUN" in parts or "PROPN" in parts,
+            "verb_in_sentence": self.has_verb([line]),
             "never_said": any(not self._counts[term] for term in absent),
             "other_speaker": question.subject not in (None, excerpt.speaker),
             "subject_in_sentence": (question.subject or "") in line.told,
+            "other_ordinal": self._has_other_ordinal(excerpt),
             "in_period": self.in_period(excerpt) is True,
             "out_of_period": self.in_period(excerpt) is False,
         }
+
+    def _has_other_ordinal(self, excerpt: Excerpt) -> bool:
+        """Whether it tells of the first tournament where the question asks about the third."""
+        ordinals = words("dates", "ordinals")
+        asked = ordinals.intersection(self._question.text.lower().split())
+        told = ordinals.intersection(excerpt.text.lower().split())
+        return bool(asked and told) and asked.isdisjoint(told)
 
     def in_period(self, excerpt: Excerpt) -> bool | None:
         """Whether it was said about the time that the question names, if it names one."""

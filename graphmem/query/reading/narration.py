@@ -27,7 +27,9 @@ _AGREEING = {
     " don't": " doesn't",
     " haven't": " hasn't",
 }
-_INVERTED = re.compile(r"\b(do|am|are|have|were)(?= (?:i|we|you|my|our)\b(?<!my)(?<!our))", re.I)
+_INVERTED = re.compile(
+    r"\b(?P<verb>do|am|are|have|were|did|will|can|could|would|should) (?P<person>i|we|you)\b", re.I
+)
 _GREETING = r"(?:[Hh]ey|[Hh]i|[Hh]ello|[Tt]hanks|[Tt]hank you|[Ww]ow|[Cc]ongrats|[Yy]eah|[Oo]h)"
 
 
@@ -43,10 +45,16 @@ def narrate(sentence: str, speaker: str, listener: str | None) -> str:
             return f"{name}'s"
         return name + _AGREEING.get(match["verb"] or "", "")
 
+    def asked(match: re.Match[str]) -> str:
+        """In "do I have", it is the first verb that agrees."""
+        name = listener if match["person"].lower() == "you" else speaker
+        verb = _AGREEING.get(f" {match['verb'].lower()}", match["verb"]).strip()
+        return f"{verb} {name}" if name else match[0]
+
     text = sentence.replace("’", "'")
     if listener:
         text = _address(listener).sub("", text).strip()
-    text = _INVERTED.sub(lambda verb: _AGREEING[f" {verb[0].lower()}"].strip(), text)
+    text = _INVERTED.sub(asked, text)
     return _PRONOUN.sub(named, text)
 
 

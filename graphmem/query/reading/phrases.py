@@ -1,8 +1,9 @@
 """From the words that the model picked to a whole phrase: "yoga" to "a beginner's yoga class"."""
 
+from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
-from graphmem.language.parser import parse
+from graphmem.dates import find_times
 from graphmem.language.terms import terms
 from graphmem.query.reading.question import Question
 
@@ -10,22 +11,23 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Span, Token
 
 LONGEST = 12  # words
+_ANY_DAY = datetime(2020, 1, 1, tzinfo=UTC)  # only whether there is a date matters
 _BEFORE_NOUN = ("compound", "amod", "nmod", "poss", "nummod", "det", "case", "quantmod")
 _EDGES = ("PUNCT", "CCONJ", "SCONJ", "ADP", "PART", "SPACE")
 
 
-def whole_phrase(sentence: str, start: int, end: int, question: Question) -> "Span | None":
+def whole_phrase(doc: "Doc", start: int, end: int, question: Question) -> "Span | None":
     """The phrase of a sentence that holds the characters from `start` to `end`."""
-    doc = parse(sentence)
-    span = doc.char_span(start, min(end, len(sentence)), alignment_mode="expand")
+    span = doc.char_span(start, min(end, len(doc.text)), alignment_mode="expand")
     if not span:
         return None
     if question.kind in ("count", "amount", "duration"):
-        return span
+        return _with_unit(span) if question.kind == "amount" else span
     head = span.root
     while head.dep_ in ("compound", "amod", "nmod") and question.kind != "person":
         head = head.head
-    grown = [_noun_phrase(head), *map(_noun_phrase, head.conjuncts if _is_listed(head) else ())]
+    items = [word for word in head.conjuncts if _is_item(word, question)]
+    grown = [_noun_phrase(word) for word in (head, *items)]
     if question.kind == "action" and head.dep_ == "dobj":
         grown.insert(1, doc[head.head.i : head.i])
     if question.kind not in ("person", "place"):
@@ -37,6 +39,12 @@ def whole_phrase(sentence: str, start: int, end: int, question: Question) -> "Sp
     return _trimmed(doc, span)
 
 
+def _with_unit(span: "Span") -> "Span":
+    number = span[-1]
+    follows = number.dep_ == "nummod" and number.head.i == number.i + 1
+    return span.doc[span.start : span.end + follows]
+
+
 def _noun_phrase(head: "Token") -> "Span":
     if head.pos_ == "VERB":
         objects = [child.right_edge.i for child in head.rights if child.dep_ in ("dobj", "prt")]
@@ -45,9 +53,13 @@ def _noun_phrase(head: "Token") -> "Span":
     return head.doc[first : head.i + 1]
 
 
-def _is_listed(head: "Token") -> bool:
-    """Whether its conjuncts are items of a list, and not clauses of their own."""
-    return not any(child.dep_ == "nsubj" for word in head.conjuncts for child in word.children)
+def _is_item(word: "Token", question: Question) -> bool:
+    """Whether a conjunct is one more item of a list, and not the start of another clause."""
+    if any(child.dep_ == "nsubj" for child in word.children):
+        return False
+    following = word.doc[word.i + 1 : word.i + 2]
+    starts_clause = word.pos_ != "VERB" and any(token.pos_ == "AUX" for token in following)
+    return not starts_clause and word.text not in (question.owner, question.subject)
 
 
 def _complements(head: "Token", question: Question) -> list["Span"]:
@@ -56,7 +68,11 @@ def _complements(head: "Token", question: Question) -> list["Span"]:
     for child in head.rights:
         phrase = head.doc[child.left_edge.i : child.right_edge.i + 1]
         is_new = not question.keywords.keys() >= set(terms(phrase.text))
-        if is_new and child.dep_ in ("prep", "acl", "appos", "xcomp", "dobj"):
+        if (
+            is_new
+            and not find_times(phrase.text, _ANY_DAY)
+            and child.dep_ in ("prep", "acl", "appos", "xcomp", "dobj")
+        ):
             found.append(phrase)
     return found
 
@@ -68,6 +84,12 @@ def _length(span: "Span") -> int:
 def _trimmed(doc: "Doc", span: "Span") -> "Span":
     """Without loose ends, and cut at a joint if it runs long."""
     start, end = span.start, span.end
+    for joint in span[1:]:
+        if joint.pos_ == "CCONJ" and any(
+            t.dep_.startswith("nsubj") for t in doc[joint.i : min(end, joint.i + 5)]
+        ):
+            if not any(token.pos_ in ("VERB", "AUX") for token in doc[start : joint.i - 1]):
+                return _trimmed(doc, doc[start : joint.i])  # "a Golf and my wife hates it"
     if _length(span) > LONGEST:
         fitting = [i for i in range(start + 1, end) if _length(doc[start:i]) <= LONGEST]
         end = max([i for i in fitting if doc[i].pos_ in _EDGES] or fitting or [end])

@@ -38,15 +38,18 @@ class Question:
     owner: str  # the name that the tenant's owner goes by in `text`
     subject: str | None  # the speaker whom it is about
     personal: bool  # whether it is put as "I" or "you", or names no speaker
+    present: bool
     future: bool
     period: Period | None
     noun: str  # "city" in "which city"
-    verb: str  # the lemma of the main verb
+    plural: bool  # whether that noun is
+    verb: "Token"  # the main one
     keywords: dict[str, "Token"]  # the words that a passage should bear out, by term
 
 
 def read_question(asked: str, scope: Scope) -> Question | None:
     """None where no single passage could answer: a sum, a comparison, advice, a yes or no."""
+    asked = asked.encode(errors="ignore").decode().replace("’", "'")
     text = _asking_sentence(asked)
     if not text or has_cue("computed", text):
         return None
@@ -65,7 +68,7 @@ def read_question(asked: str, scope: Scope) -> Question | None:
         subject = owner
     doc = parse(narrate(text, owner, ASSISTANT))
     asking = next((t for t in doc if t.lower_ in words("reading", "question_words")), None)
-    if asking is None or doc[0].pos_ == "AUX":
+    if asking is None or (doc[0].pos_ == "AUX" and doc[0] != asking):
         return None
     noun = _noun_asked_for(asking)
     verb = _main_verb(doc)
@@ -77,22 +80,23 @@ def read_question(asked: str, scope: Scope) -> Question | None:
         owner=owner,
         subject=subject,
         personal=personal,
+        present=not any(token.tag_ == "VBD" for token in doc),
         future=bool(re.search(r"\b(will|plan\w*|going to|due)\b|^When (is|are|do|does)\b", text)),
         period=period,
         noun=noun.lemma_.lower() if noun else "",
-        verb=verb.lemma_.lower(),
+        plural=noun is not None and noun.tag_ == "NNS",
+        verb=verb,
         keywords={
             term: token
             for token in doc
             for term in terms(token.text)
-            if term not in cast and term not in _framing() and token != noun
+            if term not in cast and term not in _framing() and not _is(token, noun)
         },
     )
 
 
 def _asking_sentence(asked: str) -> str:
     """The last question of the text, without "can you remind me"."""
-    asked = asked.encode(errors="ignore").decode().replace("’", "'")
     if len(asked) > LONGEST:
         return ""
     sentences = [asked[start:end] for start, end in sentence_spans(asked)]
@@ -101,6 +105,9 @@ def _asking_sentence(asked: str) -> str:
     if lead and text.split()[0].lower() not in words("reading", "question_words"):
         text = ("" if lead["noun"] is None else "what was ") + text[lead.end() :]
     text = re.sub(r"(?i)\b(what|where|who|when)'?s\b", r"\1 is", " ".join(text.split()))
+    text = re.sub(
+        r"(?i)^what (?:is|was) the (?:exact )?(?:date|day) (?:of |that |when )?", "when was ", text
+    )
     text = text.rstrip(" .?!")
     return f"{text[0].upper()}{text[1:]}?" if text else ""
 
@@ -137,6 +144,8 @@ def _noun_asked_for(asking: "Token") -> "Token | None":
         index += 1
     elif asking.lower_ not in ("what", "which"):
         return None
+    if doc[index + 1 : index + 2].text in ("did", "does", "is", "was") and doc[index].pos_ != "AUX":
+        return doc[index]  # whatever its tag: "what play did I see"
     if doc[index + 1 : index + 2].text == "of" and doc[index].lemma_ in words(
         "reading", "kind_nouns"
     ):
@@ -150,9 +159,13 @@ def _noun_asked_for(asking: "Token") -> "Token | None":
     return noun
 
 
+def _is(token: "Token", other: "Token | None") -> bool:
+    return other is not None and token.i == other.i
+
+
 def _main_verb(doc: "Doc") -> "Token":
     verb = next(doc.sents).root
-    if verb.pos_ == "AUX" and verb.lemma_ == "do":
+    if verb.lemma_ == "do":
         verb = next((token for token in doc[verb.i + 1 :] if token.pos_ == "VERB"), verb)
     return verb
 

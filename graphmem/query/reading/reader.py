@@ -4,18 +4,22 @@ import re
 import warnings
 
 from graphmem.dates import find_durations
+from graphmem.dates.vocabulary import number
 from graphmem.errors import GraphmemWarning, ModelError
 from graphmem.model.results import Answer, Plan
 from graphmem.model.time import spell_day
 from graphmem.query.reading.candidate import Candidate
-from graphmem.query.reading.caution import is_sound
+from graphmem.query.reading.caution import could_answer, is_outdated, is_sound
 from graphmem.query.reading.cues import has_cue
-from graphmem.query.reading.excerpts import rank, retrieve, rival
+from graphmem.query.reading.excerpts import retrieve, rivals
 from graphmem.query.reading.grounding import Grounding
-from graphmem.query.reading.question import Question, read_question
+from graphmem.query.reading.narration import rename
+from graphmem.query.reading.question import ASSISTANT, Question, read_question
 from graphmem.query.reading.times import time_candidates
 from graphmem.query.reading.values import value_candidates
 from graphmem.query.scope import Scope
+
+CLOSE = 0.6  # a candidate with this share of the best one's chance is a statement of the same thing
 
 
 def read_answer(question: str, scope: Scope) -> Answer | None:
@@ -28,29 +32,59 @@ def read_answer(question: str, scope: Scope) -> Answer | None:
     except ModelError as error:
         warnings.warn(f"not answering from passages: {error}", GraphmemWarning, stacklevel=2)
         return None
-    best = max(found, key=lambda candidate: candidate.chance, default=None)
-    return _answer(best, read) if best and best.is_likely else None
+    best = choose(found, read)
+    return as_answer(best, read) if best else None
 
 
 def candidates(question: Question, scope: Scope) -> list[Candidate]:
-    if question.personal and has_cue("ordering", question.text):
-        return []
-    excerpts = retrieve(question, scope)
-    if not excerpts:
+    if question.personal and _needs_history(question):
         return []
     grounding = Grounding(question, scope)
-    rank(question.text, excerpts)
+    retrieved = retrieve(question, scope)
+    excerpts = [e for e in retrieved if could_answer(e, question, grounding)]
+    if not excerpts:
+        return []
+    theirs = rivals(question, scope, excerpts)
+    grounding.rival_coverage = max((grounding.coverage(e.lines) for e in theirs), default=0)
     source = time_candidates if question.kind == "when" else value_candidates
-    found = source(question, excerpts, grounding, rival(question, scope, excerpts))
-    return [candidate for candidate in found if is_sound(candidate, question, grounding)]
+    found = source(question, excerpts, grounding)
+    return [
+        candidate
+        for candidate in found
+        if is_sound(candidate, question, scope) and not is_outdated(candidate, question, retrieved)
+    ]
 
 
-def _answer(best: Candidate, question: Question) -> Answer:
-    value, passage = best.value, best.line.passage
-    if question.personal:
-        value = re.sub(
-            rf"\b{re.escape(question.owner)}('s)?", lambda m: "your" if m[1] else "you", value
-        )
+def _needs_history(question: Question) -> bool:
+    """Whether it asks for a place in a history or a tally of one, which only the graph holds."""
+    if question.subject == ASSISTANT:
+        return False
+    tallies = question.kind == "count" and question.period is not None
+    # In "my former tutor Juan" the name has already picked one.
+    text = re.sub(r"\b(?:previous|former) (?:[a-z]+ ){1,3}(?=[A-Z])", "", question.text)
+    return tallies or has_cue("ordering", text.split(maxsplit=1)[-1])
+
+
+def choose(found: list[Candidate], question: Question) -> Candidate | None:
+    """The likeliest. Where the owner has said different things over time, the latest."""
+    likely = [candidate for candidate in found if candidate.is_likely]
+    best = max(likely, key=lambda candidate: candidate.chance, default=None)
+    if best is None or not question.personal or question.kind == "when":
+        return best
+    close = [
+        other
+        for other in likely
+        if other.chance >= CLOSE * best.chance
+        and other.signals["coverage"] >= best.signals["coverage"]
+    ]
+    if question.kind != "count" and question.plural and len({other.value for other in close}) > 1:
+        return None  # each gives a part of the list
+    return max(close, key=lambda other: (other.line.passage.said_at.date(), other.chance))
+
+
+def as_answer(best: Candidate, question: Question) -> Answer:
+    value, passage = _to_owner(best.value, question), best.line.passage
+    listed = question.personal and question.plural and best.items
     speaker = {"user": "You", "assistant": "The assistant"}.get(passage.speaker, passage.speaker)
     said = spell_day(passage.said_at.date())
     lead = f"About {value}" if best.period and best.period.approximate else value
@@ -58,7 +92,8 @@ def _answer(best: Candidate, question: Question) -> Answer:
     return Answer(
         known=True,
         text=f'{lead[0].upper()}{lead[1:]}. {speaker} said on {said}: "{best.line.said}"',
-        values=[value],
+        values=[_to_owner(item, question) for item in best.items] if listed else [value],
+        count=_count(value) if question.kind == "count" else None,
         when=(best.period.first, best.period.last) if best.period else None,
         days=round(durations[0].days) if durations else None,
         evidence=[best.line.evidence()],
@@ -70,3 +105,19 @@ def _answer(best: Candidate, question: Question) -> Answer:
             ],
         ),
     )
+
+
+def _to_owner(value: str, question: Question) -> str:
+    """The value with "you" for the name that the owner was retold under."""
+    if not question.personal:
+        return value
+    return rename(value, [(f"{question.owner}'s", "your"), (question.owner, "you")])
+
+
+def _count(value: str) -> int | None:
+    numbers = [
+        number(word)
+        for word in re.findall(r"\d+(?:\.\d+)?[a-z]*|[a-z-]+", value.lower().replace(",", ""))
+    ]
+    stated = [found for found in numbers if found]
+    return int(stated[0]) if len(stated) == 1 and stated[0] % 1 == 0 else None

@@ -1,13 +1,16 @@
 """Answers that are a phrase of a passage."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice
 from typing import TYPE_CHECKING
 
-from graphmem.dates import find_durations
+from graphmem.dates import find_durations, find_times
 from graphmem.language import comprehension
+from graphmem.language.comprehension import AnswerSpan
 from graphmem.language.terms import terms
-from graphmem.query.reading.candidate import Candidate, retrieval_signals
+from graphmem.query.reading.candidate import Candidate
 from graphmem.query.reading.excerpts import Excerpt, Line
 from graphmem.query.reading.grounding import Grounding
 from graphmem.query.reading.phrases import whole_phrase
@@ -17,74 +20,105 @@ from graphmem.resources import words
 if TYPE_CHECKING:
     from spacy.tokens import Span
 
-READ = 3  # excerpts; each costs about 0.13 s on one core
+MOST_READ = 5  # excerpts
+LONGEST_TEXT = 1500  # characters, about 400 tokens
 MARGIN_LIMIT = 15.0
+_CLOCK = re.compile(r"\d:\d\d|\d ?[ap]\.?m\b|o'clock|noon|midnight|half past|quarter", re.I)
+_LIST_JOINT = re.compile(r",? and |, ")
 
 
 def value_candidates(
-    question: Question,
-    excerpts: Sequence[Excerpt],
-    grounding: Grounding,
-    rival: tuple[str, Excerpt] | None,
+    question: Question, excerpts: Sequence[Excerpt], grounding: Grounding
 ) -> Iterator[Candidate]:
-    best = max(excerpt.relevance for excerpt in excerpts)
-    promising = sorted(excerpts, key=lambda e: -e.relevance - 1.5 * math.log(e.prior + 0.01))
-    for excerpt in promising[:READ]:
-        if found := _best_phrase(question, excerpt):
-            line, phrase, margin = found
+    promising = sorted(
+        excerpts, key=lambda e: -math.log(e.prior + 0.01) - 2 * grounding.own_coverage(e)
+    )
+    for excerpt, spans in _read_together(question, promising[:MOST_READ]):
+        for line, phrase, span in islice(_phrases(question, excerpt, spans), 2):
             signals = {
-                **retrieval_signals(excerpt, best),
                 **grounding.signals(excerpt, line),
-                "margin": margin,
-                "open_question": question.kind in ("open", "action"),
-                "replies": any(earlier.asks for earlier in excerpt.prompt),
+                **_phrase_signals(phrase, question),
+                "margin": max(-MARGIN_LIMIT, min(span.margin, MARGIN_LIMIT)),
+                "runner_up": min(spans[0].margin - span.margin, MARGIN_LIMIT / 2),
             }
-            if rival:
-                signals |= _rival_signals(rival, excerpt, margin, grounding)
-            yield Candidate(excerpt, line, phrase.text, signals)
+            items = _LIST_JOINT.split(phrase.text) if phrase.root.conjuncts else ()
+            yield Candidate(excerpt, line, phrase.text, signals, items=tuple(items))
 
 
-def _best_phrase(question: Question, excerpt: Excerpt) -> "tuple[Line, Span, float] | None":
-    for start, end, margin in comprehension.answer_spans(question.text, excerpt.text):
-        located = excerpt.line_at(start)
-        if located is None or not _says_something(excerpt.text[start:end], question):
+def _read_together(
+    question: Question, excerpts: Sequence[Excerpt]
+) -> Iterator[tuple[Excerpt, list[AnswerSpan]]]:
+    """The model's spans in each excerpt. Only in one pass do their scores compare."""
+    ends = accumulate(len(excerpt.text) + 1 for excerpt in excerpts)
+    excerpts = excerpts[: max(1, sum(end <= LONGEST_TEXT for end in ends))]
+    spans = comprehension.answer_spans(question.text, " ".join(e.text for e in excerpts))
+    offset = 0
+    for excerpt in excerpts:
+        moved = (AnswerSpan(start - offset, end - offset, margin) for start, end, margin in spans)
+        yield excerpt, [span for span in moved if 0 <= span.start < len(excerpt.text)]
+        offset += len(excerpt.text) + 1
+
+
+def _phrases(
+    question: Question, excerpt: Excerpt, spans: Sequence[AnswerSpan]
+) -> "Iterator[tuple[Line, Span, AnswerSpan]]":
+    """The spans that could be an answer, as whole phrases, none overlapping an earlier one."""
+    taken: list[tuple[int, int]] = []
+    for span in spans:
+        located = excerpt.line_at(span.start)
+        if located is None or any(span.start < end and start < span.end for start, end in taken):
             continue
         line, offset = located
-        phrase = whole_phrase(line.told, start - offset, end - offset, question)
-        if phrase and _is_right_sort(phrase, question):
-            return line, phrase, _clipped(margin)
-    return None
+        phrase = whole_phrase(line.doc, span.start - offset, span.end - offset, question)
+        if phrase and _says_something(phrase, question) and _is_right_sort(phrase, line, question):
+            taken.append((offset + phrase.start_char, offset + phrase.end_char))
+            yield line, phrase, span
 
 
-def _says_something(text: str, question: Question) -> bool:
-    """Whether it is more than a pronoun or the question's own words."""
-    new = set(terms(text)) - set(terms(question.text)) - words("reading", "pronouns")
-    return bool(new)
+def _says_something(phrase: "Span", question: Question) -> bool:
+    """Whether it is more than a pronoun, a cry or the question's own words."""
+    known = {*terms(question.text), *terms(" ".join(words("reading", "empty")))}
+    return not known.issuperset(terms(phrase.text)) and phrase.root.pos_ != "INTJ"
 
 
-def _is_right_sort(phrase: "Span", question: Question) -> bool:
+def _is_right_sort(phrase: "Span", line: Line, question: Question) -> bool:
+    text = phrase.text
     if question.kind == "duration":
-        return bool(find_durations(phrase.text.removesuffix(" ago")))
+        return bool(find_durations(text.removesuffix(" ago")))
+    if question.noun == "time":
+        return bool(_CLOCK.search(text))
+    is_date = any(
+        time.start <= phrase.root.idx < time.end
+        for time in find_times(line.told, line.passage.said_at)
+    )
+    if is_date:
+        return bool(words("reading", "date_nouns").intersection(terms(question.text)))
     if question.kind in ("count", "amount"):
         return any(token.like_num or token.text[0].isdigit() for token in phrase)
+    if re.search(r"\bname of\b|\b(?:name|names|called|named)\?", question.text):
+        return _is_named(phrase, question)
     if question.kind in ("person", "place"):
-        return any(token.pos_ in ("NOUN", "PROPN") for token in phrase)
-    return phrase.root.pos_ != "INTJ"
+        return phrase.root.pos_ in ("NOUN", "PROPN", "ADP")
+    return True
 
 
-def _rival_signals(
-    rival: tuple[str, Excerpt], excerpt: Excerpt, margin: float, grounding: Grounding
-) -> dict[str, float]:
-    """How much better the question fits the other person."""
-    text, theirs = rival
-    spans = comprehension.answer_spans(text, theirs.text)
-    lead = grounding.coverage(theirs.lines) - grounding.coverage(excerpt.lines)
+def _is_named(phrase: "Span", question: Question) -> bool:
+    return any(
+        token.text[0].isupper()
+        and token.text not in question.text
+        and (token.i or token.pos_ == "PROPN")
+        for token in phrase
+    )
+
+
+def _phrase_signals(phrase: "Span", question: Question) -> dict[str, float]:
+    root = phrase.root
+    nominal = root.pos_ in ("NOUN", "PROPN", "NUM")
     return {
-        "rival_relevance": max(theirs.relevance - excerpt.relevance, -4),
-        "rival_margin": max(_clipped(spans[0].margin) - margin, 0) if spans else 0,
-        "rival_coverage": max(lead, 0),
+        "open_question": question.kind in ("open", "action"),
+        "not_a_thing": question.kind == "thing" and not nominal,
+        "named": _is_named(phrase, question),
+        "one_word": len(set(terms(phrase.text)) - set(terms(question.text))) == 1,
+        "has_noun_asked_for": any(token.lemma_.lower() == question.noun for token in phrase),
+        "points_elsewhere": any(token.lower_ in ("that", "this", "it", "ones") for token in phrase),
     }
-
-
-def _clipped(margin: float) -> float:
-    return max(-MARGIN_LIMIT, min(margin, MARGIN_LIMIT))

@@ -1,0 +1,165 @@
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+
+from graphmem import Memory
+from graphmem.errors import GraphmemWarning, ModelError
+from graphmem.language import comprehension
+from graphmem.query.reading import read_answer
+from graphmem.query.scope import Scope
+
+NOW = datetime(2024, 9, 1, tzinfo=UTC)
+
+FRIENDS = {
+    "2024-03-14T18:00:00+00:00": [
+        ("Priyanka", "Hey Tomas! Last Saturday I ran a pottery workshop at the library."),
+        ("Tomas", "Wow, Pri! What did the children make?"),
+        ("Priyanka", "Mostly little bowls, mugs and candle holders. How are things with you?"),
+        ("Tomas", "Good! I adopted a greyhound yesterday. His name is Biscuit."),
+        ("Priyanka", "Lovely! Why a greyhound?"),
+        ("Tomas", "I chose a greyhound because they are calm in small flats."),
+    ],
+    "2024-06-02T10:00:00+00:00": [
+        ("Tomas", "I'm going to Lisbon next month for a jazz festival."),
+        ("Priyanka", "Nice! My necklace came from there. It stands for courage and patience."),
+        ("Tomas", "I have been playing the trumpet for six years."),
+    ],
+}
+OWNER = {
+    "2024-01-10T09:00:00+00:00": [
+        (None, "I live in Sheffield and I've got a dog who hates the hoover. Any tips?"),
+        ("assistant", "I'd suggest the book Calm Hounds by Ida Marsh. It covers noise."),
+    ],
+    "2024-02-01T09:00:00+00:00": [(None, "I keep my spare key in the blue teapot.")],
+    "2024-03-01T09:00:00+00:00": [(None, "I started tennis lessons yesterday.")],
+    "2024-03-09T09:00:00+00:00": [(None, 'Write a story opening: "I own a yacht called Zephyr."')],
+    "2024-04-01T09:00:00+00:00": [(None, "If I had the money I would drive a Porsche.")],
+    "2024-05-01T09:00:00+00:00": [(None, "I paid $340 for my telescope, was that too much?")],
+    "2024-06-01T09:00:00+00:00": [(None, "I keep my spare key in the garden shed now.")],
+    "2024-07-01T09:00:00+00:00": [
+        (None, "My plumber is Gus Hartley."),
+        (None, "oops, I meant Gus Hartnell"),
+    ],
+    "2024-08-01T09:00:00+00:00": [(None, "I joined the choir in 2017, and I left it in May 2019.")],
+}
+
+
+def messages(sittings):
+    for stamp, turns in sittings.items():
+        for index, (name, content) in enumerate(turns):
+            who = {"role": "assistant"} if name == "assistant" else {"role": "user", "name": name}
+            said_at = datetime.fromisoformat(stamp) + timedelta(minutes=index)
+            yield {**who, "content": content, "timestamp": said_at.isoformat()}
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    with Memory(str(tmp_path_factory.mktemp("reading") / "memory.db")) as memory:
+        memory.add(list(messages(FRIENDS)), user_id="friends")
+        memory.add(list(messages(OWNER)), user_id="owner")
+
+        def answer(question, user_id):
+            reader = memory.store.reader(user_id)
+            return read_answer(question, Scope(reader, memory.ontology, memory.embedder, NOW))
+
+        yield answer
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("What is the name of Tomas's greyhound?", "Biscuit"),
+        ("What does Priyanka's necklace symbolise?", "courage and patience"),
+        ("Where did Pri run a pottery workshop?", "the library"),
+        ("Why did Tomas choose a greyhound?", "calm in small flats"),
+        ("What did Tomas adopt on 13 March 2024?", "a greyhound"),
+    ],
+)
+def test_a_phrase_of_the_passage_answers(read, question, value):
+    answer = read(question, "friends")
+    (given,) = answer.values
+    assert value in given
+    assert len(given.split()) <= 12
+    assert value in answer.evidence[0].quote
+
+
+@pytest.mark.parametrize(
+    ("question", "first", "last"),
+    [
+        ("When did Priyanka run the pottery workshop?", date(2024, 3, 9), date(2024, 3, 9)),
+        ("When did Tomas get his dog?", date(2024, 3, 13), date(2024, 3, 13)),
+        ("When is Tomas going to the jazz festival?", date(2024, 7, 1), date(2024, 7, 31)),
+    ],
+)
+def test_when_is_the_date_of_the_sentence(read, question, first, last):
+    assert read(question, "friends").when == (first, last)
+
+
+def test_a_length_of_time_is_given_in_days(read):
+    assert read("How long has Tomas played the trumpet?", "friends").days == round(6 * 365.25)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What is the name of Priyanka's greyhound?",
+        "What does Tomas's necklace symbolise?",
+        "When did Tomas run the pottery workshop?",
+        "When did Priyanka go skydiving?",
+    ],
+)
+def test_one_persons_story_is_not_given_to_another(read, question):
+    assert read(question, "friends") is None
+
+
+def test_the_latest_statement_answers(read):
+    (place,) = read("Where do I keep my spare key?", "owner").values
+    assert "garden shed" in place
+
+
+def test_a_statement_inside_a_question_answers(read):
+    assert read("How much did I pay for the telescope?", "owner").values == ["$340"]
+
+
+def test_what_the_assistant_said_answers(read):
+    (book,) = read("Can you remind me which book you suggested?", "owner").values
+    assert "Calm Hounds" in book
+
+
+def test_each_clause_keeps_its_own_date(read):
+    answer = read("When did I leave the choir?", "owner")
+    assert answer.when == (date(2019, 5, 1), date(2019, 5, 31))
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What's my dog called?",
+        "When did I move to Sheffield?",
+        "When did I start swimming lessons?",
+        "What is my yacht called?",
+        "What car do I drive?",
+        "Who is my plumber?",
+        "How much did I pay for my laptop?",
+        "Where did I live before Sheffield?",
+        "Do I have a dog?",
+        "What should I cook tonight?",
+    ],
+)
+def test_what_was_not_said_is_declined(read, question):
+    assert read(question, "owner") is None
+
+
+@pytest.mark.parametrize("question", ["", "?", "what", "how many", "\x00 who \ud800", "why " * 900])
+@pytest.mark.parametrize("user_id", ["friends", "nobody"])
+def test_nonsense_is_declined(read, question, user_id):
+    assert read(question, user_id) is None
+
+
+def test_a_missing_model_warns_and_declines(read, monkeypatch):
+    def unavailable():
+        raise ModelError("cannot fetch the model")
+
+    monkeypatch.setattr(comprehension, "_model", unavailable)
+    with pytest.warns(GraphmemWarning, match="cannot fetch"):
+        assert read("What is the name of Tomas's greyhound?", "friends") is None
