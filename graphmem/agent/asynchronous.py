@@ -37,8 +37,6 @@ class AsyncMemory:
     entities = _threaded(Memory.entities)
     timeline = _threaded(Memory.timeline)
     graph = _threaded(Memory.graph)
-    timeline = _threaded(Memory.timeline)
-    graph = _threaded(Memory.graph)
     cypher = _threaded(Memory.cypher)
     to_networkx = _threaded(Memory.to_networkx)
     reflect = _threaded(Memory.reflect)

@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from graphmem import Memory
 from graphmem.agent import Blocks, Journal, Notebook, Reflection, Reflector, WorkingContext
 from graphmem.agent.reflection.remarks import remarks_in
 from graphmem.language.parser import parse
@@ -55,6 +56,12 @@ def test_eight_orders_become_one_habit_that_a_dinner_question_recalls(memory, te
 def test_unrelated_or_unreal_events_make_no_habit(memory, texts):
     weekly(memory, texts, weeks=3)
     assert memory.reflect(now=NOW).observations == []
+
+
+def test_one_story_told_often_is_no_habit(memory):
+    for day in (0, 3, 20, 22, 61):
+        memory.add("I ran a marathon.", at=FRIDAY + timedelta(days=day), session_id=str(day))
+    assert memory.reflect(now="2024-04-01").observations == []
 
 
 def test_a_habit_graduates_to_a_skill_and_goes_with_its_evidence(memory, tmp_path, clock):
@@ -224,3 +231,18 @@ def test_the_worker_reflects_when_the_memory_is_quiet(memory):
     with Reflector(memory, idle=0.02, on_reflection=record):
         assert done.wait(120)
     assert "pad thai" in seen["dana"].observations[0]
+
+
+@pytest.mark.parametrize("target", [{"session_id": "s"}, {"entity": "Quillfeather"}])
+def test_forgetting_leaves_no_word_in_anything_that_was_drawn_from_it(tmp_path, clock, target):
+    with Memory(tmp_path / "m.db") as memory:
+        context = WorkingContext(memory, session_id="s", budget=300, clock=clock)
+        for _ in range(4):
+            clock.advance(weeks=1)
+            context.add("user", "I work at Quillfeather. I love Quillfeather.")
+            context.add("user", "I visited Quillfeather today.")
+        reflection = memory.reflect(now=clock())
+        assert reflection.observations and reflection.opinions and reflection.profile
+        assert "Quillfeather" in context.summary
+        memory.forget(**target)
+        assert not any(b"uillfeath" in path.read_bytes() for path in tmp_path.iterdir())

@@ -16,6 +16,7 @@ from graphmem.model.time import spell_day
 
 LEAST_WITH_RHYTHM = 3
 LEAST_WITHOUT = 4
+LEAST_WITH_UNDATED = 4  # and they need a rhythm, or they are one story told often
 MOSTLY = 0.75
 EVIDENCE_KEPT = 24
 LAPSED_AFTER = 6  # usual gaps with no occurrence
@@ -33,7 +34,10 @@ def habits(tenant: Tenant) -> list[Note]:
     found = []
     for activity, group in occurrences(tenant).items():
         days = sorted({occurrence.day for occurrence in group})
-        if len(days) < LEAST_WITH_RHYTHM:
+        if len(days) < LEAST_WITH_UNDATED or not _rhythm(days):
+            group = [occurrence for occurrence in group if occurrence.sure]
+            days = sorted({occurrence.day for occurrence in group})
+        if len(days) < LEAST_WITH_RHYTHM or not any(occurrence.text for occurrence in group):
             continue
         rhythm = _rhythm(days)
         lasting = (days[-1] - days[0]).days >= 7 or len(days) > 4  # a busy few days are no habit

@@ -8,6 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from graphmem.agent.tenant import Tenant
+from graphmem.dates import find_times
 from graphmem.language.sentences import sentence_spans
 from graphmem.language.terms import terms
 from graphmem.model.assertion import ASSISTANT
@@ -26,6 +27,7 @@ class Occurrence(NamedTuple):
     verb: str
     text: str  # empty where only its words were seen, and not its grammar
     evidence: tuple[Evidence, ...]
+    sure: bool = True  # False for an undated telling, which may be an old story told again
 
 
 class Activity(NamedTuple):
@@ -68,11 +70,11 @@ def _from_events(tenant: Tenant) -> Iterator[tuple[Activity, Occurrence]]:
                 continue
             who, text = OWNER, re.sub(r" (?:for )?you\b", "", text)  # it acts for the user
         activity = Activity(who, _what(event))
-        if not event.dated:  # told on several days, it may have happened on each
-            for told in event.evidence:
-                yield activity, Occurrence(told.said_at.date(), event.verb, text, (told,))
-        elif event.period.days <= 7:
+        if event.dated and event.period.days <= 7:
             yield activity, Occurrence(event.period.first, event.verb, text, event.evidence)
+        for told in event.evidence[event.dated :]:
+            if not event.dated or not find_times(told.quote, told.said_at):
+                yield activity, Occurrence(told.said_at.date(), event.verb, text, (told,), False)
 
 
 def _what(event: Event) -> tuple[str, ...]:
