@@ -25,6 +25,8 @@ from score import READERS
 PENALTIES = (0.8, 4.0, 8.0)
 CONSIDERED = 20_000  # characters, as for a budget of 2,000 tokens
 NEWTON_STEPS = 12
+# The corpora seldom ask what these two are for, so they are set and not fitted.
+FIXED = {"cited": [1.0, 0.0, 0.0], "binds_request": [2.5, 0.0, 0.0]}
 
 
 class Example(NamedTuple):
@@ -85,7 +87,7 @@ def by_sentence(pool: Pool, question: Question, scores: np.ndarray) -> Example:
 def show(table: str, names: list[str], weights: np.ndarray) -> None:
     print(f"\n[{table}]")
     for name, three in zip(names, weights.reshape(3, -1).T.round(2).tolist(), strict=True):
-        print(f"{name} = {three}")
+        print(f"{name} = {FIXED.get(name, three)}")
 
 
 def main() -> None:

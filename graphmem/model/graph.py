@@ -39,6 +39,16 @@ class Evidence(Frozen):
     quote: str
 
 
+def corrected_in(message_id: str) -> str:
+    """The tag of the facts and events of a message that were corrected or retracted."""
+    return f"corrected:{message_id}"
+
+
+def _source_tags(evidence: Iterable[Evidence], status: str) -> set[str]:
+    kinds = (from_message, corrected_in) if status == "corrected" else (from_message,)
+    return {kind(each.message_id) for each in evidence for kind in kinds}
+
+
 class Entity(Record):
     """A person, place, thing or literal value. The tenant's owner has the id "me"."""
 
@@ -109,7 +119,7 @@ class Fact(Record):
         return start <= latest_moment(when, start.tzinfo) and not over
 
     def tags(self) -> Iterable[str]:
-        sources = {from_message(evidence.message_id) for evidence in self.evidence}
+        sources = _source_tags(self.evidence, self.status)
         ends = {f"subject:{self.subject_id}", f"object:{self.object_id}"}
         kinds = {tag("predicate", self.predicate), with_predicate(self.subject_id, self.predicate)}
         return {in_group(self.group), *kinds, *ends, *sources}
@@ -211,7 +221,7 @@ class Event(Record):
     evidence: tuple[Evidence, ...] = ()
 
     def tags(self) -> Iterable[str]:
-        sources = {from_message(evidence.message_id) for evidence in self.evidence}
+        sources = _source_tags(self.evidence, self.status)
         entities = {f"entity:{p.entity_id}" for p in self.participants}
         return {EVERY, in_group(self.group), f"entity:{self.subject_id}", *entities, *sources}
 

@@ -8,6 +8,7 @@ from graphmem.language.cues import shows
 from graphmem.language.tokens import TokenCounter
 from graphmem.model.graph import Evidence
 from graphmem.model.results import Answer, Context, ContextItem
+from graphmem.query.context.corrections import mark_corrected
 from graphmem.query.context.histories import history_items
 from graphmem.query.context.packing import fitting, pack
 from graphmem.query.context.sentences import Sentence, sentences_of, worth
@@ -49,7 +50,9 @@ def build_context(
     opening = fitting(_computed(answer, graph, scope), share, count_tokens)
     left = budget - sum(count_tokens(f"{item.text}\n") for item in opening)
     opening += fitting(notes, left // 2 if pool.passages else left, count_tokens)
-    return pack(opening, _offered(pool, evidence, budget), budget, count_tokens)
+    offered = _offered(pool, evidence, budget)
+    mark_corrected(offered, scope.reader)
+    return pack(opening, offered, budget, count_tokens)
 
 
 def needs_plan(question: str) -> bool:
@@ -73,17 +76,14 @@ def _evidence(answer: Answer | None, graph: Neighbourhood) -> list[Evidence]:
 
 def _offered(pool: Pool, evidence: Sequence[Evidence], budget: int) -> dict[Sentence, float]:
     """Sentences with their scores, in order of worth for their length."""
-    quotes: dict[str, list[str]] = {}
-    for each in evidence:
-        quotes.setdefault(each.message_id, []).append(each.quote)
+    cited = {each.message_id for each in evidence}
     room = max(LEAST_CONSIDERED, budget * CONSIDERED_PER_TOKEN)
-    sentences = sentences_of(_considered(rank(pool), room, quotes))
+    sentences = sentences_of(_considered(rank(pool), room, cited))
     if not sentences:
         return {}
     scores = worth(sentences, pool)
     for i, sentence in enumerate(sentences):
-        cited = quotes.get(sentence.passage.message_id)
-        if cited and any(quote in sentence.text or sentence.text in quote for quote in cited):
+        if sentence.passage.message_id in cited and any(map(sentence.is_in, evidence)):
             scores[i] = max(scores[i], EVIDENCE_WORTH)
     lengths = np.array([s.end - s.start + QUOTE_OVERHEAD for s in sentences])
     return {sentences[i]: float(scores[i]) for i in np.argsort(-scores / lengths, kind="stable")}

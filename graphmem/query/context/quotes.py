@@ -30,17 +30,17 @@ def _day_heading(day: date) -> str:
 
 
 def quoted(sentence: Sentence) -> str:
-    """The sentence untouched, and after it what its relative dates mean."""
-    passage = sentence.passage
-    if not passage.dates:
-        return sentence.text
-    meanings = dict.fromkeys(
+    """The sentence untouched; after it, what its relative dates mean and whether it stands."""
+    passage, text = sentence.passage, sentence.text
+    meanings = [
         str(period)
         for end, period in passage.dates
         if sentence.start < end <= sentence.end and not period.approximate
         if not _SPELT_OUT.search(passage.text, max(0, end - 20), end)
-    )
-    return f"{sentence.text} (= {'; '.join(meanings)})" if meanings else sentence.text
+    ]
+    if meanings:
+        text += f" (= {'; '.join(dict.fromkeys(meanings))})"
+    return f"{text} (later corrected)" if sentence.corrected else text
 
 
 def lay_out(chosen: Mapping[Sentence, float]) -> tuple[list[str], list[ContextItem]]:

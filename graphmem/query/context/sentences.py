@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from graphmem.language.traits import outline
+from graphmem.model.graph import Evidence
 from graphmem.model.message import Passage
 from graphmem.query.search.keyword import Column
 from graphmem.query.search.pool import Pool
 from graphmem.query.search.ranking import Found
 from graphmem.query.search.traits import trait_signals
 from graphmem.query.search.weights import chances, setting_of, weigh
+
+_ERASED = "[forgotten]"  # what `forget` leaves of a sentence
 
 
 @dataclass(eq=False, slots=True)
@@ -22,10 +26,16 @@ class Sentence:
     terms: Sequence[str]
     traits: int
     passage_score: float
+    corrected: bool = False
 
     @property
     def text(self) -> str:
         return self.passage.text[self.start : self.end]
+
+    def is_in(self, evidence: Evidence) -> bool:
+        if evidence.message_id != self.passage.message_id:
+            return False
+        return evidence.quote in self.text or self.text in evidence.quote
 
 
 def sentences_of(found: Iterable[Found]) -> list[Sentence]:
@@ -36,7 +46,8 @@ def sentences_of(found: Iterable[Found]) -> list[Sentence]:
         first = 0
         for start, end, count, traits in parts:
             held = terms[first : first + count]
-            sentences.append(Sentence(passage, start, end, held, traits, score))
+            if passage.text[start:end].replace(_ERASED, "").strip():
+                sentences.append(Sentence(passage, start, end, held, traits, score))
             first += count
     return sentences
 
@@ -52,7 +63,7 @@ def sentence_signals(sentences: Sequence[Sentence], pool: Pool) -> dict[str, Col
     coverage = pool.keywords.coverage(counts)
     matched = (counts > 0).sum(axis=1).astype(np.float64)
     substance = np.log1p([len(words) for words in held])
-    opens = np.array([sentence.start == 0 for sentence in sentences])
+    opens = np.array([True, *(a.passage is not b.passage for a, b in pairwise(sentences))])
     starts, passage = np.flatnonzero(opens), np.cumsum(opens) - 1
 
     def behind_best(values: Column) -> Column:

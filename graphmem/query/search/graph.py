@@ -45,7 +45,7 @@ def neighbourhood(query: Query, scope: Scope) -> Neighbourhood:
     for history in found.histories:
         meant = [fact for fact in history if fact.holds_at(scope.now) != former][-2:]
         found.names += [fact.object for fact in meant]
-        found.cited += [fact.evidence[0].message_id for fact in history[-4:] if fact.evidence]
+        found.cited += [fact.evidence[0].message_id for fact in meant if fact.evidence]
     for entity in others:
         for record in _latest_about(entity, scope):
             found.cited += [evidence.message_id for evidence in record.evidence[:1]]

@@ -8,7 +8,7 @@ import numpy as np
 from graphmem.language import markers
 from graphmem.model.message import EVERY, Passage, Succession, time_order
 from graphmem.query.search.keyword import Column, Keywords
-from graphmem.query.search.query import FRAMING_WEIGHT, Query
+from graphmem.query.search.query import FRAMING_WEIGHT, Query, binding_terms
 from graphmem.store.interface import Reader, Vector
 
 STANDING_CONSIDERED = 200
@@ -59,13 +59,13 @@ class Pool:
         return [term for term in terms if self.keywords.frequencies.get(term)]
 
     def _standing(self) -> list[str]:
-        """The instructions and preferences nearest to the question, however far that is."""
+        """The instructions and preferences nearest in meaning, however far, and in words."""
         kept: list[str] = []
         kinds = [markers.INSTRUCTION, markers.PREFERENCE]
         offered = [self._matching([kind], STANDING_CONSIDERED) for kind in kinds]
-        if any(len(ids) == STANDING_CONSIDERED for ids in offered):
-            # Too many to weigh them all, so those that share a word must not be left to chance.
-            kept += self._matching(markers.in_standing(self.query.terms), STANDING_KEPT)
+        if any(len(ids) > STANDING_KEPT for ids in offered):
+            worded = markers.in_standing([*self.query.terms, *sorted(binding_terms(self.query))])
+            kept += self._matching(worded, STANDING_KEPT)
         self._fetch_vectors(i for ids in offered for i in ids)
         for ids in offered:
             near = {i: self._vectors[i] @ self.query.vector for i in ids if i in self._vectors}

@@ -11,7 +11,7 @@ from graphmem.language.terms import terms
 from graphmem.model.ontology import Ontology
 from graphmem.model.time import Period
 from graphmem.query.scope import Scope
-from graphmem.resources import words
+from graphmem.resources import data, words
 from graphmem.store.interface import Vector
 
 MOST_TERMS = 48
@@ -44,7 +44,7 @@ def read_query(question: str, scope: Scope) -> Query:
     text = question.strip()
     if len(text) > LONGEST_QUESTION:
         text = f"{text[: LONGEST_QUESTION // 2]} {text[-LONGEST_QUESTION // 2 :]}"
-    speakers = {name for name in scope.profile.speakers if _name_pattern([name]).search(text)}
+    speakers = _named(scope.profile.speakers, text)
     intents = _intents(text, names_a_speaker=bool(speakers))
     spoken = _in_first_person(text, speakers)
     if "survey" in intents:
@@ -82,6 +82,22 @@ def _kind_terms(kind: str) -> tuple[str, ...]:
     return tuple(terms(kind))
 
 
+def binding_terms(query: Query) -> frozenset[str]:
+    """The terms by which an instruction or a preference may bear on a request: "allergic"."""
+    if "request" not in query.intents:
+        return frozenset()
+    held = (binding for asked, binding in _concerns() if not asked.isdisjoint(query.terms))
+    return frozenset().union(*held)
+
+
+@cache
+def _concerns() -> list[tuple[frozenset[str], frozenset[str]]]:
+    return [
+        (frozenset(terms(" ".join(each["asked"]))), frozenset(terms(" ".join(each["binding"]))))
+        for each in data("recall")["concerns"]
+    ]
+
+
 def _intents(text: str, *, names_a_speaker: bool) -> set[str]:
     intents = {name for name in _INTENTS if shows(name, text)}
     if intents & {"survey", "about_assistant"}:
@@ -99,13 +115,20 @@ def _in_first_person(text: str, speakers: set[str]) -> str:
     """
     if not speakers:
         return text
-    return _name_pattern(speakers).sub(lambda name: "my" if name["owns"] else "I", text)
+    return _name_pattern(speakers, text).sub(lambda name: "my" if name["owns"] else "I", text)
 
 
-def _name_pattern(speakers: Iterable[str]) -> re.Pattern[str]:
-    """A speaker's whole name or first name. One that is also a word ("Will") needs its capital."""
+def _named(speakers: Iterable[str], text: str) -> set[str]:
+    lowered = text.lower()
+    possible = (name for name in speakers if name.lower().partition(" ")[0] in lowered)
+    return {name for name in possible if _name_pattern([name], text).search(text)}
+
+
+def _name_pattern(speakers: Iterable[str], text: str) -> re.Pattern[str]:
+    """A whole name or a first name. A short one ("Bill") needs its capital, if the text has any."""
     forms = {form for name in speakers for form in (name, *name.split()[:1])}
-    forms |= {form.lower() for form in forms if len(form) > 4}
+    uncased = text[1:].islower()
+    forms |= {form.lower() for form in forms if len(form) > 4 or (uncased and terms(form))}
     names = "|".join(map(re.escape, sorted(forms, key=len, reverse=True)))
     return re.compile(rf"(?<!\w)(?:{names})(?P<owns>['’]s)?(?!\w)")
 

@@ -13,6 +13,7 @@ from graphmem.model.message import Passage
 from graphmem.model.time import Period
 from graphmem.query.search.keyword import Column
 from graphmem.query.search.pool import TOLD_WITHIN, Pool
+from graphmem.query.search.query import binding_terms
 from graphmem.query.search.traits import trait_signals
 
 Signals = dict[str, Column]
@@ -163,6 +164,8 @@ def _is_about(told: Period, asked: Period) -> bool:
 def _traits(pool: Pool, similarity: Column) -> Signals:
     bits = [_trait_bits(passage) for passage in pool.passages]
     signals = trait_signals(bits, [len(passage.text) for passage in pool.passages], pool.query)
+    binding = set(markers.in_standing(binding_terms(pool.query)))
+    signals["binds_request"] = _column(not binding.isdisjoint(p.terms) for p in pool.passages)
     # An instruction or a denial seldom resembles the question; what counts is being the nearest.
     for name in ("instruction", "preference", "denial_wanted"):
         signals[f"{name}_rank"] = _nearness_to_top(signals[name] * (similarity + 0.01))
