@@ -1,7 +1,7 @@
 MATCH (r:GraphmemRecord)
 USING INDEX SEEK r:GraphmemRecord(key)
 WHERE r.key STARTS WITH $prefix
-WITH r WHERE size(r.packed_vector) = 4 * size($vector) // another embedder's cannot be compared
+WITH r WHERE r.dimensions = size($vector) // another embedder's cannot be compared
 WITH r.key AS key, vector.similarity.cosine(r.vector, $vector) AS score
 WHERE score IS NOT NULL
 WITH key, score ORDER BY score DESC, key LIMIT $limit

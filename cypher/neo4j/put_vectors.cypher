@@ -4,7 +4,7 @@ UNWIND $rows AS row
 MATCH (r:GraphmemRecord {key: row.key})
 USING INDEX SEEK r:GraphmemRecord(key)
 WITH r, row, r.packed_vector IS NULL AS first
-SET r.packed_vector = row.packed
+SET r.packed_vector = row.packed, r.dimensions = size(row.vector)
 FOREACH (_ IN CASE WHEN $indexed THEN [1] ELSE [] END | SET r:GraphmemIndexed)
 WITH r, row, first
 CALL db.create.setNodeVectorProperty(r, 'vector', row.vector)

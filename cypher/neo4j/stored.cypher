@@ -3,4 +3,4 @@ UNWIND $keys AS key
 MATCH (r:GraphmemRecord {key: key})
 USING INDEX SEEK r:GraphmemRecord(key)
 RETURN key, r.tags AS tags, r.shows AS shows, r.terms AS terms,
-       r.packed_vector IS NOT NULL AS has_vector, r.digest AS digest, r.text_digest AS text_digest
+       r.dimensions IS NOT NULL AS has_vector, r.digest AS digest, r.text_digest AS text_digest

@@ -20,7 +20,7 @@ CALL () {
   UNWIND $stale_vectors AS key
   MATCH (r:GraphmemRecord {key: key})
   USING INDEX SEEK r:GraphmemRecord(key)
-  REMOVE r.vector, r.packed_vector
+  REMOVE r.vector, r.packed_vector, r.dimensions
 }
 CALL () {
   UNWIND $added AS row
