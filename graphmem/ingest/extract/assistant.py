@@ -24,7 +24,7 @@ def recommendations(reading: Reading, clauses: list[Clause]) -> bool:
         and not _named(reading, clause.tail)
     ):
         clause = frame  # "Audacity is the one I'd pick"
-    if clause.subjects and clause.subjects[0].name:
+    if clause.lemma == "be" and clause.subjects and clause.subjects[0].determiner != "my":
         clause = replace(clause, tail=clause.subjects)
     if clause.is_negated or clause.is_asked:
         return True
@@ -48,9 +48,9 @@ def _advises(clause: Clause) -> bool:
     said = clause.subjects[0] if clause.subjects else None
     if said and said.lower == "you":
         return clause.lemma in ("enjoy", "like", "love", "try") and bool(clause.auxiliaries)
-    if said and said.name and clause.lemma == "be":
+    if said and said.determiner != "my" and clause.lemma == "be":
         return any(
-            p.head.lemma in ("bet", "pick", "choice", "recommendation")
+            p.head.lemma in ("bet", "pick", "choice", "recommendation", "suggestion")
             for p in clause.all("object")
         )
     if said and said.core:

@@ -101,12 +101,14 @@ def _stated(reading: Reading, clause: Clause, mood: Mood, subject: Mention | Non
             or (
                 mood.tense != "past"
                 and clause.lemma != "book"
-                and (is_owned or named.determiner == "the")
+                and (is_owned or (named.determiner == "the" and reading.message.role == "user"))
             )
             or named.head.lemma in ("birthday", "anniversary")
         )
     elif value.form == "value":
-        fits = is_measure or is_owned or named.determiner == "the"
+        fits = (
+            is_measure or is_owned or (named.determiner == "the" and reading.message.role == "user")
+        )
     else:
         fits = is_owned and (
             is_favorite or (value.form == "name" and phrase is clause.first("object"))

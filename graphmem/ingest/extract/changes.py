@@ -3,12 +3,13 @@
 from dataclasses import replace
 from typing import Any
 
+from graphmem.ingest.extract.copulas import role_predicate
 from graphmem.ingest.extract.fitting import as_object
 from graphmem.ingest.extract.lexicon import base_form, listed
 from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.states import phase_and_time, state, triggered_facts
-from graphmem.ingest.extract.syntax import Clause, Phrase
+from graphmem.ingest.extract.syntax import Clause, Phrase, spelled
 from graphmem.ingest.extract.triggers import Trigger
 from graphmem.model.assertion import FactAssertion, Mention, Phase
 
@@ -59,6 +60,7 @@ def change(reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention]
         _tie_ended,
         _housemate_gone,
         _possession_gone,
+        _job_declined,
         _parting_with,
         _habit_given_up,
         _start_of_what_was_told,
@@ -87,13 +89,19 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
             return False
         if clause.lemma == "leave":
             guess = "lives_in" if "place" in (old.type, new.type) else "works_at"
-            predicate = next(iter(reading.held_as(subject, old)), guess)
-            previous = as_object(reading, predicate, subject, old)
-            state(reading, subject, predicate, new, phase="begins", previous=previous, **told)
+            left = next(iter(reading.held_as(subject, old)), guess)
+            state(
+                reading,
+                subject,
+                left,
+                new,
+                phase="begins",
+                previous=as_object(reading, left, subject, old),
+                **told,
+            )
             return True
-    predicate = (
-        reading.triggers.named_by(reading.referents.noun_of(what)) if what and what.core else None
-    )
+    predicate = role_predicate(reading, what) if what else None
+    predicate = predicate if predicate and reading.triggers.ontology.is_single(predicate) else None
     if predicate and what and not what.name and not source:
         old = None
     if predicate == "works_as" and "job" not in reading.referents.kinds(new):
@@ -305,7 +313,7 @@ def done_to_speaker(reading: Reading, clause: Clause, mood: Mood) -> bool:
     ]
     doer = next(iter(reading.subjects(clause)), None)
     told = {"modality": mood.modality, "period": reading.timing(clause, mood).period}
-    if clause.lemma in ("dump", "hire", "fire", "lay", "sack"):
+    if clause.lemma in ("dump", "hire", "fire", "lay", "sack", "dismiss"):
         predicate = "has_partner" if clause.lemma == "dump" else "works_at"
         value = (
             as_object(reading, predicate, reading.speaker, doer)
@@ -493,3 +501,29 @@ def _possession_gone(
     if is_owned:
         reading.fact(reading.speaker, "owns", thing, phase="ends", **told)
     return is_owned
+
+
+def _job_declined(
+    reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]
+) -> bool:
+    """ "Turned down the offer from Hartwell", "didn't get the Lotus job"."""
+    is_declined = (
+        clause.phrasal in ("turn down", "decline", "reject") and told["modality"] == "asserted"
+    )
+    phrase = clause.first("object")
+    if phrase is None or not (
+        is_declined or (clause.lemma in ("get", "take") and told["modality"] == "negated")
+    ):
+        return False
+    is_job = phrase.head.lemma in listed("job_nouns") | {"offer"}
+    named = clause.first("from", "at", "with") if is_job else phrase if is_declined else None
+    words = named.name if named else [word for word in phrase.core if word.is_name and is_job]
+    if words:
+        employer = Mention(name=spelled(words), form="name", type="organization")
+        was_planned = any(
+            f.predicate == "works_at" and f.modality != "asserted" for f in reading.known_facts
+        )
+        if is_job or was_planned:
+            reading.fact(subjects[0], "works_at", employer, phase="begins", modality="negated")
+            return True
+    return False

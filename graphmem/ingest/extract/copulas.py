@@ -41,6 +41,15 @@ def copula(
     stated = _whereabouts(reading, clause, subject, told)
     for slot in clause.slots:
         value = reading.referents.of(slot.phrase)
+        if (
+            slot.role in ("with", "at")
+            and value
+            and value.form == "name"
+            and subject.form == "thing"
+        ):
+            stated |= _filled_role(
+                reading, clause, subject, slot.phrase, value, dict(told)
+            )  # "our broadband is with Zen"
         if slot.role not in ("object", "quality") or value is None or slot.phrase.is_pronoun:
             continue
         rules = (
@@ -58,8 +67,12 @@ def _whereabouts(reading: Reading, clause: Clause, subject: Mention, told: dict[
     """ "Nimbus Analytics is in Pune"."""
     phrase = clause.first("in")
     place = reading.referents.of(phrase) if phrase else None
-    is_body = subject.type == "organization" and (
-        bool(subject.noun) or " " in subject.name or subject in reading.referents.known
+    is_known = any(
+        known.name == subject.name and known.type == "organization"
+        for known in reading.referents.known
+    )
+    is_body = is_known or (
+        subject.type in ("organization", "place") and (bool(subject.noun) or " " in subject.name)
     )
     if place and place.form == "name" and is_body and subject.form == "name":
         state(reading, subject, "based_in", place, **told)
@@ -118,7 +131,11 @@ def _filled_role(
         or (phrase.kind != "noun" and predicate != "follows_diet")
     ):
         return False
+    if phrase is clause.first("at", "with") and predicate == "works_as":
+        predicate, told["period"] = "works_at", reading.timing(clause, Mood(tense="past")).period
     kind = reading.triggers.object_of(predicate)
+    if phrase is clause.first("at", "with") and kind != "organization":
+        return False
     if role.form == "role":
         if (
             value.form != "name"

@@ -62,7 +62,10 @@ def mend(reading: Reading, clauses: list[Clause], earlier: Earlier, *, is_cued: 
         has_statement or any(known.name == new.text for known in reading.referents.known)
     ):
         return False  # it names what is being corrected, and not the correction
-    for message, assertions in _own_statements(reading, earlier):
+    turns = [(message, said) for message, said in _own_statements(reading, earlier) if said]
+    if old is None and new.kind != "time":  # further back, only a near spelling shows what is meant
+        turns = [turn for n, turn in enumerate(turns) if not n or new.text[:4] in turn[0].content]
+    for message, assertions in turns:
         for span in dict.fromkeys((a.start, a.end) for a in reversed(assertions)):
             said = [
                 a

@@ -68,6 +68,8 @@ def _is_deed(reading: Reading, clause: Clause, mood: Mood) -> bool:
         return True
     if mood.perfect and clause.lemma == "be" and clause.first("to"):
         return True
+    if clause.phrasal == "be off":
+        return True
     if clause.lemma in ("be", "have") and not clause.times:
         happenings = (
             is_happening(reading, slot.phrase)
@@ -153,6 +155,12 @@ def _tell(
         is_specific or (arguments and (clause.governor or mood.progressive))
     ):
         return False
+    if (
+        reading.message.role == "assistant"
+        and not is_personal
+        and not reading.is_future(timing.period)
+    ):
+        return False  # general knowledge
     is_dummy = bool(clause.subjects) and clause.subjects[0].lower in ("it", "that", "this")
     is_definite = (
         bool(clause.subjects) and clause.subjects[0].determiner == "the" and modality == "asserted"

@@ -61,7 +61,9 @@ class RuleExtractor:
             (message, span, piece)
             for message in unique.values()
             for span in spans_to_read(message)
-            for piece in respell(message.content[span[0] : span[1]])
+            for piece in respell(
+                message.content[span[0] : span[1]], advising=message.role == "assistant"
+            )
         ]
         docs = _parsed([piece.text for _, _, piece in pieces])
         sentences: dict[str, list[tuple[Span, list[Clause]]]] = {key: [] for key in unique}
@@ -95,7 +97,9 @@ class RuleExtractor:
             reading.span, reading.corrects = span, has_cue or follows_cue
             with _sparing(message, span):
                 self._read(reading, sentence, clauses, earlier)
-            follows_cue = has_cue
+            follows_cue = has_cue and not any(
+                getattr(a, "replaces", "") for a in reading.assertions
+            )
         noticed = [mention for mention in reading.referents.recent if mention not in inherited[1:]]
         return Extraction(
             id=message.id,
@@ -183,8 +187,19 @@ class RuleExtractor:
             for fact in reversed(_facts(earlier))
             if fact.object and fact.object.form == "name" and fact.predicate != "recommends"
         ]
+        distant = [
+            m
+            for other, said in earlier
+            if other.speaker == message.speaker
+            for m in said.antecedents
+        ]
         return Referents(
-            self.ontology, speaker, addressee, list(dict.fromkeys(recent))[:MOST_ANTECEDENTS], known
+            self.ontology,
+            speaker,
+            addressee,
+            list(dict.fromkeys(recent))[:MOST_ANTECEDENTS],
+            known,
+            distant,
         )
 
 

@@ -78,7 +78,7 @@ def _is_place(
 ) -> bool:
     if trigger.text == "leave":
         return value.type == "place" and any(phrase.lower == "good" for phrase in clause.all("for"))
-    if kinds & _NO_NAME_OF_A_PLACE or (clause.first("as") and value.type != "place"):
+    if value.type != "place" and (kinds & _NO_NAME_OF_A_PLACE or clause.first("as")):
         return False
     if value.form == "name":
         has_version = any(map(str.isdigit, value.name)) and not value.name[0].isdigit()
@@ -112,6 +112,13 @@ def _is_organization(
         if is_lower_case_name(slot, value, kinds) and trigger.text != "move to":
             return slot.role != "object" or trigger.text in ("join", "quit")
         return is_plain and bool(kinds & {"organization", "venue"})
+    if trigger.text == "start with":
+        return (
+            value.type == "organization"
+            and clause.verb is not None
+            and clause.verb.tag == "VBD"
+            and bool(clause.times)
+        )
     if trigger.text == "move to":
         return value.type != "place" and clause.first("as") is not None
     if is_plain:

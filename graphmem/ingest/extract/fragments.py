@@ -28,8 +28,9 @@ def first_or_last_day(reading: Reading, clause: Clause, mood: Mood) -> bool:
         elif (
             words[-1] in listed("job_nouns")
             and phrase.determiner == "my"
-            and clause.verb
             and len(words) == 1
+            and mood.tense == "present"
+            and not mood.perfect
         ):
             phase = "holds"
         else:

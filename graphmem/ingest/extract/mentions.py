@@ -29,6 +29,7 @@ class Referents:
     addressee: Mention | None
     recent: list[Mention] = field(default_factory=list)  # most salient first
     known: list[Mention] = field(default_factory=list)  # names from earlier turns, latest first
+    distant: list[Mention] = field(default_factory=list)  # what the speaker spoke of days ago
     is_note: bool = False  # the speaker is told of in the third person: "User lives in Leeds"
     _resolved: dict[Phrase, Mention | None] = field(default_factory=dict)
 
@@ -116,7 +117,15 @@ class Referents:
             unlike = listed("female" if _GENDERS[word] == "male" else "male")
             beings = [m for m in self.recent if m.noun not in unlike and self._may_be_alive(m)]
             beings += [m for m in self.recent[:3] if m.form == "name" and not m.noun]
-            return beings[0] if beings else self.speaker if self.is_note else None
+            if beings or self.is_note:
+                return beings[0] if beings else self.speaker
+            only = {
+                m.name: m
+                for m in self.distant
+                if (m.noun not in unlike and self._may_be_alive(m) and m.form != "thing")
+                or m.type == "animal"
+            }
+            return next(iter(only.values())) if len(only) == 1 else None
         if word in ("here", "there"):
             places = (
                 m for m in self.recent if m.form == "name" and m.type in ("place", "organization")
@@ -224,7 +233,13 @@ class Referents:
 
 
 def _is_former(phrase: Phrase) -> bool:
-    return len(phrase.core) > 1 and phrase.core[0].lower in listed("former")
+    is_long_known = phrase.core[0].lower == "old" and phrase.head.lemma in (
+        "friend",
+        "mate",
+        "pal",
+        "buddy",
+    )
+    return len(phrase.core) > 1 and phrase.core[0].lower in listed("former") and not is_long_known
 
 
 def is_literal(word: Word) -> bool:

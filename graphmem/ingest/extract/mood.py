@@ -73,7 +73,11 @@ def _finite(clause: Clause) -> Mood | None:
     )
     perfect = perfect or any(word.lower == "been" for word in helpers)
     first = helpers[0] if helpers else clause.verb
-    is_past = first.tag in ("VBD", "VBN") or (not helpers and _is_unmarked_past(clause))
+    is_past = (
+        first.tag in ("VBD", "VBN")
+        or (first.lower == "could" and clause.is_negated)
+        or (not helpers and _is_unmarked_past(clause))
+    )
     mood = Mood(tense="past" if is_past else "present", perfect=perfect, progressive=tag == "VBG")
     if unreal := _unreal(clause):
         return replace(mood, modality=unreal)
@@ -156,6 +160,8 @@ def _unreal(clause: Clause) -> Modality | None:
     if any(phrase.lower in listed("supposing") for phrase in clause.lead):
         return "hypothetical"
     if frame and (clause.is_run_on or clause.marker == "that") and clause.marker != "gap":
+        if any(phrase.head.lemma in ("dream", "nightmare") for phrase in frame.all("object")):
+            return "hypothetical"
         if frame.lemma in ("wish", "hope"):
             return "wished"
         is_let = frame.lemma == "say" and (
@@ -254,6 +260,8 @@ def _under(word: str, clause: Clause, governor: Clause, outer: Mood) -> Mood | N
         return None
     if word in ("help", "choose", "opt") and is_past:
         return plain
+    if word == "grow" and clause.lemma == "speak":
+        return Mood()
     if word == "try":
         return plain if is_past and not outer.progressive and clause.marker == "" else None
     if word == "need":

@@ -30,6 +30,14 @@ def nominal_events(reading: Reading, clause: Clause, mood: Mood | None, *, is_to
             and mood.tense == "past"
             and any(p.kind == "time" for p in clause.lead[at + 1 : at + 2])
         )
+        is_fixed = (
+            is_subject
+            and bool(phrase.core)
+            and mood == Mood()
+            and any(t.determiner == "on" for t in clause.times)
+            and phrase.head.lemma not in listed("measures") | {"birthday", "anniversary"}
+        )
+        is_recalled = is_recalled or is_fixed
         if (
             phrase.kind != "noun"
             or phrase.is_pronoun

@@ -83,6 +83,13 @@ def plan_changed(reading: Reading, clause: Clause, mood: Mood) -> bool:
         ),
     ) or (clause.subjects[0] if clause.subjects else None)
     what = reading.referents.of(target) if target else None
+    if (
+        what is None
+        and target is not None
+        and target.is_pronoun
+        and clause.lemma in listed("booking_verbs")
+    ):
+        what = Mention(name="booking", form="thing", noun="booking")
     if what is None or what.form in ("speaker", "role", "value"):
         return False
     new = next((t for t in clause.times if t.determiner in ("to", "until", "till", "for")), None)
@@ -115,9 +122,9 @@ def plan_changed(reading: Reading, clause: Clause, mood: Mood) -> bool:
         or clause.is_passive
         or mood.modality == "planned"
     )
+    is_off = clause.phrasal == "be off"
     if (
-        clause.phrasal in listed("cancel_verbs")
-        and is_over
+        (is_off or (clause.phrasal in listed("cancel_verbs") and is_over))
         and target
         and is_happening(reading, target)
     ):
@@ -147,3 +154,18 @@ def decided_against(reading: Reading, clause: Clause, mood: Mood) -> None:
     what = reading.referents.of(phrase) if phrase and clause.lemma == "decide" else None
     if what and mood.modality == "asserted":
         plan(reading, what, modality="negated")
+
+
+def mused_on(reading: Reading, clause: Clause) -> None:
+    """ "Considering a move to Oslo"."""
+    phrase = clause.first("object", "about", "of")
+    if (
+        clause.lemma in ("consider", "contemplate", "think")
+        and phrase
+        and phrase.determiner in ("a", "an")
+        and is_happening(reading, phrase)
+    ):
+        what = reading.referents.of(phrase)
+        if what and phrase in clause.tail and reading.subjects(clause) == [reading.speaker]:
+            more = what_follows(reading, clause.tail[clause.tail.index(phrase) + 1 :])[0]
+            plan(reading, what, modality="hypothetical", arguments=tuple(more))

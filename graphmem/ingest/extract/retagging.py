@@ -67,7 +67,7 @@ def mend_verbs(words: list[Word], ontology: Ontology) -> None:
             _make_verb(word)
         elif word.lower == "knit" and word.tag == "VBD":
             word.tag = "VBP"
-        elif before and not word.is_verb and not word.is_name:
+        elif before and not word.is_verb and not word.is_name and word.lower != "longer":
             is_person = before.is_name or "person" in ontology.kinds_of(before.lemma)
             if before.lower in SUBJECT_PRONOUNS and word.tag.startswith(("NN", "JJ", "IN")):
                 if following and not following.is_verb:
@@ -80,7 +80,7 @@ def mend_verbs(words: list[Word], ontology: Ontology) -> None:
                     and "person" in ontology.kinds_of(words[n - 2].lemma)
                 ):
                     _make_verb(word)
-        if word.lower not in listed("adverbs"):
+        if word.lower not in listed("adverbs") | {"no", "longer"}:
             before = word
 
 
@@ -121,6 +121,8 @@ def mend_nouns(words: list[Word], ontology: Ontology) -> None:
             "back",
         ):
             word.tag = "RB"
+        if word.tag == "MD" and after_article:
+            word.tag = "NN"
         if word.lower in ("all", "both") and before.lower in SUBJECT_PRONOUNS:
             word.tag = "RB"
         if word.is_verb and "diet" in ontology.kinds_of(word.lower):
@@ -152,9 +154,13 @@ def mend_nouns(words: list[Word], ontology: Ontology) -> None:
             word.tag, word.lemma = "NN", word.lower
         elif word.tag == "VBG" and is_known and before.lemma not in ("be", "been"):
             takes_object = following and following.tag.startswith(("DT", "PRP", "NN", "JJ", "CD"))
-            if before.tag != "RB" and (
-                not takes_object
-                or (following and following.lower in ("last", "this", "yesterday", "today"))
+            if (
+                before.tag != "RB"
+                and word.lower != "volunteering"
+                and (
+                    not takes_object
+                    or (following and following.lower in ("last", "this", "yesterday", "today"))
+                )
             ):
                 word.tag, word.lemma = "NN", word.lower
         elif (

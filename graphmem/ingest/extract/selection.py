@@ -14,7 +14,9 @@ BRIEF_LENGTH = 160
 CHATTY_LENGTH = 2_000
 # The most that is parsed of one message, which takes about a second.
 PARSE_BUDGET = 12_000
-# An assistant says what it did or advises at the start of a reply, or at its end.
+# A reply this short is often all report, so weaker signs are enough.
+BRIEF_REPLY = 400
+# The most sentences that are read of one reply.
 ASSISTANT_SENTENCES = 6
 
 _FENCED = re.compile(r"(```|~~~).*?(?:\1|\Z)|\"\"\".*?\"\"\"", re.DOTALL)
@@ -52,13 +54,18 @@ _SUBSTANCE = re.compile(
     r"\d|\w [A-Z]"
 )
 _CAPITAL = re.compile(r" (?!I\b)[A-Z]|^(?!(?:I|My|We|Our|It|The|That|This|By|And|But|So)\b)")
+_BRIEF_REPORT = re.compile(
+    r"\bI(?:['’]ve| have)? (?:\w+ed|sent|made|got|found|put|took|told|left|wrote)\b|"
+    r"\b(?:booked|reserved|scheduled|confirmed|[Yy]ou have an?)\b.*\d|"
+    r"^[\w' -]{2,40} is (?:on |at )?\S*\d|^(?:How|What) about \W?[A-Z]"
+)
 _START = r"(?:^|(?<=[.!] ))"
 _ADVICE = (
     r"\bI(?:['’]d| would)?(?: \w+ly)? (?:recommend|suggest)\b|\bI(?:['’]d| would) "
     r"(?:go (?:for|with)|pick|choose|try)\b|\b[Mm]y (?:top )?(?:pick|recommendation|suggestion)s?\b"
     r"|(?:^|(?<=[.!,] ))(?i:try|go with|go for|check out|you(?: might| could|['’]d|['’]ll| would| may)"
     r"(?: \w+ly)? (?:enjoy|like|love|try)) (?:the )?[A-Z\"“*]"
-    r"|\b(?:is|would be) (?:your best bet|my (?:top )?(?:pick|choice|recommendation))|\bis what I(?:['’]d| would) "
+    r"|\b(?:is|would be) (?:your best bet|my (?:top )?(?:pick|choice|recommendation|suggestion))|\bis what I(?:['’]d| would) "
 )
 _ARRANGED = (
     rf"{_START}(?:[\w ]{{2,12}}, )?[Yy]our [\w -]{{2,40}} (?:is|are|has been|have been|was|will)\b[^?.\n]{{0,80}}"
@@ -114,14 +121,17 @@ def may_hold_name(text: str) -> bool:
 
 
 def _assistant_spans(text: str) -> Iterator[Span]:
-    if not _report().search(text):
+    is_brief = len(text) <= BRIEF_REPLY
+    if not (is_brief or _report().search(text)):
         return
     own = _own_words(text)
     taken, follows_report = 0, False
     for start, end in sentence_spans(own):
         sentence = own[start:end]
         continues = follows_report and sentence.startswith(("It", "They", "The ", "Your "))
-        follows_report = bool(_report().search(sentence))
+        follows_report = bool(
+            _report().search(sentence) or (is_brief and _BRIEF_REPORT.search(sentence))
+        )
         if (follows_report or continues) and _is_prose(sentence):
             yield start, end
             taken += 1

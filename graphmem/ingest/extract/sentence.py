@@ -1,12 +1,13 @@
 """Applies the rules to the clauses of one sentence."""
 
 from graphmem.ingest.extract import attributes, copulas, events, fragments, states
-from graphmem.ingest.extract.changes import change, done_to_speaker
+from graphmem.ingest.extract.changes import change
 from graphmem.ingest.extract.dating import spread_dates
+from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood, mood_of
 from graphmem.ingest.extract.naming import named_afterwards, naming
 from graphmem.ingest.extract.nominals import fragment_event, nominal_events
-from graphmem.ingest.extract.plans import decided_against
+from graphmem.ingest.extract.plans import decided_against, mused_on, plan_changed
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.syntax import Clause, spelled
 from graphmem.model.assertion import Mention
@@ -62,8 +63,12 @@ def _read_clause(reading: Reading, clause: Clause, mood: Mood) -> bool:
     if fragments.holder_of_changed_role(reading, clause, mood):
         return False
     if subject is None:
-        if clause.subjects and clause.subjects[0].lower == "they":
-            done_to_speaker(reading, clause, mood)
+        if (
+            clause.lemma in listed("booking_verbs")
+            and clause.is_passive
+            and mood.modality == "asserted"
+        ):
+            plan_changed(reading, clause, mood)
         fragments.first_or_last_day(reading, clause, mood)
         attributes.attribute(reading, clause, mood, None)
         return False
@@ -86,6 +91,7 @@ def _read_clause(reading: Reading, clause: Clause, mood: Mood) -> bool:
         fragments.own_car_or_phone(reading, clause, mood)
     fragments.note_changed_role(reading, clause, mood)
     decided_against(reading, clause, mood)
+    mused_on(reading, clause)
     if clause.lemma in ("be", "live", "own") and (stated or has_value):
         return False
     return events.verbal_event(

@@ -1,7 +1,9 @@
 """What stands around a verb: its objects, prepositions and dates."""
 
+from dataclasses import replace
+
 from graphmem.ingest.extract.lexicon import listed
-from graphmem.ingest.extract.syntax import SUBJECT_PRONOUNS, Clause, Phrase, Slot
+from graphmem.ingest.extract.syntax import SUBJECT_PRONOUNS, Clause, Phrase, Slot, Word
 
 
 def fill_slots(clause: Clause) -> None:
@@ -49,6 +51,7 @@ def fill_slots(clause: Clause) -> None:
             _add_slot(clause, phrase, role, joined=joined)
             role, joined = "", False
     clause.slots += place
+    _read_they_as_passive(clause)
     if gap and clause.lemma == "call" and clause.slots:
         clause.slots[0].role = "extra"
     if gap and (role or not clause.first("object")):
@@ -61,7 +64,13 @@ def _add_slot(clause: Clause, phrase: Phrase, role: str, *, joined: bool) -> Non
     if phrase.lower in ("here", "there") and not role:
         role = "there"
     elif joined and not role and (phrase.kind == "noun" or clause.lemma != "be"):
-        clause.slots.append(Slot(clause.slots[-1].role, phrase, joined=True))
+        last, first = clause.slots[-1], clause.slots[0]
+        is_like_first = (
+            first.phrase.determiner in ("a", "an")
+            and phrase.determiner in ("a", "an")
+            and last.phrase.is_name
+        )
+        clause.slots.append(Slot(first.role if is_like_first else last.role, phrase, joined=True))
         return
     elif not role and phrase.kind == "adjective":
         role = "quality"
@@ -146,3 +155,22 @@ def share_times(clause: Clause) -> None:
         clause.shared_times = other.times or other.shared_times
         if clause.sibling:
             other.shared_times = other.shared_times or clause.times
+
+
+def _read_they_as_passive(clause: Clause) -> None:
+    """ "They promoted me" is "I was promoted"."""
+    is_nobody = [subject.lower for subject in clause.subjects] == ["they"]
+    if (
+        is_nobody
+        and clause.lemma in listed("affecting_verbs")
+        and clause.slots
+        and clause.slots[0].phrase.lower == "me"
+    ):
+        if clause.verb and clause.verb.tag in ("VBD", "VBN"):
+            me = clause.slots.pop(0).phrase
+            clause.tail.remove(me)
+            clause.subjects = [me]
+            clause.slots = [
+                replace(s, role="object") if s.role == "extra" else s for s in clause.slots
+            ]
+            clause.auxiliaries = [Word("was", "be", "VBD", "auxpass", "", 0, 0)]

@@ -16,6 +16,7 @@ _BREAK = re.compile(r"\s*(?:\.{2,}|…|—|–(?!\d)| -+ |--)\s*")
 _WORD = re.compile(r"(?<![\w'./-])[A-Za-z]+(?![\w/-]|\.\w)")
 _ME_AND = re.compile(r"(?:^|(?<=[,;] )|(?<=so ))[Mm]e and ((?:my )?\w+)(?= \w)")
 _PERSON = re.compile(r"\b(?i:my|our)(?: [a-z-]+){1,2} [A-Z][a-z]+$")
+_PROPOSAL = re.compile(r"^(?:How|What) about ([^?]+)\?")
 _OPENING = re.compile(r"([A-Za-z']+)[,!:]? +")
 _NOTE_COPULA = re.compile(
     r"(?:Is|Was|Has|Does not|Doesn't) (?!(?:it|there|that|this|the|my|your|he|she|anyone)\b)[a-z\d]"
@@ -29,10 +30,12 @@ class Respelled:
     is_lower_case: bool  # nothing but the first letter and "I" is a capital
 
 
-def respell(sentence: str) -> list[Respelled]:
+def respell(sentence: str, *, advising: bool = False) -> list[Respelled]:
     """The sentence, and then each of its asides in brackets as a sentence of its own."""
     text = sentence.translate(str.maketrans("’‘“”\n\t", "''\"\"  "))
     text = text.encode(errors="replace").decode()
+    if advising:
+        text = _PROPOSAL.sub(r"I suggest \1.", text)
     quotations: list[str] = []
     asides: list[str] = []
 

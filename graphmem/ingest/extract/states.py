@@ -1,5 +1,6 @@
 """Facts from verbs: states, and their beginnings and ends."""
 
+import re
 from typing import Any
 
 from graphmem.ingest.extract.fitting import as_object, fitting
@@ -16,6 +17,14 @@ _LONG_STRETCH = 45  # days: more than a visit
 def triggered_facts(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:
     """Facts under the ontology's predicates. Gives whether the clause had any."""
     found: list[tuple[Trigger, Mention]] = []
+    if (
+        clause.is_passive
+        and clause.lemma == "own"
+        and (by := clause.first("by"))
+        and (owner := reading.referents.of(by))
+    ):
+        reading.fact(owner, "owns", subject, modality=mood.modality)
+        return True
     for slot in clause.slots:
         if (
             slot.role in ("instead", "not", "extra")
@@ -28,7 +37,7 @@ def triggered_facts(reading: Reading, clause: Clause, mood: Mood, subject: Menti
             )
             if _suits_subject(trigger, subject) and (slot.joined or not is_taken):
                 found.append((trigger, value))
-    found = _one_of_each(reading, found, subject) or _place_beyond(reading, clause)
+    found = _one_of_each(reading, clause, found) or _place_beyond(reading, clause)
     timing = reading.timing(clause, mood)
     stated = False
     for trigger, value in found:
@@ -152,12 +161,18 @@ def _suits_subject(trigger: Trigger, subject: Mention) -> bool:
 
 
 def _one_of_each(
-    reading: Reading, found: list[tuple[Trigger, Mention]], subject: Mention
+    reading: Reading, clause: Clause, found: list[tuple[Trigger, Mention]]
 ) -> list[tuple[Trigger, Mention]]:
     """ "I own a Subaru and a Honda" does not say which one is driven."""
     counts = [(trigger.predicate, trigger.phase) for trigger, _ in found]
     single = reading.triggers.ontology.is_single
     doubled = {p for p, phase in counts if single(p) and counts.count((p, phase)) > 1}
+    sentence = reading.message.content[reading.span[0] : reading.span[1]].lower()
+    if (
+        re.search(r"\b(?:a second|second car|as well|keeping|kept|also)\b", sentence)
+        and clause.lemma != "drive"
+    ):
+        doubled.add("drives")
     has_owns = any(trigger.predicate == "owns" for trigger, _ in found)
     return [(t, value) for t, value in found if not (t.predicate in doubled and has_owns)]
 
@@ -214,7 +229,10 @@ def phase_and_time(
         if modality == "asserted" and not is_over:
             if not (mood.progressive or timing.period):
                 return None
-            modality = "planned"
+            is_under_way = trigger.predicate == "has_hobby" or (
+                timing.period and timing.period.last < reading.message.said_at.date()
+            )
+            modality = "asserted" if is_under_way else "planned"
     elif mood.phase:
         phase = mood.phase
     elif modality != "asserted":
@@ -224,7 +242,8 @@ def phase_and_time(
     if phase is None:
         return None
     if modality == "asserted" and (
-        reading.is_future(timing.period) or (phase == "begins" and not is_over and mood.progressive)
+        reading.is_future(timing.period)
+        or (mood.phase == "begins" and not is_over and mood.progressive)
     ):
         modality = "planned"
     period = timing.period
@@ -241,7 +260,7 @@ def phase_and_time(
 
 def _phase_of_state(clause: Clause, mood: Mood, timing: Timing, trigger: Trigger) -> Phase | None:
     verb = trigger.text.split()[0]
-    if timing.is_start:
+    if timing.is_start or (verb == "subscribe" and mood.tense == "past" and not timing.until):
         return "begins"
     if trigger.predicate in listed("timeless_predicates"):
         return (

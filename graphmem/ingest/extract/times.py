@@ -64,9 +64,8 @@ def _shift(match: re.Match[str]) -> When | None:
         if counted is None or counted[0] > 400:
             return None
         days = int(counted[0]) * (7 if match["unit"].lower() == "week" else 1)
-        if (
-            match.string.startswith((" I ", " we "), match.end())
-            and match["count"].lower() != "the"
+        if match.string.startswith((" I ", " we "), match.end()) and (
+            match["count"].lower() != "the" or match.string.endswith(", ", 0, match.start())
         ):
             days = -days  # "two days after I resigned" dates the resigning
         days *= -1 if (match["way"] or match["on"]).lower() in ("before", "earlier") else 1

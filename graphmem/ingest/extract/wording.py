@@ -27,7 +27,9 @@ def is_happening(reading: Reading, phrase: Phrase) -> bool:
 
 def is_phase_of(clause: Clause, mood: Mood) -> bool:
     """Whether the verb before it is part of what happened: "finished reading", "quit smoking"."""
-    return clause.governor is not None and (bool(mood.phase) or clause.governor.lemma == "finish")
+    return clause.governor is not None and (
+        bool(mood.phase) or clause.governor.lemma in ("finish", "learn")
+    )
 
 
 def arguments_of(reading: Reading, clause: Clause) -> list[Argument]:
@@ -137,12 +139,16 @@ def _spoken(reading: Reading, phrase: Phrase, verb: str) -> str:
 def head_of(reading: Reading, clause: Clause, arguments: list[Argument], subject: Mention) -> str:
     if clause.lemma in ("move", "relocate") and not clause.first("object"):
         return "move"
+    if clause.phrasal in listed("cancel_verbs") - {"cancel"}:
+        return clause.lemma  # a wedding that was skipped is not among those attended
     is_light = clause.lemma in listed("light_verbs") | {"see"}
     has_thing = any(a.role == "object" and a.mention.form == "thing" for a in arguments)
     for argument in arguments if is_light and not has_thing else []:
         if reading.referents.kinds(argument.mention) & HAPPENINGS and argument.mention.noun:
             return argument.mention.noun.split()[-1]
-    for argument in arguments:
+    for argument in sorted(
+        arguments, key=lambda a: a.role != "object" or a.mention.form != "thing"
+    ):
         if argument.role == "object" or (is_light and argument.role in ("to", "at", "on", "for")):
             mention = argument.mention
             if mention.form == "name" and not (mention.noun and mention.type == "animal"):
