@@ -35,7 +35,7 @@ from graphmem.resources import words
 RULES = Rules()
 IN_YEAR = rf"(?:,? (?:of )?(?P<year>{YEAR}|'\d\d|(?:last|this|next) year))?"
 _ON_WEEKDAY = rf"(?:(?P<weekday>{WEEKDAY})\.?,? )?"
-PART = r"(?:early|mid|late|(?:start|beginning|middle|end|half|week|weekend) of(?: the)?)[ -]$"
+PART = r"(?:early|mid|late|(?:start|beginning|middle|end|half|day|week|weekend) of(?: the)?)[ -]$"
 # People muddle tense near the day: "I signed up for the race on 20 May", said on 3 May.
 _NEAR_DAYS = 31
 

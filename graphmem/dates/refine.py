@@ -10,7 +10,7 @@ _PART = re.compile(
     r"\b(?:(?P<third>early|mid|late)(?: in)?[ -]|"
     r"(?:the )?(?P<edge>start|beginning|middle|end) of |"
     r"(?:the )?(?P<nth>first|second|third|fourth|last|final) "
-    r"(?P<piece>week|weekend|half) (?:of|in) |"
+    r"(?P<piece>day|week|weekend|half) (?:of|in) |"
     r"the (?P<around>week|weekend) of )$"
 )
 _OFFSET = re.compile(
@@ -50,6 +50,8 @@ def _part(part: re.Match[str], whole: Days) -> Days | None:
     if not part["nth"]:
         return third_of(whole, _THIRDS[part["third"] or part["edge"]])
     nth = int(number(part["nth"]))  # 0 for the last
+    if part["piece"] == "day":
+        return one_day(shift(whole.first, nth - 1) if nth else whole.last)
     if part["piece"] == "half":
         middle = shift(whole.first, (whole.last - whole.first).days // 2)
         if whole.precision == "year":

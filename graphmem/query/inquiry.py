@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from graphmem.model.graph import Entity, Event, Fact, called
 from graphmem.model.message import Passage
@@ -11,6 +11,9 @@ from graphmem.model.results import Plan
 from graphmem.query.scope import Scope
 from graphmem.resources import cypher
 from graphmem.store.interface import Vector
+
+if TYPE_CHECKING:
+    from graphmem.query.binding.claims import Claim
 
 R = TypeVar("R", bound=Record)
 LONG_HISTORY = 30  # passages
@@ -27,6 +30,7 @@ class Inquiry:
     anchors: list[Fact | Event] = field(default_factory=list)  # what gave the question its time
     _rows: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     _records: dict[tuple[str, str], Any] = field(default_factory=dict)
+    claims: "dict[tuple[str, str], Claim]" = field(default_factory=dict)
     _vectors: dict[str, Vector] = field(default_factory=dict)
 
     @property

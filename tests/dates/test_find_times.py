@@ -47,6 +47,7 @@ I got it in November | 2023-11-01 2023-11-30
 we will marry in May | 2024-05-01 2024-05-31
 I have committed to reading them by June 30 | 2024-06-30
 I had finished by December 20 | 2023-12-20
+I fainted on the last day of February | 2024-02-29
 I relocated on 6 November | 2023-11-06
 I've booked you in for Friday 17 May. | 2024-05-17
 on the third of June, 2020 | 2020-06-03

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from graphmem.model.assertion import Phase
+from graphmem.model.assertion import ASSISTANT, Phase
 from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
 from graphmem.model.ontology import Ontology, Predicate
 from graphmem.query.binding.lexicon import action, kinds, phase_of, stems
@@ -85,6 +85,11 @@ class Claim:
         return record.modality in ("planned", "hypothetical", "wished")
 
     @property
+    def is_the_assistants(self) -> bool:
+        """Whether the assistant was the first to tell of it."""
+        return any(evidence.speaker == ASSISTANT for evidence in self.record.evidence[:1])
+
+    @property
     def is_mutual(self) -> bool:
         return isinstance(self.record, Fact) and self.predicate.inverse == self.record.predicate
 
@@ -132,7 +137,8 @@ class Claim:
 
 
 def claims_of(records: Iterable[Fact | Event], inquiry: Inquiry) -> list[Claim]:
-    unique = list({(record.table, record.id): record for record in records}.values())
+    by_key = {(record.table, record.id): record for record in records}
+    unique = [record for key, record in by_key.items() if key not in inquiry.claims]
     ids = {id_ for r in unique for id_ in (r.subject_id, *(i for _, i, _ in _participants(r)))}
     entities = {entity.id: entity for entity in inquiry.get(Entity, ids)}
     ontology = inquiry.scope.ontology
@@ -144,15 +150,11 @@ def claims_of(records: Iterable[Fact | Event], inquiry: Inquiry) -> list[Claim]:
             parts[role, id_] = Part(role, entity, ontology)
         return parts[role, id_]
 
-    return [
-        Claim(
-            record,
-            part("subject", record.subject_id, record.subject),
-            tuple(part(*participant) for participant in _participants(record)),
-            ontology,
-        )
-        for record in unique
-    ]
+    for record in unique:
+        subject = part("subject", record.subject_id, record.subject)
+        others = tuple(part(*participant) for participant in _participants(record))
+        inquiry.claims[record.table, record.id] = Claim(record, subject, others, ontology)
+    return [inquiry.claims[key] for key in by_key]
 
 
 def _participants(record: Fact | Event) -> list[tuple[str, str, str]]:

@@ -1,5 +1,6 @@
 """When two words count as the same, and how nearly."""
 
+import itertools
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -57,7 +58,8 @@ def other_names(word: str) -> frozenset[str]:
 
 def senses(verb: str, beside: Iterable[str]) -> frozenset[int]:
     """The groups of synonyms that a verb belongs to. With its particle it is another verb."""
-    return frozenset(_most_specific(_synonyms().get(verb, []), frozenset(beside)))
+    entries = _synonyms().get(verb)
+    return frozenset(_most_specific(entries, frozenset(beside)) if entries else ())
 
 
 def phase_of(verb: str, beside: Iterable[str]) -> Phase | None:
@@ -73,7 +75,7 @@ def synonyms_of(word: str) -> set[str]:
 def kinds(phrase: str, ontology: Ontology) -> set[str]:
     """Every kind above a name or a noun, or above any word of it."""
     parts = phrase.casefold().split()
-    forms = {phrase.casefold(), *parts, *map(" ".join, zip(parts, parts[1:], strict=False))}
+    forms = {phrase.casefold(), *parts, *map(" ".join, itertools.pairwise(parts))}
     forms |= {form.removesuffix("s") for form in forms}
     return {kind for form in forms for kind in ontology.kinds_of(form) if kind != form}
 

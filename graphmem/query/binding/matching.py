@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from graphmem.model.assertion import ASSISTANT, Phase
+from graphmem.model.assertion import Phase
 from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
 from graphmem.model.time import Period
 from graphmem.query.binding.candidates import surroundings
@@ -97,6 +97,11 @@ class Matcher:
             noun=wanted.noun if wanted else "",
             is_object=wanted == Wanted(),
         )
+        idle = stemmed("optional") | stemmed("light_verbs")
+        # A single word may be the verb in disguise, as "move" is in "when was the move?".
+        self.telling = self.names or (
+            set(self.asked.words) - idle if self.asked.words[1:] else set()
+        )
         ontology = inquiry.scope.ontology
         self.aliases = {
             word: frozenset(stems(ontology.canonical_name(name)))
@@ -106,10 +111,12 @@ class Matcher:
 
     def matches(self, claim: Claim) -> list[Match]:
         """One for each value that the claim offers, or one in all if none is wanted."""
-        verb = fit_verb(self.asked, claim)
         is_instruction = isinstance(claim.record, Fact) and claim.record.predicate == "instructs"
         if is_instruction and self.asked.noun not in claim.predicate.nouns:
             return []  # its object is a whole sentence, which holds many a word
+        if not self._may_match(claim):
+            return []
+        verb = fit_verb(self.asked, claim)
         covers = self._covers(claim, verb)
         if covers is None:
             return []
@@ -132,6 +139,13 @@ class Matcher:
             for part, fit in self._values(claim, self.wanted, anchored)
             if score * fit >= WEAKEST
         ]
+
+    def _may_match(self, claim: Claim) -> bool:
+        """A quick test that spares most claims the slow ones: some word must be in the claim."""
+        if not self.telling or claim.is_the_assistants:
+            return True
+        is_state = isinstance(claim.record, Fact) and not self.names
+        return is_state or any(self._cover(word, claim) for word in self.telling)
 
     def _names_the_predicate(self, claim: Claim) -> bool:
         is_listed = self.wanted is not None and self.wanted.noun in claim.predicate.nouns
@@ -177,7 +191,7 @@ class Matcher:
 
     def _was_asked_for(self, claim: Claim) -> bool:
         """What the assistant did is partly named by the request that it answered."""
-        if not any(evidence.speaker == ASSISTANT for evidence in claim.record.evidence[:1]):
+        if not claim.is_the_assistants:
             return False
         around = set(stems(surroundings(claim, self.inquiry)))
         around |= stemmed("optional") | {other for word in around for other in other_names(word)}

@@ -119,6 +119,7 @@ def _trigger(phrase: str) -> _Trigger:
     return _Trigger("", frozenset((lead, *rest)), frozenset(prepositions))
 
 
+@lru_cache(maxsize=2048)
 def _fit_trigger(asked: Asked, trigger: _Trigger) -> VerbFit:
     governs = trigger.prepositions <= asked.particles
     if not trigger.content:

@@ -116,7 +116,7 @@ class CountPlan(BasePlan):
     def _values(self, matches: list[Match]) -> int:
         values = {match.value.id: match.value for match in matches if match.value}.values()
         return sum(
-            1 if v.number is None or v.named and v.type != "quantity" else int(v.number)
+            1 if v.number is None or (v.named and v.type != "quantity") else int(v.number)
             for v in values
         )
 

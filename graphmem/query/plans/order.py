@@ -1,5 +1,6 @@
 """Several events in the order that they happened, or the first or last of them."""
 
+import itertools
 from typing import Literal
 
 from pydantic import Field
@@ -28,7 +29,7 @@ class OrderPlan(BasePlan):
         if self.keep == "last" or (self.keep == "all" and self.newest_first):
             bound.reverse()
         matches = [match for match, _ in bound]
-        pairs = list(zip(matches, matches[1:], strict=False))
+        pairs = list(itertools.pairwise(matches))
         for first, second in pairs if self.keep == "all" else pairs[:1]:
             if not are_ordered(first, second, inquiry):
                 return declined(f"The dates do not tell: {told(matches)}", matches, inquiry)

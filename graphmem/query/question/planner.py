@@ -187,7 +187,7 @@ def _change(parts: Parts) -> Iterator[BasePlan]:
 
 def _check(parts: Parts) -> Iterator[BasePlan]:
     if sameness := parts.main.find("sameness"):
-        sides = (parts.main[1 : sameness[0]].split("and") + [parts.main[sameness[1] :]])[:2]
+        sides = ([*parts.main[1 : sameness[0]].split("and"), parts.main[sameness[1] :]])[:2]
         people = [describe(side).subject for side in sides]
         if len(people) == 2 and people[0] and people[1]:
             yield plans.AliasPlan(who=people[0], other=people[1])

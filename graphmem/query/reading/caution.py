@@ -9,7 +9,9 @@ from collections.abc import Sequence
 
 from graphmem.language.markers import is_bulk
 from graphmem.language.terms import terms
+from graphmem.model.graph import Fact
 from graphmem.model.message import Passage, in_session
+from graphmem.model.record import from_message
 from graphmem.query.reading.candidate import Candidate
 from graphmem.query.reading.cues import has_cue
 from graphmem.query.reading.excerpts import SITTING, Excerpt
@@ -69,25 +71,31 @@ def is_sound(candidate: Candidate, question: Question, scope: Scope) -> bool:
         return False
     if question.kind == "count" and not _counts_the_noun(candidate, question):
         return False
-    if question.plural and question.kind != "count" and not candidate.items:
+    if question.plural and question.kind != "count" and len(candidate.items) < 2:
         return False  # one of several, as likely as not
     return not (
         _is_unreal(candidate, question) or _is_quoted(candidate) or _is_taken_back(candidate, scope)
     )
 
 
-def is_outdated(candidate: Candidate, question: Question, found: Sequence[Excerpt]) -> bool:
-    """Whether a later passage on the same matter tells of a change."""
+def is_outdated(
+    candidate: Candidate, question: Question, found: Sequence[Excerpt], scope: Scope
+) -> bool:
+    """Whether the graph has it as ended, or a later passage on the matter tells of a change."""
     if not question.personal or candidate.period is not None or not question.present:
         return False
     source = candidate.excerpt.passage
+    for fact in scope.reader.find(Fact, [from_message(source.message_id)]):
+        over = fact.is_state and fact.valid_to is not None and fact.valid_to <= scope.now
+        if over and fact.object.casefold() in candidate.value.casefold():
+            return True
     matter = {*question.keywords, *terms(question.noun), *terms(candidate.value)}
     matter -= {*terms(question.owner)}
     for excerpt in found:
         later = excerpt.passage
         if later.speaker == source.speaker and later.said_at - source.said_at > SITTING:
             changes = has_cue("changes", later.text) and not matter.isdisjoint(terms(later.text))
-            if changes or (question.verb.lemma_ == "live" and has_cue("moves", later.text)):
+            if changes or (has_cue("homes", question.text) and has_cue("moves", later.text)):
                 return True
     return False
 

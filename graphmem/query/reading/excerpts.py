@@ -73,7 +73,15 @@ class Excerpt:
         return self.opening + " ".join(line.told for line in self.lines)
 
     def line_at(self, offset: int) -> tuple[Line, int] | None:
-        """The passage's own sentence that holds an offset of `text`, and where it starts."""
+        """The message's own sentence that holds an offset of `text`, and where it starts."""
+        start = 0
+        for line in self.prompt:  # a long message is cut into passages anywhere
+            if (
+                offset < start + len(line.told)
+                and line.passage.message_id == self.passage.message_id
+            ):
+                return line, start
+            start += len(line.told) + 1
         start = len(self.opening)
         for line in self.lines:
             if start <= offset < start + len(line.told):

@@ -1,6 +1,6 @@
 """How far an excerpt bears out the question's own words.
 
-The reading models go by the shape of a sentence: asked for a favourite drink, they give the
+The reading model goes by the shape of a sentence: asked for a favourite drink, it gives the
 favourite dessert. These checks are what notices.
 """
 
@@ -25,7 +25,7 @@ class Grounding:
         self._question = question
         self._ontology = scope.ontology
         self._seen: dict[str, set[str]] = {}
-        self.rival_coverage = 0.0  # the best by a passage of the other speaker
+        self._rival_coverage = 0.0
         keywords = list(question.keywords)
         statistics = scope.reader.term_statistics([*keywords, *markers.in_bulk(keywords)])
         counts = statistics.frequencies
@@ -74,15 +74,16 @@ class Grounding:
 
     def own_coverage(self, excerpt: Excerpt) -> float:
         """The coverage by what the subject said, or was said of them, in and before the passage."""
-        subject = self._question.subject or ""
-        nearby = (*excerpt.before, *excerpt.lines)
-        return (
-            self.coverage(
-                line for line in nearby if line.passage.speaker == subject or subject in line.told
-            )
-            if subject != excerpt.speaker or not self._question.personal
-            else self.coverage(nearby)
+        subject, nearby = self._question.subject or "", (*excerpt.before, *excerpt.lines)
+        if self._question.personal and subject == excerpt.speaker:
+            return self.coverage(nearby)
+        return self.coverage(
+            line for line in nearby if line.passage.speaker == subject or subject in line.told
         )
+
+    def compare_with(self, rivals: Iterable[Excerpt]) -> None:
+        """Note how well the other speaker's passages fit, for the signal `behind_rival`."""
+        self._rival_coverage = max((self.coverage(rival.lines) for rival in rivals), default=0)
 
     def signals(self, excerpt: Excerpt, line: Line) -> dict[str, float]:
         question = self._question
@@ -92,7 +93,7 @@ class Grounding:
         return {
             "prior": math.log(excerpt.prior + 0.01),
             "own_coverage": self.own_coverage(excerpt),
-            "behind_rival": max(self.rival_coverage - self.coverage(excerpt.lines), 0),
+            "behind_rival": max(self._rival_coverage - self.coverage(excerpt.lines), 0),
             "coverage": self.coverage([*excerpt.prompt, *excerpt.lines]),
             "noun_missing": "NOUN" in parts or "PROPN" in parts,
             "verb_in_sentence": self.has_verb([line]),

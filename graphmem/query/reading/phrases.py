@@ -36,6 +36,8 @@ def whole_phrase(doc: "Doc", start: int, end: int, question: Question) -> "Span 
         wider = doc[min(span.start, part.start) : max(span.end, part.end)]
         if _length(wider) <= LONGEST:
             span = wider
+    if span[0].lemma_ == question.verb.lemma_ and question.kind == "thing" and len(span) > 1:
+        span = span[1:]
     return _trimmed(doc, span)
 
 

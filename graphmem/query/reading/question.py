@@ -84,7 +84,7 @@ def read_question(asked: str, scope: Scope) -> Question | None:
         future=bool(re.search(r"\b(will|plan\w*|going to|due)\b|^When (is|are|do|does)\b", text)),
         period=period,
         noun=noun.lemma_.lower() if noun else "",
-        plural=noun is not None and noun.tag_ == "NNS",
+        plural=noun.tag_ == "NNS" if noun else doc[asking.i + 1 : asking.i + 2].text == "are",
         verb=verb,
         keywords={
             term: token

@@ -44,14 +44,14 @@ def candidates(question: Question, scope: Scope) -> list[Candidate]:
     excerpts = [e for e in retrieved if could_answer(e, question, grounding)]
     if not excerpts:
         return []
-    theirs = rivals(question, scope, excerpts)
-    grounding.rival_coverage = max((grounding.coverage(e.lines) for e in theirs), default=0)
+    grounding.compare_with(rivals(question, scope, excerpts))
     source = time_candidates if question.kind == "when" else value_candidates
     found = source(question, excerpts, grounding)
     return [
         candidate
         for candidate in found
-        if is_sound(candidate, question, scope) and not is_outdated(candidate, question, retrieved)
+        if is_sound(candidate, question, scope)
+        and not is_outdated(candidate, question, retrieved, scope)
     ]
 
 

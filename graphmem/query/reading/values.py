@@ -24,7 +24,7 @@ MOST_READ = 5  # excerpts
 LONGEST_TEXT = 1500  # characters, about 400 tokens
 MARGIN_LIMIT = 15.0
 _CLOCK = re.compile(r"\d:\d\d|\d ?[ap]\.?m\b|o'clock|noon|midnight|half past|quarter", re.I)
-_LIST_JOINT = re.compile(r",? and |, ")
+_LIST_JOINT = re.compile(r",? (?:and|or) |, ")
 
 
 def value_candidates(
@@ -41,7 +41,8 @@ def value_candidates(
                 "margin": max(-MARGIN_LIMIT, min(span.margin, MARGIN_LIMIT)),
                 "runner_up": min(spans[0].margin - span.margin, MARGIN_LIMIT / 2),
             }
-            items = _LIST_JOINT.split(phrase.text) if phrase.root.conjuncts else ()
+            listed = any(token.dep_ == "conj" for token in phrase)
+            items = _LIST_JOINT.split(phrase.text) if listed else ()
             yield Candidate(excerpt, line, phrase.text, signals, items=tuple(items))
 
 
@@ -77,7 +78,9 @@ def _phrases(
 
 def _says_something(phrase: "Span", question: Question) -> bool:
     """Whether it is more than a pronoun, a cry or the question's own words."""
-    known = {*terms(question.text), *terms(" ".join(words("reading", "empty")))}
+    known = set(terms(" ".join([question.asked, question.text, *words("reading", "empty")])))
+    if question.personal:
+        known.update(terms(question.owner))
     return not known.issuperset(terms(phrase.text)) and phrase.root.pos_ != "INTJ"
 
 
