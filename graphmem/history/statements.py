@@ -83,10 +83,11 @@ def apply_corrections(said: list[Statement], *, single: bool, ontology: Ontology
         assertion = mending.claim.assertion
         if mending.corrected or not (assertion.corrects or assertion.replaces):
             continue
-        if assertion.replaces:
-            wrong = [by_id[assertion.replaces]] if assertion.replaces in by_id else []
-        else:
-            wrong = _contradicted(mending, said[:index], single=single, ontology=ontology)
+        wrong = (
+            ([by_id[assertion.replaces]] if assertion.replaces in by_id else [])
+            if assertion.replaces
+            else _contradicted(mending, said[:index], single=single, ontology=ontology)
+        )
         for statement in wrong:
             statement.corrected = True
         if wrong and mending.modality == "asserted":

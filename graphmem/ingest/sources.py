@@ -56,7 +56,7 @@ class Sources:
                 yield from self._members(name, _files_under(path), 0)
                 return
             elif path.is_file():
-                opener = partial(path.open, "rb")
+                opener = partial(_open, path)
             else:  # a pipe can be read only once
                 with path.open("rb") as pipe:
                     opener = self._copied(_chunks(pipe))
@@ -191,13 +191,17 @@ def _files_under(folder: Path) -> dict[PurePosixPath, Opener]:
     for parent, folders, names in os.walk(folder, onerror=fail):
         folders[:] = [name for name in folders if not name.startswith(".")]
         for path in filter(Path.is_file, (Path(parent, name) for name in names)):
-            files[PurePosixPath(path.relative_to(folder).as_posix())] = partial(path.open, "rb")
+            files[PurePosixPath(path.relative_to(folder).as_posix())] = partial(_open, path)
     return files
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _exports(paths: list[PurePosixPath]) -> dict[PurePosixPath, re.Pattern[str]]:
     """The folders that are an app's export, each with the pattern of its conversation files."""
-    found = {}
+    found: dict[PurePosixPath, re.Pattern[str]] = {}
     for export in data("inputs")["exports"]:
         folders = [
             {path.parent for path in paths if re.fullmatch(marker, path.name)}

@@ -160,10 +160,11 @@ def first_view(
 
 
 def tip(record: Fact | Event) -> list[str]:
-    if isinstance(record, Event):
-        what = f"{record.subject}: {record.text}"
-    else:
-        what = f"{record.subject} {spoken(record.predicate)}: {record.object}"
+    what = (
+        f"{record.subject}: {record.text}"
+        if isinstance(record, Event)
+        else f"{record.subject} {spoken(record.predicate)}: {record.object}"
+    )
     status = standing(record)
     dates = when(record) if status in ("valid", "happened") else f"{when(record)} ({status})"
     lines = [shorten(what, _LONGEST_QUOTE), dates, "", ""]

@@ -36,10 +36,11 @@ def remarked_notes(tenant: Tenant) -> list[Note]:
         if remark.form == "opinion":
             opinions[said.speaker, " ".join(sorted(terms(remark.topic)))].append(said)
             continue
-        if remark.form == "decision":
-            note = decision_note(remark.topic, remark.reason, at, by=remark.holder or said.speaker)
-        else:
-            note = contact_note(remark.holder, remark.form, remark.topic, at)
+        note = (
+            decision_note(remark.topic, remark.reason, at, by=remark.holder or said.speaker)
+            if remark.form == "decision"
+            else contact_note(remark.holder, remark.form, remark.topic, at)
+        )
         notes[note.id] = note.model_copy(update={"evidence": (said.evidence,)})
     held = [
         _opinion(f"{speaker}: {topic}", history)

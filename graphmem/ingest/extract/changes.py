@@ -246,19 +246,23 @@ def _start_of_what_was_told(
     is_dated = False
     for n, fact in reversed(list(enumerate(reading.assertions))):
         if (
-            isinstance(fact, FactAssertion)
-            and fact.subject.name == subjects[0].name
-            and not fact.period
-        ):
-            if fact.predicate in (
+            (
+                isinstance(fact, FactAssertion)
+                and fact.subject.name == subjects[0].name
+                and not fact.period
+            )
+            and fact.predicate
+            in (
                 "works_at",
                 "studies_at",
                 "lives_in",
                 "member_of",
                 "works_as",
-            ) and fact.phase in ("holds", "begins"):
-                reading.assertions[n] = fact.model_copy(update={"phase": "begins", **told})
-                is_dated = True
+            )
+            and fact.phase in ("holds", "begins")
+        ):
+            reading.assertions[n] = fact.model_copy(update={"phase": "begins", **told})
+            is_dated = True
     place = reading.referents.latest("place")
     if not is_dated and clause.phrasal == "move in" and place and place.form == "name":
         state(reading, subjects[0], "lives_in", place, phase="begins", **told)

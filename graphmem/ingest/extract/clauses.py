@@ -162,13 +162,15 @@ def _is_participle(verb: Word, before: Clause) -> bool:
 def _distant_subject(verb: Word, passed: list[Phrase], earlier: list[Clause]) -> Phrase | None:
     """The subject from before a relative clause: "the piano I bought | is out of tune"."""
     if (
-        len(earlier) == 2
-        and earlier[0].verb is None
-        and earlier[1].marker in ("gap", *listed("relatives"))
+        (
+            len(earlier) == 2
+            and earlier[0].verb is None
+            and earlier[1].marker in ("gap", *listed("relatives"))
+        )
+        and (verb.tag in ("VBZ", "VBD") or verb.dep == "ROOT")
+        and verb.dep not in ("conj", "xcomp", "advcl", "ccomp", "relcl")
     ):
-        if verb.tag in ("VBZ", "VBD") or verb.dep == "ROOT":
-            if verb.dep not in ("conj", "xcomp", "advcl", "ccomp", "relcl"):
-                return next((p for p in passed if p.kind == "noun"), None)
+        return next((p for p in passed if p.kind == "noun"), None)
     return None
 
 

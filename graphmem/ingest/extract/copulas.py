@@ -151,12 +151,15 @@ def _filled_role(
             }
         )
         reading.referents.rename(role, value)
-    elif value.form != "name" and kind not in reading.referents.kinds(value):
-        if (
+    elif (
+        value.form != "name"
+        and kind not in reading.referents.kinds(value)
+        and (
             predicate not in ("has_hobby", "allergic_to", "takes_medication", "studies")
             or phrase.determiner
-        ):
-            return False
+        )
+    ):
+        return False
     if any(word.lower in listed("former") for word in said.core):
         told["phase"] = "held"
     elif any(word.lower == "new" for word in said.core) and told["phase"] == "holds":
@@ -261,14 +264,13 @@ def _description(
         or clause.is_governing
     ):
         return False
-    if phrase.kind == "adjective":
-        is_lasting = phrase.lower in listed("lasting_qualities")
-    else:
-        is_lasting = (
-            phrase.determiner in ("a", "an")
-            and value.noun not in listed("vague_nouns")
-            and not clause.first("of", "at")
-        )
+    is_lasting = (
+        phrase.lower in listed("lasting_qualities")
+        if phrase.kind == "adjective"
+        else phrase.determiner in ("a", "an")
+        and value.noun not in listed("vague_nouns")
+        and not clause.first("of", "at")
+    )
     if is_lasting:
         reading.fact(subject, "is", value, **told)
     return is_lasting

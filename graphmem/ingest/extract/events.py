@@ -198,9 +198,14 @@ def _tell(
     reading.last_period = timing.period or reading.last_period
     for argument in reversed(arguments):
         reading.referents.notice(argument.mention)
-    if arguments and arguments[0].mention.noun == "ticket" and len(arguments) > 1:
-        if timing.period and (clause.lemma == "have" or reading.is_future(timing.period)):
-            plan(reading, arguments[1].mention, period=timing.period)
+    if (
+        arguments
+        and arguments[0].mention.noun == "ticket"
+        and len(arguments) > 1
+        and timing.period
+        and (clause.lemma == "have" or reading.is_future(timing.period))
+    ):
+        plan(reading, arguments[1].mention, period=timing.period)
     if booked_for and modality == "asserted":
         booking(reading, clause, arguments, reading.period_of(booked_for[0], "future"))
     return True

@@ -168,14 +168,14 @@ class RuleExtractor:
         others = (
             _speaker(other) for other, _ in reversed(earlier) if other.speaker != message.speaker
         )
-        if message.role == "assistant":
-            addressee = next((m for m in others if m.type == "person"), None) or Mention(
-                name=USER, form="speaker", type="person"
-            )
-        else:
-            addressee = (
-                next((m for m in others if m.type == "person"), None) if message.name else None
-            )
+        addressee = (
+            next((m for m in others if m.type == "person"), None)
+            or Mention(name=USER, form="speaker", type="person")
+            if message.role == "assistant"
+            else next((m for m in others if m.type == "person"), None)
+            if message.name
+            else None
+        )
         recent = [
             mention
             for other, extraction in reversed(earlier[-3:])

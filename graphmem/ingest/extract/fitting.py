@@ -5,6 +5,7 @@ from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.syntax import Clause, Slot
 from graphmem.ingest.extract.triggers import Trigger
 from graphmem.model.assertion import Mention
+from graphmem.model.ontology import default_ontology
 
 _NO_NAME_OF_A_PLACE = frozenset(("device", "service", "vehicle", "language", "medication", "event"))
 _NO_EMPLOYER = frozenset(("group", "service", "language", "event", "hobby", "restaurant", "hotel"))
@@ -18,6 +19,8 @@ def fitting(reading: Reading, clause: Clause, slot: Slot, value: Mention) -> lis
     triggers = [
         t for t in reading.triggers.of(clause, slot) if _fits(reading, t, clause, slot, value)
     ]
+    if added := [t for t in triggers if t.predicate not in default_ontology().predicates]:
+        return added[:1]  # the user's own ontology comes first
     if any(trigger.text == "be based in" for trigger in triggers):
         return triggers  # the subject decides: a person lives there, and a firm is based there
     exact = [
@@ -31,7 +34,7 @@ def fitting(reading: Reading, clause: Clause, slot: Slot, value: Mention) -> lis
 
 def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value: Mention) -> bool:
     kinds = reading.referents.kinds(value)
-    if value.form == "value" or (value.noun in listed("vague_nouns") and not value.form == "name"):
+    if value.form == "value" or (value.noun in listed("vague_nouns") and value.form != "name"):
         return False
     if trigger.object == "place":
         return _is_place(trigger, clause, slot, value, kinds)

@@ -84,7 +84,7 @@ def _last_day_there(reading: Reading, clause: Clause, mood: Mood) -> bool:
 
 
 def with_i_am(clause: Clause) -> Clause | None:
-    """The clause that "now at Redfern", "not vegan any more" or "as a nurse at St Olave's" implies."""
+    """The clause that "now at Redfern", "not vegan any more" or "as a nurse" implies."""
     phrases = (
         clause.tail
         if clause.verb is None
@@ -183,20 +183,19 @@ def possessed_states(reading: Reading, clause: Clause, mood: Mood | None) -> Non
             and link == "in"
             and other
             and other.form == "name"
+        ) and (
+            mention.owner == reading.speaker
+            and modifiers <= {"new", "little", "small", "tiny"}
+            and mood_is_present(mood)
+            and not clause.is_asked
         ):
-            if (
-                mention.owner == reading.speaker
-                and modifiers <= {"new", "little", "small", "tiny"}
-                and mood_is_present(mood)
-                and not clause.is_asked
-            ):
-                state(
-                    reading,
-                    holder,
-                    "lives_in",
-                    other,
-                    phase="begins" if "new" in modifiers else "holds",
-                )
+            state(
+                reading,
+                holder,
+                "lives_in",
+                other,
+                phase="begins" if "new" in modifiers else "holds",
+            )
 
 
 def own_car_or_phone(reading: Reading, clause: Clause, mood: Mood) -> None:

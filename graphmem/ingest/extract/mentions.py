@@ -164,8 +164,7 @@ class Referents:
             )
             return known.model_copy(update={"noun": "", "owner": None}) if is_doubtful else known
         if noun and "person" in self.ontology.kinds_of(noun) and _is_former(phrase):
-            mention = mention.model_copy(update={"noun": f"former {noun}", "type": "person"})
-            return mention
+            return mention.model_copy(update={"noun": f"former {noun}", "type": "person"})
         kind = self._type(mention) or _TYPES_OF_ENTITY.get(phrase.name[-1].entity, "thing")
         if not noun and self.ontology.kinds_of(self.ontology.canonical_name(name)) & {
             "city",
@@ -215,9 +214,13 @@ class Referents:
         number = counted[0] if counted and not counted[1] and len(words) > counted[2] else None
         mention = Mention(name=name, form="thing", noun=noun, number=number)
         mention = mention.model_copy(update={"type": self._type(mention) or "thing"})
-        if words[0].is_name and not words[-1].is_name and not owner:
-            if self.kinds(mention) & {"group", "organization", "venue"}:
-                return mention.model_copy(update={"form": "name", "type": "organization"})
+        if (
+            words[0].is_name
+            and not words[-1].is_name
+            and not owner
+            and self.kinds(mention) & {"group", "organization", "venue"}
+        ):
+            return mention.model_copy(update={"form": "name", "type": "organization"})
         if owner is None:
             if phrase.determiner == "the" and mention.type in ("person", "animal"):
                 return next((m for m in self.recent if noun in self.kinds(m) and m.owner), mention)

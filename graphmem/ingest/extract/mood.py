@@ -87,7 +87,7 @@ def _finite(clause: Clause) -> Mood | None:
 
 
 def _is_unvouched(clause: Clause) -> bool:
-    """ "It looks like it's been driven off-road" does not say that it was, nor does "I said it was"."""
+    """ "It looks like it's been painted" does not say that it was, nor does "I said it was"."""
     frame = clause.previous
     is_own_words = (
         frame is not None
@@ -175,9 +175,15 @@ def _unreal(clause: Clause) -> Modality | None:
             frame.is_negated or is_others or is_past
         ):
             return "hypothetical"
-    if frame and clause.lead and clause.lead[0].lower == "and" and frame.verb:
-        if _unreal(frame) and not frame.auxiliaries:
-            return _unreal(frame)
+    if (
+        frame
+        and clause.lead
+        and clause.lead[0].lower == "and"
+        and frame.verb
+        and _unreal(frame)
+        and not frame.auxiliaries
+    ):
+        return _unreal(frame)
     if any(word.lower in _UNREAL_MODALS for word in clause.auxiliaries):
         if (
             clause.auxiliaries[0].lower in ("can", "could") and clause.is_negated

@@ -128,9 +128,14 @@ def _bearer_and_name(
 ) -> tuple[Mention | None, Phrase | None] | None:
     said = clause.subjects[0] if clause.subjects else None
     subject = reading.referents.of(said) if said else None
-    if clause.lemma == "be" and said and said.core and said.head.lemma in ("name", "nickname"):
-        if len(said.core) == 1 or said.core[0].lower in ("full", "real"):
-            return subject.owner if subject else None, clause.first("object", "quality")
+    if (
+        clause.lemma == "be"
+        and said
+        and said.core
+        and said.head.lemma in ("name", "nickname")
+        and (len(said.core) == 1 or said.core[0].lower in ("full", "real"))
+    ):
+        return subject.owner if subject else None, clause.first("object", "quality")
     if clause.lemma in ("call", "name", "nickname", "know"):
         if clause.is_passive:
             return subject, clause.first("as") if clause.lemma == "know" else clause.first(

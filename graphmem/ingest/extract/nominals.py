@@ -18,7 +18,7 @@ from graphmem.model.time import Period
 
 
 def nominal_events(reading: Reading, clause: Clause, mood: Mood | None, *, is_told: bool) -> None:
-    """Happenings named by a noun and a date: "my trip to Naples in April", "the exam is on Friday"."""
+    """Happenings named by a noun and a date: "my trip in April", "the exam is on Friday"."""
     phrases = clause.lead + clause.tail
     for at, phrase in enumerate(phrases):
         is_subject = phrase in clause.subjects and clause.lemma == "be"

@@ -210,9 +210,10 @@ def _nominals(
                 following and following.is_noun and word.dep in ("amod", "compound")
             ):
                 break
-        elif not (determined and not has_noun and word.tag in ("RB", "RBS", "VBN", "VBG")):
-            if not (word.text == "," and before.tag == "JJ" and determined and not has_noun):
-                break
+        elif not (determined and not has_noun and word.tag in ("RB", "RBS", "VBN", "VBG")) and not (
+            word.text == "," and before.tag == "JJ" and determined and not has_noun
+        ):
+            break
         end += 1
     end -= end > at and words[end - 1].text == ","
     if last == at and determined and end > at and words[end - 1].tag.startswith("JJ"):

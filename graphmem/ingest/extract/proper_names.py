@@ -27,14 +27,17 @@ def mark_names(words: list[Word], ontology: Ontology) -> None:
 def _opens_with_name(word: Word, following: Word | None, ontology: Ontology) -> bool:
     """A capital at the start of a sentence proves nothing, so look for other signs."""
     if (
-        following
-        and following.lower == "and"
-        and word.is_noun
-        and word.head is not None
-        and word.lower not in listed("female") | listed("male")
+        (
+            following
+            and following.lower == "and"
+            and word.is_noun
+            and word.head is not None
+            and word.lower not in listed("female") | listed("male")
+        )
+        and word.tag != "NNS"
+        and "hobby" not in ontology.kinds_of(word.lemma)
     ):
-        if word.tag != "NNS" and "hobby" not in ontology.kinds_of(word.lemma):
-            return True
+        return True
     if "language" in ontology.kinds_of(word.lower):
         return True
     if word.lower in listed("measures") | {"home", "name", "favorite"}:

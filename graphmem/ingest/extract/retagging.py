@@ -72,14 +72,21 @@ def mend_verbs(words: list[Word], ontology: Ontology) -> None:
             if before.lower in SUBJECT_PRONOUNS and word.tag.startswith(("NN", "JJ", "IN")):
                 if following and not following.is_verb:
                     _make_verb(word)
-            elif word.lower in listed("noun_like_verbs") and following and not following.is_verb:
-                if is_person or (
-                    before.is_noun
-                    and following.tag == "IN"
-                    and n > 1
-                    and "person" in ontology.kinds_of(words[n - 2].lemma)
-                ):
-                    _make_verb(word)
+            elif (
+                word.lower in listed("noun_like_verbs")
+                and following
+                and not following.is_verb
+                and (
+                    is_person
+                    or (
+                        before.is_noun
+                        and following.tag == "IN"
+                        and n > 1
+                        and "person" in ontology.kinds_of(words[n - 2].lemma)
+                    )
+                )
+            ):
+                _make_verb(word)
         if word.lower not in listed("adverbs") | {"no", "longer"}:
             before = word
 

@@ -31,20 +31,25 @@ _HANDS_OVER = re.compile(
     r"wrote|writes|sent me|forwarded|pasted?|pasting|role-?play|"
     r"(?:this|the following|his|her|their) (?:\w+ )?"
     r"(?:e-?mail|message|text|letter|note|post|article|paragraph|sentence|review|excerpt|"
-    r"passage|lyrics|transcript|essay|dialogue)s?|story|poem|novel|fiction)\b[^.:!\n]{0,80}(?::\s|\?[ \t]*\n)",
+    r"passage|lyrics|transcript|essay|dialogue)s?|story|poem|novel|fiction)\b"
+    r"[^.:!\n]{0,80}(?::\s|\?[ \t]*\n)",
     re.IGNORECASE,
 )
 _CODE = re.compile(r"[{}<>=|\\]|\w\(\)|\w_\w|::|\d\d:\d\d:\d\d|^\s*(?:#|//|\$ )")
 _PERSONAL = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur|[Uu]ser)\b|\bi[ ']")
 _QUESTION = re.compile(
-    r"(?:^|, (?:so |and |but )?)(?:(?P<request>(?:can|could|would|do) you)|(?:can|should|do) (?:I|we)|"
+    r"(?:^|, (?:so |and |but )?)(?:(?P<request>(?:can|could|would|do) you)|"
+    r"(?:can|should|do) (?:I|we)|"
     r"(?:what|how)(?:['’]s| (?:is|are|do|does|can|should|would|will))|is (?:it|there|that)|any )\b",
     re.IGNORECASE,
 )
 _TAKEN_FOR_GRANTED = re.compile(
-    r"\b(?:[Mm]y|[Oo]ur) (?:[\w-]+,? ){1,3}(?:[A-HJ-Z]|(?:on|in|last|next|this|to) )|\bwho\b|\bnow that\b|"
-    r"\b(?:I|i|we)(?:['’]ve)? (?:just |recently )?(?:\w+ed|got|bought|had|made|took|went|met|saw|did)\b|"
-    r"\b(?:since|because|given|considering)(?: that)? (?:I|i|we)\b|\?.*\w|, (?:I|i|we)\b[^,]{0,30}(?:ed|here|there)\b"
+    r"\b(?:[Mm]y|[Oo]ur) (?:[\w-]+,? ){1,3}(?:[A-HJ-Z]|(?:on|in|last|next|this|to) )|"
+    r"\bwho\b|\bnow that\b|"
+    r"\b(?:I|i|we)(?:['’]ve)? (?:just |recently )?"
+    r"(?:\w+ed|got|bought|had|made|took|went|met|saw|did)\b|"
+    r"\b(?:since|because|given|considering)(?: that)? (?:I|i|we)\b|\?.*\w|"
+    r", (?:I|i|we)\b[^,]{0,30}(?:ed|here|there)\b"
 )
 _REMARK = re.compile(
     r"(?:It|That|This|These|There|You|Your|Thanks|Thank|Glad|Sounds|Keep|Let's|Wow|So|Such)\b"
@@ -63,14 +68,19 @@ _START = r"(?:^|(?<=[.!] ))"
 _ADVICE = (
     r"\bI(?:['’]d| would)?(?: \w+ly)? (?:recommend|suggest)\b|\bI(?:['’]d| would) "
     r"(?:go (?:for|with)|pick|choose|try)\b|\b[Mm]y (?:top )?(?:pick|recommendation|suggestion)s?\b"
-    r"|(?:^|(?<=[.!,] ))(?i:try|go with|go for|check out|you(?: might| could|['’]d|['’]ll| would| may)"
+    r"|(?:^|(?<=[.!,] ))(?i:try|go with|go for|check out|"
+    r"you(?: might| could|['’]d|['’]ll| would| may)"
     r"(?: \w+ly)? (?:enjoy|like|love|try)) (?:the )?[A-Z\"“*]"
-    r"|\b(?:is|would be) (?:your best bet|my (?:top )?(?:pick|choice|recommendation|suggestion))|\bis what I(?:['’]d| would) "
+    r"|\b(?:is|would be) (?:your best bet|my (?:top )?(?:pick|choice|recommendation|suggestion))"
+    r"|\bis what I(?:['’]d| would) "
 )
 _ARRANGED = (
-    rf"{_START}(?:[\w ]{{2,12}}, )?[Yy]our [\w -]{{2,40}} (?:is|are|has been|have been|was|will)\b[^?.\n]{{0,80}}"
+    rf"{_START}(?:[\w ]{{2,12}}, )?[Yy]our [\w -]{{2,40}} "
+    r"(?:is|are|has been|have been|was|will)\b"
+    r"[^?.\n]{0,80}"
     r"(?:\d|booked|set\b|confirmed|scheduled|cancell?ed|moved|tomorrow|day\b)"
-    rf"|{_START}You(?:['’]re| are) (?:all |now )?(?:booked|confirmed|registered|scheduled|signed up)"
+    rf"|{_START}You(?:['’]re| are) (?:all |now )?"
+    r"(?:booked|confirmed|registered|scheduled|signed up)"
     r"|\b(?:confirmation|reference|tracking|booking|order|ticket) (?:code|number|reference|ID)"
     r"(?: is|:) |\b(?:Reference|Confirmation|Ref): "
 )
@@ -145,7 +155,10 @@ def _report() -> re.Pattern[str]:
     acted = (
         rf"\bI(?:['’]ve| have)?(?: (?:just|now|also|gone ahead and|went ahead and))? (?:{acts})\b"
     )
-    clipped = r"(?:^|(?<=[,—:.!] ))(?i:reminder set|booked|ordered|reserved|scheduled|rescheduled|cancell?ed) "
+    clipped = (
+        r"(?:^|(?<=[,—:.!] ))"
+        r"(?i:reminder set|booked|ordered|reserved|scheduled|rescheduled|cancell?ed) "
+    )
     pattern = "|".join((acted, clipped, _ADVICE, _ARRANGED))
     return re.compile(pattern, re.MULTILINE)
 

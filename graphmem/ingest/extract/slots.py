@@ -109,13 +109,10 @@ def _read_have_got(clause: Clause) -> None:
         clause.verb
         and clause.verb.lower == "got"
         and helpers in (["'ve"], ["have"], ["'s"], ["has"])
+    ) and (
+        "just" not in clause.adverbs and clause.tail and clause.tail[0].kind in ("noun", "adverb")
     ):
-        if (
-            "just" not in clause.adverbs
-            and clause.tail
-            and clause.tail[0].kind in ("noun", "adverb")
-        ):
-            clause.verb.lemma, clause.verb.tag, clause.auxiliaries = "have", "VBP", []
+        clause.verb.lemma, clause.verb.tag, clause.auxiliaries = "have", "VBP", []
 
 
 def share_times(clause: Clause) -> None:
@@ -161,16 +158,17 @@ def _read_they_as_passive(clause: Clause) -> None:
     """ "They promoted me" is "I was promoted"."""
     is_nobody = [subject.lower for subject in clause.subjects] == ["they"]
     if (
-        is_nobody
-        and clause.lemma in listed("affecting_verbs")
-        and clause.slots
-        and clause.slots[0].phrase.lower == "me"
+        (
+            is_nobody
+            and clause.lemma in listed("affecting_verbs")
+            and clause.slots
+            and clause.slots[0].phrase.lower == "me"
+        )
+        and clause.verb
+        and clause.verb.tag in ("VBD", "VBN")
     ):
-        if clause.verb and clause.verb.tag in ("VBD", "VBN"):
-            me = clause.slots.pop(0).phrase
-            clause.tail.remove(me)
-            clause.subjects = [me]
-            clause.slots = [
-                replace(s, role="object") if s.role == "extra" else s for s in clause.slots
-            ]
-            clause.auxiliaries = [Word("was", "be", "VBD", "auxpass", "", 0, 0)]
+        me = clause.slots.pop(0).phrase
+        clause.tail.remove(me)
+        clause.subjects = [me]
+        clause.slots = [replace(s, role="object") if s.role == "extra" else s for s in clause.slots]
+        clause.auxiliaries = [Word("was", "be", "VBD", "auxpass", "", 0, 0)]

@@ -75,9 +75,8 @@ def _take_over(reading: Reading, subject: Mention, bought: Mention, told: dict[s
             isinstance(fact, FactAssertion)
             and fact.phase == "ends"
             and fact.predicate in ("drives", "uses_phone")
-        ):
-            if not reading.referents.kinds(bought) & {"vehicle", "device"}:
-                state(reading, subject, fact.predicate, bought, **told)
+        ) and not reading.referents.kinds(bought) & {"vehicle", "device"}:
+            state(reading, subject, fact.predicate, bought, **told)
 
 
 def state(reading: Reading, subject: Mention, predicate: str, value: Mention, **told: Any) -> None:
@@ -85,11 +84,10 @@ def state(reading: Reading, subject: Mention, predicate: str, value: Mention, **
         subject.form == "name"
         and predicate != "based_in"
         and subject.type not in ("person", "animal")
-    ):
-        if predicate in listed("personal_predicates"):
-            person = subject.model_copy(update={"type": "person"})
-            reading.referents.rename(subject, person)
-            subject = person
+    ) and predicate in listed("personal_predicates"):
+        person = subject.model_copy(update={"type": "person"})
+        reading.referents.rename(subject, person)
+        subject = person
     if value == reading.speaker and predicate == "has_partner":
         subject, value = value, subject
     reading.fact(subject, predicate, as_object(reading, predicate, subject, value), **told)
@@ -375,7 +373,6 @@ def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> boo
             and value.form != "value"
             and not slot.phrase.is_pronoun
             and value.noun not in listed("vague_nouns")
-        ):
-            if slot.role not in ("quality", "there", "recipient"):
-                reading.fact(subject, predicate, value, **told)
+        ) and slot.role not in ("quality", "there", "recipient"):
+            reading.fact(subject, predicate, value, **told)
     return True

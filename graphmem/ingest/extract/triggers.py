@@ -43,7 +43,7 @@ class Triggers:
         return self._by_noun.get(noun)
 
     def relation(self, noun: str) -> str:
-        """What "my NOUN" stands in to the speaker: reports_to for "boss", has_cousin for "cousin"."""
+        """What "my NOUN" stands in to the speaker: reports_to for "boss", has_aunt for "aunt"."""
         if "pet" in self.ontology.kinds_of(noun):
             return "has_pet"
         return self._by_noun.get(noun) or f"has_{noun.replace(' ', '_').replace('-', '_')}"

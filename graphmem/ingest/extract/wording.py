@@ -36,11 +36,15 @@ def arguments_of(reading: Reading, clause: Clause) -> list[Argument]:
     found = []
     for slot in clause.slots:
         mention = reading.referents.of(slot.phrase)
-        if mention and slot.role not in _UNTOLD and slot.phrase.kind == "noun":
-            if mention.form == "name" or mention.noun not in listed("vague_nouns"):
-                found.append(
-                    Argument(role="at" if slot.role == "there" else slot.role, mention=mention)
-                )
+        if (
+            mention
+            and slot.role not in _UNTOLD
+            and slot.phrase.kind == "noun"
+            and (mention.form == "name" or mention.noun not in listed("vague_nouns"))
+        ):
+            found.append(
+                Argument(role="at" if slot.role == "there" else slot.role, mention=mention)
+            )
     return found
 
 

@@ -27,7 +27,7 @@ FORMATS = tuple(
         *(table, whatsapp, transcript),
     )
 )
-_NAMES = {name: format for format in FORMATS for name in format.names}
+_NAMES: dict[str, Format] = {name: format for format in FORMATS for name in format.names}
 
 
 def format_named(name: str | None) -> Format | None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import product
+from typing import TYPE_CHECKING
 
 from graphmem.dates import find_times
 from graphmem.language.parser import parse
@@ -13,6 +14,9 @@ from graphmem.query.arithmetic.figures import Figure, figures, pattern, says, us
 from graphmem.query.arithmetic.quantities import MONEY, Measure, Quantity, usual_unit
 from graphmem.query.scope import Scope
 from graphmem.query.wording import series
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
 
 LEAST_COVERAGE = 0.45
 NEAR_BEST = 0.45  # of the best fit: what another figure of the same kind must reach
@@ -94,7 +98,7 @@ def _adds(question: str) -> bool:
 def _measure(question: str, asking: re.Match[str]) -> tuple[Measure | None, str]:
     """What is to be added up, and the words that say of what."""
     rest = question[asking.end() :].strip(" ?")
-    named = []
+    named: list[Token] = []
     for token in parse(question):
         if token.idx >= asking.end():
             if token.pos_ not in ("NOUN", "PROPN", "ADJ") and (named or token.pos_ != "VERB"):

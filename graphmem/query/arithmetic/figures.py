@@ -123,7 +123,7 @@ def _may_speak(passage: Passage, phrase: str, scope: Scope) -> bool:
     """Among several people, a question about one is answered from that one's own words."""
     speakers = scope.profile.speakers
     named = [name for name in speakers if re.search(rf"\b{re.escape(name)}\b", phrase)]
-    return len(speakers) < 2 or passage.speaker in (named or [scope.profile.owner, *speakers])
+    return len(speakers) < 2 or passage.speaker in (named or speakers)
 
 
 def _figures_in(

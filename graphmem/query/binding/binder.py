@@ -118,9 +118,10 @@ def _readings(
             name = () if reference.name in (USER, ASSISTANT) else (reference.name,)
             if len(essential := (*name, *reference.roles)) > 1:
                 readings.append(([], essential))
-    elif not any(subject.entity.type == "person" for subject in subjects):
-        if reference.name not in (USER, ASSISTANT):
-            readings.append(([], (reference.name,)))
+    elif not any(
+        subject.entity.type == "person" for subject in subjects
+    ) and reference.name not in (USER, ASSISTANT):
+        readings.append(([], (reference.name,)))
     return readings
 
 

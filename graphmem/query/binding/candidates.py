@@ -43,9 +43,10 @@ def surroundings(claim: Claim, inquiry: Inquiry) -> str:
     """The message that first told of a claim, after the one that it replied to."""
     ids = [evidence.message_id for evidence in claim.record.evidence[:1]]
     earlier = [link.previous_id for link in inquiry.get(Succession, ids)]
-    *before, own = inquiry.get(Message, [*earlier, *ids]) or [None]
-    if own is None:
+    found = inquiry.get(Message, [*earlier, *ids])
+    if not found:
         return ""
+    *before, own = found
     replied = [m for m in before if m.speaker != own.speaker and own.said_at - m.said_at < _REPLY]
     return " ".join(message.content[:LONGEST_QUOTE] for message in (*replied, own))
 

@@ -159,9 +159,13 @@ class Matcher:
             cover = self._cover(word, claim)
             if word in verb.spent and word not in self.names:
                 continue
-            if claim.subject.entity.id in self.subject_ids and not self.essential:
-                if word in claim.subject.words and word not in claim.told_words:
-                    continue  # it says who the subject is, which is known
+            if (
+                claim.subject.entity.id in self.subject_ids
+                and not self.essential
+                and word in claim.subject.words
+                and word not in claim.told_words
+            ):
+                continue  # it says who the subject is, which is known
             if is_light(word) and word not in self.names:
                 continue
             if word in self.essential and cover <= _QUOTED and word not in stemmed("optional"):
@@ -184,9 +188,12 @@ class Matcher:
         if word not in self.names:
             if other_names(word) & claim.words or any(same_family(word, w) for w in claim.words):
                 return 0.94
-            if isinstance(claim.record, Event) and (meant := senses(word, ())):
-                if meant & told_senses(claim):
-                    return 0.9
+            if (
+                isinstance(claim.record, Event)
+                and (meant := senses(word, ()))
+                and meant & told_senses(claim)
+            ):
+                return 0.9
         return _QUOTED if word in claim.quoted or other_names(word) & claim.quoted else 0.0
 
     def _was_asked_for(self, claim: Claim) -> bool:

@@ -146,9 +146,11 @@ def _ends(clause: str, keys: set[str], word_list: str) -> bool:
         return True  # "it's pecans, not walnuts"
     for cue in _phrases(word_list).finditer(clause):
         before, after = stems(clause[: cue.start()])[-4:], stems(clause[cue.end() :])[:4]
-        if not {"not", "t", "never"} & set(before[-2:]) or cue[0].startswith("any"):
-            if keys & {*before, *after}:
-                return True
+        if (not {"not", "t", "never"} & set(before[-2:]) or cue[0].startswith("any")) and keys & {
+            *before,
+            *after,
+        }:
+            return True
     return False
 
 

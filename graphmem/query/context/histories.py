@@ -42,10 +42,11 @@ def _span(fact: Fact, now: datetime) -> str:
     """ "True at" is not "began at", so a date that was not told is given as a bound."""
     if fact.valid_to and fact.valid_to - fact.valid_from <= TICK:  # only its end is known
         return _end(fact, fact.valid_to)
-    if fact.began:
-        start = f"{'from' if fact.valid_to or fact.valid_from > now else 'since'} {fact.began}"
-    else:
-        start = f"as of {_day(fact.valid_from)}"
+    start = (
+        f"{'from' if fact.valid_to or fact.valid_from > now else 'since'} {fact.began}"
+        if fact.began
+        else f"as of {_day(fact.valid_from)}"
+    )
     return f"{start}, {_end(fact, fact.valid_to)}" if fact.valid_to else start
 
 

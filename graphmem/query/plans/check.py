@@ -47,9 +47,13 @@ class CheckPlan(BasePlan):
         if disputed := [m for m in found if _is_disputed(m)]:
             return both_sides(self._with_rivals(disputed, inquiry), self.about, inquiry)
         is_open = self.tense == "past" and timing is None and self.about.subject == Reference()
-        if is_open and inquiry.is_long and all(m.record.status != "corrected" for m in found):
-            if sides := said_both_ways(self.about, inquiry):
-                return Answer(known=True, text=conflict(sides), evidence=sides)
+        if (
+            is_open
+            and inquiry.is_long
+            and all(m.record.status != "corrected" for m in found)
+            and (sides := said_both_ways(self.about, inquiry))
+        ):
+            return Answer(known=True, text=conflict(sides), evidence=sides)
         if not found and (kept := self._not_ended(inquiry)):
             return self._verdict(False, kept[:1], inquiry)
         if not found:
@@ -144,10 +148,15 @@ class CheckPlan(BasePlan):
             return self._over(said, untrue, inquiry)
         # A move or a new job that had come about would have been told as one.
         displacing = any(match.claim.predicate.cardinality == "one" for match in untrue)
-        if not settled and not displacing and self.tense == "past" and untrue[0].period:
-            if untrue[0].latest.end < inquiry.scope.now:
-                text = f"It was not said whether it took place: {told(untrue[:1])}"
-                return self._another_value(None, inquiry) or declined(text, untrue[:1], inquiry)
+        if (
+            not settled
+            and not displacing
+            and self.tense == "past"
+            and untrue[0].period
+            and untrue[0].latest.end < inquiry.scope.now
+        ):
+            text = f"It was not said whether it took place: {told(untrue[:1])}"
+            return self._another_value(None, inquiry) or declined(text, untrue[:1], inquiry)
         if inquiry.is_long and not any(map(_is_denial, settled)):
             inquiry.doubt(UNSURE)
         return self._verdict(False, (settled or untrue)[:1], inquiry)

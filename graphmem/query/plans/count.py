@@ -143,9 +143,9 @@ class NamesakePlan(BasePlan):
             or inquiry.facts("facts_of", subject_id=someone.id, limit=1)
         ]
         inquiry.anchors.extend(facts)
-        names = ", ".join(" ".join((*e.nouns[:1], e.name)) for e in people)
+        listing = ", ".join(" ".join((*e.nouns[:1], e.name)) for e in people)
         total = len(people)
-        return answered(f"{total}: {names}", [], inquiry, count=total, values=[str(total)])
+        return answered(f"{total}: {listing}", [], inquiry, count=total, values=[str(total)])
 
 
 def _top(matches: list[Match]) -> float:

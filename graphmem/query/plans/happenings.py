@@ -30,10 +30,11 @@ class HappeningsPlan(BasePlan):
             " ".join(self.about.words[-1:]), inquiry.scope.ontology
         ):
             return None
-        if self.about.words:
-            found = best(occasions(self.about, inquiry, planned=self.planned), 5 * TIE)
-        else:
-            found = self._everything(inquiry)
+        found = (
+            best(occasions(self.about, inquiry, planned=self.planned), 5 * TIE)
+            if self.about.words
+            else self._everything(inquiry)
+        )
         found = distinct([m for m in found if isinstance(m.record, Event) and m.period])
         if self.planned:
             found = [match for match in found if match.claim.is_planned] or found

@@ -94,9 +94,13 @@ class NeighbourPlan(BasePlan):
             first = self.side == "next" and named[-1] is found[-1]
             return named[0] if first or "first" in event.text.split() else named[-1]
         generic = found[-1].claim.label_words | set(stems(self.wanted.noun))
-        if self.side == "previous" and found[-1].is_state and telling <= generic:
-            if event is None or not event.verb or not self._is_dated(event, inquiry):
-                return next(reversed(holding(found, None, inquiry)), None)
+        if (
+            self.side == "previous"
+            and found[-1].is_state
+            and telling <= generic
+            and (event is None or not event.verb or not self._is_dated(event, inquiry))
+        ):
+            return next(reversed(holding(found, None, inquiry)), None)
         return None
 
     def _is_leaving(self, event: Description, inquiry: Inquiry) -> bool:

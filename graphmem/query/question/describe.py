@@ -99,6 +99,7 @@ def _chain(clause: Clause, start: int, inherited: Reference | None) -> tuple[Ref
     """ "my wife's boss", "Sam Whitlock", "my cousin Sam", and where it ends."""
     opener = clause.tokens[start]
     end = start + 1
+    roles: list[str]
     if listed(opener, "first_possessive"):
         name, roles = USER, []
     elif opener.lower_ == "your":
@@ -168,9 +169,8 @@ def _verb(clause: Clause, start: int, end: int) -> "Token | None":
         is_taken = any(token.pos_ == "VERB" for token in skipped)  # as a cue, before this
         if first.pos_ not in ("ADP", "DET", "CCONJ") and not is_name(first) and not is_taken:
             return first
-    for token in (*clause[end:], *clause[:start]):
-        if _is_verb(token):
-            return token
+    if verbs := list(filter(_is_verb, clause[end:] + clause[:start])):
+        return verbs[0]
     if clause.word(0) in _DO and len(clause) > 2:  # "did" needs a verb: "did the boiler break"
         for token in clause[2:]:
             if (

@@ -61,11 +61,11 @@ class Parts:
         )
         if event.subject is None and subject and not subject.roles and event.verb:
             event = event.but(subject=subject)
-        if not event.verb and not event.words and event.subject and own.names and own.verb:
+        is_bare = not (event.verb or event.words) and bool(own.names and own.verb)
+        if is_bare and event.subject and not event.subject.roles:
             # "Did I see Ljubljana before Naples?" leaves out the second "see".
-            if not event.subject.roles:
-                name = event.subject.name
-                event = own.but(words=tuple(name.lower().split()), names=(name,), text=event.text)
+            name = event.subject.name
+            event = own.but(words=tuple(name.lower().split()), names=(name,), text=event.text)
         relation = self._anchored.relation
         if relation == "at" and self.gap.asks == "whether" and self.whole.word(0) == "had":
             relation = "before"  # "had I bought it when I ran?"

@@ -89,10 +89,11 @@ def _duration(parts: Parts) -> Iterator[BasePlan]:
     if parts.main.has("changing") or parts.main.index("move", "moved", "pushed") is not None:
         changed, wanted = asked(parts, "changing", "arranging")
         yield plans.ChangePlan(about=changed, wanted=wanted, report="difference")
-    if rest.index("between", "apart", "separate", "separated") is not None or about.is_empty:
-        if pair := find_pair(rest.without("lasting"), parts.dates):
-            yield plans.BetweenPlan(first=pair[0], second=pair[1], unit=unit)
-            return
+    if (rest.index("between", "apart", "separate", "separated") is not None or about.is_empty) and (
+        pair := find_pair(rest.without("lasting"), parts.dates)
+    ):
+        yield plans.BetweenPlan(first=pair[0], second=pair[1], unit=unit)
+        return
     if (than := rest.index("than")) is not None and timing is None:
         first, second = (
             described(side, parts.dates, None) for side in (rest[:than], rest[than + 1 :])

@@ -11,7 +11,8 @@ _QUOTED = r"(?P<quoted>\"[^\"]*\"|“[^”]*”|`[^`]*`)"
 _PRONOUN = re.compile(
     rf"{_QUOTED}|(?<![\w.-])(?P<person>[Ii]|[Ww]e|[Yy]ou)"
     r"(?P<verb>'(?:m|re|ve|ll|d)| (?:am|are|were|have|do|don't|haven't))?(?![\w/-]|\.\w)"
-    r"|(?<![\w-])(?P<other>my|mine|me|myself|our|ours|your|yours|yourself|(?:^|(?<=\W ))(?:My|Our|Your))\b"
+    r"|(?<![\w-])(?P<other>my|mine|me|myself|our|ours|your|yours|yourself|"
+    r"(?:^|(?<=\W ))(?:My|Our|Your))\b"
 )
 _AGREEING = {
     "'m": " is",

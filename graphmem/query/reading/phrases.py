@@ -87,11 +87,12 @@ def _trimmed(doc: "Doc", span: "Span") -> "Span":
     """Without loose ends, and cut at a joint if it runs long."""
     start, end = span.start, span.end
     for joint in span[1:]:
-        if joint.pos_ == "CCONJ" and any(
-            t.dep_.startswith("nsubj") for t in doc[joint.i : min(end, joint.i + 5)]
+        if (
+            joint.pos_ == "CCONJ"
+            and any(t.dep_.startswith("nsubj") for t in doc[joint.i : min(end, joint.i + 5)])
+            and not any(token.pos_ in ("VERB", "AUX") for token in doc[start : joint.i - 1])
         ):
-            if not any(token.pos_ in ("VERB", "AUX") for token in doc[start : joint.i - 1]):
-                return _trimmed(doc, doc[start : joint.i])  # "a Golf and my wife hates it"
+            return _trimmed(doc, doc[start : joint.i])  # "a Golf and my wife hates it"
     if _length(span) > LONGEST:
         fitting = [i for i in range(start + 1, end) if _length(doc[start:i]) <= LONGEST]
         end = max([i for i in fitting if doc[i].pos_ in _EDGES] or fitting or [end])
