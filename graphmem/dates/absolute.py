@@ -107,6 +107,8 @@ def month(span: Span) -> Days | None:
             leads |= words("dates", "weak_leads")
         elif name not in ("may", "mar") or span.capitalised("month"):
             leads |= {"by", "before", "around"} if not _counts_something(span) else set()
+        if span.capitalised("month") and span.follower in words("dates", "dated_nouns"):
+            leads |= {"my", "our", "the", "that", "your"}  # "our June visit"
         if not (span["which"] or span.lead in leads or re.search(PART, span.before[-24:])):
             return None
         if name == "may" and not span.capitalised("month") and span.follower in ("be", "not"):

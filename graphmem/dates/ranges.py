@@ -10,7 +10,7 @@ from graphmem.dates.vocabulary import DAY, MONTH, MONTHS, YEAR, number
 from graphmem.resources import words
 
 RULES = Rules()
-LINK = r"(?P<link> ?- ?| (?:to|until|till|til|through|thru|and) )"
+LINK = r"(?P<link> ?- ?| (?:(?:up |through )?(?:to|until|till)|til|through|thru|and) )"
 
 
 def is_range(link: str, lead: str) -> bool:

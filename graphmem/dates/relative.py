@@ -113,6 +113,8 @@ def weekday(span: Span) -> Days | None:
     name, which = span["day"], span["which"]
     if span.lead in words("dates", "habitual") or span.lead in words("dates", "not_weekdays"):
         return None
+    if span.is_in_a_name:
+        return None
     if not name.endswith("day"):  # "sat", "sun" and "wed" are words too
         introduced = which or span.lead in ("on", "since", "until", "by")
         if not introduced or (name == "sun" and not span.capitalised("day")):
@@ -125,7 +127,8 @@ def weekday(span: Span) -> Days | None:
     days = [one_day(shift(this_week, weeks * 7)) for weeks in (-1, 0, 1)]
     if which == "this" and span.tense != "past":
         return next(day for day in days if day.first >= span.today)
-    if span["gone"] or (span.tense == "past" and not which):
+    is_recalled = span.after.startswith("'s") and span.tense is None  # "about Monday's storm"
+    if span["gone"] or ((span.tense == "past" or is_recalled) and not which):
         return next(day for day in reversed(days) if day.first < span.today)
     if not which:
         # With no past verb, a bare weekday is the one to come: "the dentist is on Friday".

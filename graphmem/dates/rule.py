@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Literal
 
 from graphmem.dates.periods import Days
-from graphmem.dates.vocabulary import any_of
+from graphmem.dates.vocabulary import MONTHS, any_of
 from graphmem.model.time import Period
 from graphmem.resources import words
 
@@ -61,6 +61,16 @@ class Span:
     def follower(self) -> str:
         found = re.match(r" +([a-z]+)", self.after)
         return found[1] if found else ""
+
+    @property
+    def is_in_a_name(self) -> bool:
+        """As in "Mr Friday", "TGI Friday's" and "the Sunday Times"."""
+        start, end = self.match.span()
+        before, after = self.original[max(0, start - 12) : start], self.original[end : end + 3]
+        is_titled = re.search(r"\b(?:Mrs?|Ms|Miss|Dr)\.? $", before)
+        is_branded = re.search(r"\b[A-Z]{2,5} $", before) and after[:2] in ("'s", "’s")
+        opens_title = before.lower().endswith("the ") and re.match(r" [A-Z][a-z]", after)
+        return bool(is_titled or is_branded or (opens_title and self.follower not in MONTHS))
 
     def capitalised(self, group: str) -> bool:
         return self.original[self.match.start(group)].isupper()

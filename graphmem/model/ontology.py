@@ -50,6 +50,8 @@ class Ontology(BaseModel):
     def kinds_of(self, word: str) -> frozenset[str]:
         """The word in lower case and every kind above it: beagle, dog, pet, animal."""
         found = {word.casefold()}
+        if word not in self._parents:
+            found |= {kind for ending, kind in self._endings if word.endswith(ending)}
         frontier = set(found)
         while frontier:
             frontier = {kind for w in frontier for kind in self._parents.get(w, ())} - found
@@ -66,6 +68,12 @@ class Ontology(BaseModel):
             for member in members:
                 parents.setdefault(member.casefold(), []).append(kind.casefold())
         return parents
+
+    @cached_property
+    def _endings(self) -> list[tuple[str, str]]:
+        """A member written "-pril" stands for every word that ends so."""
+        listed = ((member, kind) for kind, members in self.kinds.items() for member in members)
+        return [(member[1:], kind) for member, kind in listed if member.startswith("-")]
 
     @cached_property
     def _folded_aliases(self) -> dict[str, str]:

@@ -33,7 +33,7 @@ def _each_by_name(
     is_beings = (
         bool(group.core)
         and (group.head.tag == "NNS" or group.core[0].tag == "CD")
-        and bool(ontology.kinds_of(group.head.lemma) & {"person", "pet"})
+        and bool(_kinds(group, ontology) & {"person", "pet"})
     )
     links = 0
     while links < min(2, len(ahead)) and ahead[links].lower in (",", ":", ";", "called", "named"):
@@ -59,7 +59,9 @@ def _each_by_name(
             found.append(
                 Phrase("and", next(p.words for p in reversed(ahead[:at]) if p.kind != "noun"))
             )
-        found.append(replace(group, words=words, core=[group.head], name=name.name))
+        found.append(
+            replace(group, words=words, core=[w for w in group.core if w.is_noun], name=name.name)
+        )
     return found, at + (
         at + 1 < len(ahead) and ahead[at].kind == "comma" and ahead[at + 1].kind == "verb"
     )
@@ -139,7 +141,12 @@ def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
 
 def _is_being(phrase: Phrase, ontology: Ontology) -> bool:
     is_determined = bool(phrase.determiner or phrase.possessor)
-    return is_determined and bool(ontology.kinds_of(phrase.head.lemma) & {"person", "pet"})
+    return is_determined and bool(_kinds(phrase, ontology) & {"person", "pet"})
+
+
+def _kinds(phrase: Phrase, ontology: Ontology) -> frozenset[str]:
+    pair = " ".join(word.lemma for word in phrase.core[-2:])
+    return ontology.kinds_of(phrase.head.lemma) | ontology.kinds_of(pair)
 
 
 def restore_my(phrases: list[Phrase], ontology: Ontology) -> None:

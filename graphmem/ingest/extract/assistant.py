@@ -1,5 +1,6 @@
 """What the assistant recommended."""
 
+import re
 from dataclasses import replace
 
 from graphmem.ingest.extract.lexicon import listed
@@ -8,6 +9,12 @@ from graphmem.ingest.extract.syntax import Clause, Phrase, spelled
 from graphmem.model.assertion import Mention
 
 _LONGEST_ADVICE = 16  # words
+_ASKS_FOR_ONE = re.compile(
+    r"\b(?:recommend\w*|recs?|suggest\w*|ideas?|worth|should (?:I|we) (?:get|buy|read|watch|try|go|"
+    r"eat|stay|see|visit|use|listen|play)|(?:a|any|some\w*) (?:good|decent|reliable|nice|solid)|"
+    r"top (?:two|three|\d|pick)|(?:pick|name) (?:me )?(?:a|an|one|two)|best \w+ (?:for|in|to))\b",
+    re.IGNORECASE,
+)
 
 
 def recommendations(reading: Reading, clauses: list[Clause]) -> bool:
@@ -42,6 +49,20 @@ def recommendations(reading: Reading, clauses: list[Clause]) -> bool:
         reading.referents.notice(thing)
         reading.fact(reading.speaker, "recommends", thing)
     return True
+
+
+def suggestions(reading: Reading, clauses: list[Clause]) -> None:
+    """The names in a brief reply to "which apps are any good?" are what it recommends."""
+    if not _ASKS_FOR_ONE.search(reading.request) or reading.facts:
+        return
+    for clause in clauses:
+        if clause.is_negated or clause.is_asked or clause.lemma in ("avoid", "skip"):
+            return
+        for thing in _named(reading, clause.subjects) or _named(reading, clause.tail):
+            if thing.name.lower() not in reading.request.lower() and thing.form == "name":
+                reading.fact(reading.speaker, "recommends", thing)
+        if reading.facts and clause.subjects and clause.subjects[0].name:
+            return
 
 
 def _advises(clause: Clause) -> bool:

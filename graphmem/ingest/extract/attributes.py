@@ -86,7 +86,10 @@ def _stated(reading: Reading, clause: Clause, mood: Mood, subject: Mention | Non
         told["phase"] = "held"
     elif phrase.kind != "time" and mood.tense == "past":
         told["period"] = reading.timing(clause, mood).period
-    if subject and (subject.form in ("speaker", "role") or subject.type in ("person", "animal")):
+    is_being = subject and (
+        subject.form in ("speaker", "role") or subject.type in ("person", "animal")
+    )
+    if subject and is_being and subject.form != "thing":
         return _age(reading, subject, value, clause, told)
     if named.is_pronoun:
         is_update = mood.tense == "present" and named.lower in ("it", "that")
@@ -110,6 +113,7 @@ def _stated(reading: Reading, clause: Clause, mood: Mood, subject: Mention | Non
             is_measure or is_owned or (named.determiner == "the" and reading.message.role == "user")
         )
     else:
+        is_owned = is_owned or any(p.determiner in ("my", "our") for p in clause.lead)
         fits = is_owned and (
             is_favorite or (value.form == "name" and phrase is clause.first("object"))
         )

@@ -102,7 +102,13 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
             return True
     predicate = role_predicate(reading, what) if what else None
     predicate = predicate if predicate and reading.triggers.ontology.is_single(predicate) else None
-    if predicate and what and not what.name and not source:
+    is_account = (
+        old
+        and old.form == "thing"
+        and new.form == "name"
+        and not reading.referents.kinds(old) & {"vehicle", "device"}
+    )
+    if (predicate or is_account) and what and not what.name and not source:
         old = None
     if predicate == "works_as" and "job" not in reading.referents.kinds(new):
         predicate = "works_at"
@@ -114,6 +120,9 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
     predicate = predicate or next((p for kind, p in _SWAPPED_KINDS.items() if kind in kinds), None)
     if predicate is None and (is_going or (clause.lemma in ("transfer", "change") and not source)):
         return False
+    if predicate is None and old is None and new.type == "organization":
+        jobs = (f for f in reading.known_facts if f.subject.name == subject.name)
+        predicate = next((f.predicate for f in jobs if f.predicate == "works_at"), None)
     predicate = predicate or "uses"
     if clause.lemma == "move":
         if predicate not in ("banks_with", "has_carrier", "has_insurer", "has_internet_provider"):
@@ -216,6 +225,8 @@ def _end_of_work(
         target is None and clause.phrasal in _LOSING_WORK and is_done_to and not clause.is_governing
     )
     is_redundant = any(phrase.lower == "redundant" for phrase in clause.all("quality", "object"))
+    if clause.lemma == "retire" and clause.first("from"):
+        reading.fact(subjects[0], "works_as", None, phase="ends", **told)
     if not (names_job or is_bare or is_redundant) or clause.first("at", "from", "by"):
         return False
     pastime = next(
@@ -259,7 +270,7 @@ def _start_of_what_was_told(
                 "member_of",
                 "works_as",
             )
-            and fact.phase in ("holds", "begins")
+            and fact.phase in ("holds", "begins", "held")
         ):
             reading.assertions[n] = fact.model_copy(update={"phase": "begins", **told})
             is_dated = True
@@ -307,7 +318,7 @@ def _lapse(reading: Reading, clause: Clause, subjects: list[Mention], told: dict
 def done_to_speaker(reading: Reading, clause: Clause, mood: Mood) -> bool:
     """ "The doctor put me on metformin" reads as "I was put on metformin"."""
     if (
-        clause.lemma not in listed("affecting_verbs")
+        clause.lemma not in listed("affecting_verbs") | {"make", "appoint", "name"}
         or not clause.slots
         or clause.slots[0].phrase.lower != "me"
     ):
@@ -317,6 +328,12 @@ def done_to_speaker(reading: Reading, clause: Clause, mood: Mood) -> bool:
     ]
     doer = next(iter(reading.subjects(clause)), None)
     told = {"modality": mood.modality, "period": reading.timing(clause, mood).period}
+    if clause.lemma in ("make", "appoint", "name"):
+        job = reading.referents.of(slots[0].phrase) if slots else None
+        if job is None or "job" not in reading.referents.kinds(job):
+            return False
+        state(reading, reading.speaker, "works_as", job, phase="begins", **told)
+        return True
     if clause.lemma in ("dump", "hire", "fire", "lay", "sack", "dismiss"):
         predicate = "has_partner" if clause.lemma == "dump" else "works_at"
         value = (
@@ -485,22 +502,21 @@ def _possession_gone(
 ) -> bool:
     """ "Gave my piano to my niece", "my bike got stolen"."""
     phrase = clause.first("object") if clause.lemma == "give" and clause.first("to") else None
-    if clause.is_passive and clause.phrasal in (
-        "steal",
-        "write off",
-        "total",
-        "repossess",
-        "sell",
-        "scrap",
-    ):
+    if clause.phrasal in listed("vanishing_verbs") and not clause.first("object", "to"):
         phrase = next(iter(clause.subjects), None)
     thing = reading.referents.of(phrase) if phrase else None
-    if phrase is None or thing is None or phrase.determiner not in ("my", "our", "the"):
+    if (
+        phrase is None
+        or thing is None
+        or not (phrase.is_name or phrase.determiner in ("my", "our", "the"))
+    ):
         return False
     if _ends_what_is_held(reading, phrase, reading.speaker, told):
         return True
-    is_owned = phrase.determiner != "the" and bool(
-        reading.referents.kinds(thing) & {"vehicle", "device", "instrument", "furniture"}
+    is_owned = (
+        phrase.determiner in ("my", "our")
+        and clause.is_passive == (clause.lemma != "give")
+        and bool(reading.referents.kinds(thing) & {"vehicle", "device", "instrument", "furniture"})
     )
     if is_owned:
         reading.fact(reading.speaker, "owns", thing, phase="ends", **told)

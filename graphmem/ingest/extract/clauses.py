@@ -139,6 +139,20 @@ def _read_lead(
     if left.kind != "noun" or is_gerund_subject:
         clause.subjects, clause.marker = [left], "unknown"
         return start
+    if is_bare and last and last.verb and last.lemma == "be" and left.determiner in ("a", "an"):
+        clause.subjects, clause.auxiliaries = last.subjects, [last.verb]
+        return at  # "I'm a surveyor living in Perth"
+    if (
+        not clause.auxiliaries
+        and clause.verb.lower in listed("ticked_off")
+        and not last
+        and left.core
+        and left.determiner in ("", "another")
+        and not left.name
+        and clause.verb.tag == "VBN"
+    ):
+        clause.slots.append(Slot("gap", left))
+        return start - 1  # "another marathon done"
     if (
         last
         and not clause.auxiliaries
@@ -183,7 +197,10 @@ def _read_subject(
         link, other = segment[start - 1], segment[start - 2]
         opens = is_first and all(p.kind != "preposition" for p in segment[: start - 2])
         hangs = other.head.dep.startswith("nsubj") and other.head.head is clause.verb
-        if link.kind == "and" and (opens or (hangs and segment[at].lower == "i")):
+        completes = start - 2 == floor > 0 and segment[floor - 1].head.lemma not in listed(
+            "mental_verbs"
+        )
+        if link.kind == "and" and (opens or (hangs and segment[at].lower == "i" and not completes)):
             clause.subjects.insert(0, other)
         elif (
             link.kind == "preposition"
@@ -211,7 +228,11 @@ def _read_subject(
     is_scene = (
         is_first
         and segment[0].kind == "preposition"
-        and (start == 2 or bool(left and left.is_name))
+        and (
+            start == 2
+            or bool(left and left.is_name)
+            or all(p.kind != "comma" for p in segment[:start])
+        )
     )  # "Before Orrin I worked"
     if (
         left
@@ -228,7 +249,7 @@ def _read_subject(
 
 def _stranded_subject(before: Clause | None) -> Phrase | None:
     """A subject that an aside parted from its verb: "my uncle, we call him Billy, | lives here"."""
-    opening = before.previous if before else None
+    opening = before.previous or before if before else None
     if (
         opening is None
         or opening.verb

@@ -218,7 +218,7 @@ def _occupation(
             **told,
         )
         return True
-    at = clause.first("at", "for", "with")
+    at = clause.first("at", "for", "with") or next((p for p in clause.all("of") if p.is_name), None)
     employer = reading.referents.of(at) if at else None
     is_placed = employer is not None and employer.form == "name" and at is clause.first("at")
     is_title = value.noun.endswith(

@@ -2,7 +2,7 @@
 
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.syntax import Clause
-from graphmem.model.assertion import AliasAssertion, Assertion, EventAssertion
+from graphmem.model.assertion import AliasAssertion, Assertion, EventAssertion, FactAssertion
 from graphmem.model.time import Period
 
 # A clause under one of these is about another time than its neighbours.
@@ -28,6 +28,8 @@ def spread_dates(reading: Reading, told: list[tuple[Clause, range]]) -> None:
             ),
             None,
         )
+        if "now" in clause.adverbs and at:
+            _begin_with_deed(reading, told[at - 1][1], places)
         spare = None if dated else _past_date(reading, clause)
         if spare and at and clause.marker != "since" and _date(reading, told[at - 1][1], spare):
             continue
@@ -37,6 +39,25 @@ def spread_dates(reading: Reading, told: list[tuple[Clause, range]]) -> None:
             story = dated or spare
         elif story and _is_simple_past(clause) and not story.approximate:
             _date(reading, places, story)
+
+
+def _begin_with_deed(reading: Reading, deeds: range, states: range) -> None:
+    """ "Got to Bergen today, we live here now" dates the move."""
+    for deed in (reading.assertions[n] for n in deeds):
+        if not isinstance(deed, EventAssertion) or deed.period is None:
+            continue
+        names = {argument.mention.name for argument in deed.arguments}
+        for n in states:
+            fact = reading.assertions[n]
+            if (
+                isinstance(fact, FactAssertion)
+                and fact.phase == "holds"
+                and fact.object
+                and fact.object.name in names
+            ):
+                reading.assertions[n] = fact.model_copy(
+                    update={"phase": "begins", "period": deed.period}
+                )
 
 
 def _is_deed(assertion: Assertion) -> bool:

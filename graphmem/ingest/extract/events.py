@@ -126,9 +126,24 @@ def _tell(
         if mood.tense == "past" or mood.perfect
         else []
     )
+    if subjects[0].type == "assistant" and not booked_for and mood.modality == "asserted":
+        # It reports what it has just done, so a date ahead is that of what it arranged.
+        ahead = (t for t in clause.times or clause.shared_times if t.determiner != "from")
+        booked_for = [t for t in ahead if reading.is_future(reading.period_of(t, "future"))]
     own_times = [time for time in clause.times if time not in booked_for]
     timing = reading.timing(clause, mood, own_times if booked_for else None)
     modality = _modality(reading, clause, mood, timing)
+    if (
+        modality == "negated"
+        and mood.perfect
+        and timing.is_start
+        and clause.lemma != "be"
+        and not mood.never
+    ):
+        is_own_date = (
+            any(time.determiner == "since" for time in clause.times) and not clause.sibling
+        )
+        modality = "asserted" if is_own_date else modality  # "I haven't run since May" dates a run
     if modality is None:
         return False
     if modality == "planned" and mood.tense == "present":

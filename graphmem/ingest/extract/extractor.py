@@ -1,21 +1,25 @@
 """The rule extractor: a slow parse of each message alone, then a quick reading in context."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from graphmem.dates import find_durations
 from graphmem.ingest.extract import corrections, replies
-from graphmem.ingest.extract.assistant import recommendations
+from graphmem.ingest.extract.arrangements import arrangement
+from graphmem.ingest.extract.assistant import recommendations, suggestions
+from graphmem.ingest.extract.births import read_births
 from graphmem.ingest.extract.clauses import clauses_of
+from graphmem.ingest.extract.contrast import has_cue, offers_in
 from graphmem.ingest.extract.mentions import MOST_ANTECEDENTS, Referents
 from graphmem.ingest.extract.phrases import phrases_of
-from graphmem.ingest.extract.reading import Reading
-from graphmem.ingest.extract.selection import may_hold_name, spans_to_read
+from graphmem.ingest.extract.reading import Earlier, Reading, Sentence
+from graphmem.ingest.extract.selection import may_hold_name, reported_spans, spans_to_read
 from graphmem.ingest.extract.sentence import read_clauses
 from graphmem.ingest.extract.spelling import Respelled, respell
+from graphmem.ingest.extract.successions import read_successions
 from graphmem.ingest.extract.syntax import Clause
 from graphmem.ingest.extract.times import times_in
 from graphmem.ingest.extract.triggers import Triggers
@@ -44,7 +48,7 @@ _LONGEST_INSTRUCTION = 300
 class Prepared:
     """The clauses of each sentence that is worth reading."""
 
-    sentences: tuple[tuple[Span, list[Clause]], ...] = ()
+    sentences: tuple[Sentence, ...] = ()
 
 
 class RuleExtractor:
@@ -66,7 +70,7 @@ class RuleExtractor:
             )
         ]
         docs = _parsed([piece.text for _, _, piece in pieces])
-        sentences: dict[str, list[tuple[Span, list[Clause]]]] = {key: [] for key in unique}
+        sentences: dict[str, list[Sentence]] = {key: [] for key in unique}
         for message, span, piece in pieces:
             with _sparing(message, span):
                 sentences[message.id].append(
@@ -74,9 +78,7 @@ class RuleExtractor:
                 )
         return {key: Prepared(tuple(found)) for key, found in sentences.items()}
 
-    def extract(
-        self, message: Message, prepared: Prepared, earlier: Sequence[tuple[Message, Extraction]]
-    ) -> Extraction:
+    def extract(self, message: Message, prepared: Prepared, earlier: Earlier) -> Extraction:
         """`earlier` is the messages before it in its session, oldest first."""
         reading = Reading(message, self._triggers, self._referents(message, earlier))
         inherited = list(reading.referents.recent)
@@ -90,16 +92,12 @@ class RuleExtractor:
         reading.earlier_facts = _facts(
             [turn for turn in earlier[-2:] if (message.said_at - turn[0].said_at).days < 1]
         )
-        follows_cue = False
-        for span, clauses in self._with_question(message, prepared, earlier):
-            sentence = message.content[span[0] : span[1]]
-            has_cue = corrections.has_cue(sentence)
-            reading.span, reading.corrects = span, has_cue or follows_cue
-            with _sparing(message, span):
-                self._read(reading, sentence, clauses, earlier)
-            follows_cue = has_cue and not any(
-                getattr(a, "replaces", "") for a in reading.assertions
-            )
+        sentences = self._with_question(message, prepared, earlier)
+        if message.role == "assistant":
+            reading.request = next((m.content for m, _ in earlier[-1:] if m.role == "user"), "")
+            _read_reply(reading, sentences)
+        else:
+            _read_turn(reading, sentences, earlier)
         noticed = [mention for mention in reading.referents.recent if mention not in inherited[1:]]
         return Extraction(
             id=message.id,
@@ -115,8 +113,8 @@ class RuleExtractor:
         return clauses_of(phrases_of(words, times, find_durations(piece.text), self.ontology))
 
     def _with_question(
-        self, message: Message, prepared: Prepared, earlier: corrections.Earlier
-    ) -> list[tuple[Span, list[Clause]]]:
+        self, message: Message, prepared: Prepared, earlier: Earlier
+    ) -> list[Sentence]:
         """The sentences, with a bare answer spelled out. Only then is anything more parsed."""
         sentences = list(prepared.sentences)
         if not (sentences and earlier and message.role == "user"):
@@ -136,34 +134,7 @@ class RuleExtractor:
             sentences[:1] = [(span, self._clauses(message, piece, parse(piece.text))), (span, rest)]
         return sentences
 
-    def _read(
-        self, reading: Reading, sentence: str, clauses: list[Clause], earlier: corrections.Earlier
-    ) -> None:
-        if reading.message.role == "assistant":
-            if not recommendations(reading, clauses):
-                read_clauses(reading, clauses)
-            return
-        is_report = any(
-            (c.verb and c.verb.tag == "VBD")
-            or (c.auxiliaries[:1] and c.auxiliaries[0].lower == "did")
-            for c in clauses[:1]
-        )
-        if shows("instruction", sentence) and not is_report:
-            wish = Mention(
-                name=sentence[:_LONGEST_INSTRUCTION].rstrip(". "), form="value", type="value"
-            )
-            reading.fact(reading.speaker, "instructs", wish, corrects=False, reason="")
-        if corrections.mend(reading, clauses, earlier, is_cued=reading.corrects):
-            clauses = [
-                clause
-                for clause in clauses
-                if clause.verb
-                and clause.lemma not in ("be", "mean", "make", "get")
-                and not any(phrase.lower == "not" for phrase in clause.tail)
-            ]
-        read_clauses(reading, clauses)
-
-    def _referents(self, message: Message, earlier: corrections.Earlier) -> Referents:
+    def _referents(self, message: Message, earlier: Earlier) -> Referents:
         speaker = _speaker(message)
         others = (
             _speaker(other) for other, _ in reversed(earlier) if other.speaker != message.speaker
@@ -203,6 +174,59 @@ class RuleExtractor:
         )
 
 
+def _read_turn(reading: Reading, sentences: list[Sentence], earlier: Earlier) -> None:
+    message = reading.message
+    texts = [message.content[start:end] for (start, end), _ in sentences]
+    used: list[Clause] = []
+    is_mended = False
+    for n, (span, clauses) in enumerate(sentences):
+        rest = [clause for _, later in sentences[n + 1 : n + 3] for clause in later]
+        # An apology bears on the sentences after it, and on one before if it adds nothing itself.
+        is_late = any(map(has_cue, texts[n + 1 : n + 2])) and all(
+            offer.is_denied for offer in offers_in(sentences[n + 1][1])
+        )
+        follows_cue = not is_mended and any(map(has_cue, texts[max(0, n - 2) : n]))
+        reading.span, reading.corrects = span, has_cue(texts[n]) or follows_cue or is_late
+        with _sparing(message, span):
+            _read_instruction(reading, texts[n], clauses)
+            before = list(reading.assertions)
+            used += corrections.mend(reading, clauses, rest, earlier)
+            if reading.assertions != before:
+                is_mended, reading.corrects = True, False
+            read_clauses(reading, [clause for clause in clauses if clause not in used])
+    reading.corrects, reading.reason = False, ""
+    with _sparing(message, (0, len(message.content))):
+        corrections.name_what_was_wrong(reading)
+        read_successions(reading, sentences)
+        read_births(reading)
+
+
+def _read_instruction(reading: Reading, sentence: str, clauses: list[Clause]) -> None:
+    is_report = any(
+        (c.verb and c.verb.tag == "VBD") or (c.auxiliaries[:1] and c.auxiliaries[0].lower == "did")
+        for c in clauses[:1]
+    )
+    if shows("instruction", sentence) and not is_report:
+        wish = Mention(
+            name=sentence[:_LONGEST_INSTRUCTION].rstrip(". "), form="value", type="value"
+        )
+        reading.fact(reading.speaker, "instructs", wish, corrects=False, reason="")
+
+
+def _read_reply(reading: Reading, sentences: list[Sentence]) -> None:
+    reports = set(reported_spans(reading.message.content))
+    for span, clauses in sentences:
+        reading.span = span
+        with _sparing(reading.message, span):
+            if span not in reports:
+                suggestions(reading, clauses)
+            elif recommendations(reading, clauses):
+                continue
+            else:
+                read_clauses(reading, clauses)
+            arrangement(reading, clauses)
+
+
 def _speaker(message: Message) -> Mention:
     if message.role == "assistant":
         return Mention(name=ASSISTANT, form="speaker", type="assistant")
@@ -217,7 +241,7 @@ def _parsed(texts: list[str]) -> "dict[str, Doc]":
     return docs
 
 
-def _facts(turns: corrections.Earlier) -> list[FactAssertion]:
+def _facts(turns: Earlier) -> list[FactAssertion]:
     said = (assertion for _, extraction in turns for assertion in extraction.assertions)
     return [assertion for assertion in said if isinstance(assertion, FactAssertion)]
 

@@ -71,6 +71,19 @@ def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value:
         return not slot.phrase.determiner and value.form == "thing"
     if trigger.text in ("cancel", "pay for") and trigger.object == "service":
         return value.form == "name" and not slot.phrase.determiner and not kinds & {"group"}
+    if (
+        trigger.object == "school"
+        and trigger.phase == "holds"
+        and trigger.text in ("go to", "attend")
+    ):
+        subjects = (reading.referents.kinds(subject) for subject in reading.subjects(clause))
+        is_young = any(each & {"child", "grandchild", "niece", "nephew"} for each in subjects)
+        return (
+            is_young
+            and value.form == "name"
+            and not kinds & {"group", "venue", "event"}
+            and not clause.times
+        )
     if trigger.object == "school" and slot.phrase.determiner in ("my", "a", "an"):
         return False
     return trigger.text in listed("telling_triggers") and slot.role != "quality"

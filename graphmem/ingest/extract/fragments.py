@@ -8,8 +8,9 @@ from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.slots import fill_slots
 from graphmem.ingest.extract.states import state
-from graphmem.ingest.extract.syntax import Clause, Word
+from graphmem.ingest.extract.syntax import Clause, Phrase, Word
 from graphmem.model.assertion import FactAssertion, Mention, Phase
+from graphmem.model.time import Period
 
 
 def first_or_last_day(reading: Reading, clause: Clause, mood: Mood) -> bool:
@@ -68,6 +69,8 @@ def _last_day_there(reading: Reading, clause: Clause, mood: Mood) -> bool:
         None,
     )
     period = reading.timing(clause, mood).period
+    if any(_is_first_day(phrase) for phrase in clause.subjects) and period:
+        _date_the_start(reading, period)
     if not is_last or employer is None or period is None or clause.first("of", "in"):
         return False
     modality = "planned" if reading.is_future(period) else mood.modality
@@ -81,6 +84,25 @@ def _last_day_there(reading: Reading, clause: Clause, mood: Mood) -> bool:
         modality=modality,
     )
     return True
+
+
+def _is_first_day(phrase: Phrase) -> bool:
+    words = [word.lemma for word in phrase.core]
+    return words[:1] == ["first"] and words[-1] in ("day", "shift", "session", "lesson", "class")
+
+
+def _date_the_start(reading: Reading, period: Period) -> None:
+    """ "Joined the hospice, first shift was today"."""
+    for n, fact in enumerate(reading.assertions):
+        if (
+            isinstance(fact, FactAssertion)
+            and not fact.period
+            and fact.phase != "ends"
+            and fact.predicate in ("works_at", "works_as", "member_of", "studies_at", "has_hobby")
+        ):
+            modality = "planned" if reading.is_future(period) else fact.modality
+            update = {"phase": "begins", "period": period, "modality": modality}
+            reading.assertions[n] = fact.model_copy(update=update)
 
 
 def with_i_am(clause: Clause) -> Clause | None:
@@ -106,26 +128,29 @@ def with_i_am(clause: Clause) -> Clause | None:
     return implied
 
 
-def added_to_list(reading: Reading, clause: Clause) -> None:
-    """ "Add kiwi to my allergies"."""
+def added_to_list(reading: Reading, clause: Clause, mood: Mood | None) -> None:
+    """ "Add kiwi to my allergies", "the doctor added metformin to my meds"."""
     heading = clause.first("to", "on")
+    is_done = mood is not None and mood.modality == "asserted"
     if (
         clause.lemma not in ("add", "put")
-        or clause.subjects
         or heading is None
-        or heading.determiner != "my"
+        or not (is_done or not clause.subjects)
     ):
         return
-    predicate = next(
-        filter(None, (reading.triggers.named_by(word.lemma) for word in heading.core)), None
+    named = (
+        reading.triggers.named_by(form)
+        for word in heading.core
+        for form in (word.lemma, word.lower)
     )
-    for phrase in (
-        clause.all("object")
-        if predicate in ("allergic_to", "has_hobby", "speaks", "takes_medication")
-        else ()
-    ):
-        if predicate and (value := reading.referents.of(phrase)):
-            state(reading, reading.speaker, predicate, value)
+    predicate = next(filter(None, named), None)
+    if predicate is None or reading.triggers.ontology.is_single(predicate):
+        return
+    period = reading.timing(clause, mood).period if mood else None
+    for phrase in clause.all("object") if heading.determiner in ("my", "the") else ():
+        if value := reading.referents.of(phrase):
+            phase = "begins" if period else "holds"
+            state(reading, reading.speaker, predicate, value, phase=phase, period=period)
 
 
 def possessed_states(reading: Reading, clause: Clause, mood: Mood | None) -> None:
@@ -258,50 +283,3 @@ def labelled_role(reading: Reading, clause: Clause, following: Clause | None) ->
         period=period,
     )
     return True
-
-
-def holder_of_changed_role(reading: Reading, clause: Clause, mood: Mood) -> bool:
-    """ "I've switched GP, I'm with Dr Lindqvist now", "we've changed banks, it's Monzo now"."""
-    phrase = clause.first("with", "object", "at")
-    is_filling = clause.lemma in ("be", "see") and phrase is not None and phrase.is_name
-    is_filling = is_filling and all(said.lower in ("i", "we", "it") for said in clause.subjects)
-    if not is_filling or mood.modality != "asserted" or mood.tense == "past":
-        return False
-    is_changed = "now" in clause.adverbs or clause.first("instead")
-    if (
-        reading.open_role is None
-        and is_changed
-        and phrase
-        and phrase.lower.startswith("dr")
-        and clause.subjects
-        and clause.subjects[0].lower in ("i", "we")
-    ):
-        reading.open_role = "has_doctor", "doctor", None
-    if reading.open_role is None:
-        return False
-    value = reading.referents.of(phrase) if phrase else None
-    if value is None:
-        return False
-    predicate, noun, period = reading.open_role
-    if reading.triggers.object_of(predicate) == "person":
-        value = value.model_copy(update={"noun": noun, "owner": reading.speaker, "type": "person"})
-    period = reading.timing(clause, mood).period or period
-    state(reading, reading.speaker, predicate, value, phase="begins", period=period)
-    reading.open_role = None
-    return True
-
-
-def note_changed_role(reading: Reading, clause: Clause, mood: Mood) -> None:
-    phrase = clause.first("object")
-    if phrase is None or mood.modality != "asserted" or phrase.kind != "noun" or phrase.is_pronoun:
-        return
-    is_new = any(word.lower == "new" for word in phrase.words)
-    noun = phrase.head.lemma
-    predicate = reading.triggers.named_by(noun)
-    if (
-        predicate
-        and reading.triggers.ontology.is_single(predicate)
-        and (is_new or clause.lemma in listed("switch_verbs"))
-    ):
-        predicate = "works_at" if noun == "job" else predicate
-        reading.open_role = predicate, noun, reading.timing(clause, mood).period

@@ -95,18 +95,22 @@ class Referents:
         if phrase.name:
             return self._named(phrase, owner)
         if phrase.core[-1].lower in ("one", "ones") and (len(phrase.core) > 1 or not owner):
-            nearest = [
-                m
-                for p, m in reversed(self._resolved.items())
-                if m and p.determiner in ("a", "an", "another")
-            ][:2]
-            kinds = (
-                m
-                for m in nearest + self.recent
-                if m.form in ("thing", "role") and m.type != "person"
-            )
-            return next(kinds, None)
+            return self._nearest_kind()
         return self._value(phrase) or self._common(phrase, owner)
+
+    def _nearest_kind(self) -> Mention | None:
+        """What "one" or "another" is one of."""
+        nearest = [
+            m.model_copy(update={"name": m.name.removeprefix("one "), "number": None})
+            for p, m in reversed(self._resolved.items())
+            if m and p.core and p.words[0].lower in ("a", "an", "another", "one")
+        ]
+        things = (m for m in nearest[:2] + self.recent if m.form in ("thing", "role"))
+        return next((m for m in things if m.type != "person"), None)
+
+    def _articled(self) -> list[Mention | None]:
+        """The names said with "the" or "a", as a van or a hotel is and a town is not."""
+        return [m for p, m in self._resolved.items() if p.name and p.determiner in ("the", "a")]
 
     def _pronoun(self, word: str) -> Mention | None:
         if word in _FIRST_PERSON:
@@ -127,12 +131,13 @@ class Referents:
             }
             return next(iter(only.values())) if len(only) == 1 else None
         if word in ("here", "there"):
-            places = (
-                m for m in self.recent if m.form == "name" and m.type in ("place", "organization")
-            )
-            return next(places, None) or next(
-                (m for m in self.recent[:2] if m.form == "name" and not m.owner), None
-            )
+            names = [m for m in self.recent if m.form == "name" and m not in self._articled()]
+            places = [m for m in names if m.type in ("place", "organization")]
+            nearby = [m for m in names if m in self.recent[:2] and not m.owner]
+            bodies = [m for m in self.recent if m.form == "name" and m.type == "organization"]
+            return next(iter(places + nearby + bodies), None)
+        if word == "another" and (kind := self._nearest_kind()):
+            return kind
         if word in ("it", "that", "this", "another"):
             return next((m for m in self.recent[:4] if m.type != "person"), None)
         if word in ("they", "their") and self.is_note:
@@ -150,6 +155,9 @@ class Referents:
         name = spelled(phrase.name)
         if phrase.determiner == "the" and phrase.words[0].text == "The" and phrase.words[0].start:
             name = f"The {name}"
+        if phrase.possessor and phrase.possessor.is_name and not phrase.core:
+            name = f"{spelled(phrase.possessor.name)}'s {name}"  # "the Men's Shed"
+            name = name.replace("s's ", "s' ") if "s' " in phrase.text else name
         noun = self.noun_of(phrase) if phrase.core else ""
         mention = Mention(name=name, form="name", noun=noun, owner=owner if noun else None)
         if not noun and (

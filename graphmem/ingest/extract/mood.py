@@ -189,6 +189,9 @@ def _unreal(clause: Clause) -> Modality | None:
             clause.auxiliaries[0].lower in ("can", "could") and clause.is_negated
         ) or clause.lemma == "speak":
             return None
+        is_thing = any(said.lower not in ("i", "we", "you") for said in clause.subjects)
+        if clause.auxiliaries[0].lower == "should" and is_thing and clause.times:
+            return "planned"  # "it should arrive on Friday"
         if clause.lemma in ("love", "like"):
             return "wished"
         if (

@@ -15,6 +15,7 @@ _TIME_LEADS = frozenset(
     ("on", "in", "at", "since", "from", "by", "until", "till", "for", "to", "during", "over",
      "between", "before", "after", "around", "back", "of", "as", "starting", "about")
 )  # fmt: skip
+_BETWEEN_VERBS = frozenset(("all", "both", "no", "longer"))
 _MOST_POSSESSORS = 5
 _FREQUENCIES = frozenset(("every", "each", "per"))
 _STANDS_ALONE = frozenset(("here", "there", "mine", "ours"))
@@ -118,7 +119,7 @@ def _opens_clause(words: list[Word], at: int) -> bool:
 def _is_auxiliary(words: list[Word], at: int) -> bool:
     word = words[at]
     ahead = next(
-        (w for w in words[at + 1 :] if w.tag != "RB" and w.lower not in ("all", "both")), None
+        (w for w in words[at + 1 :] if w.tag != "RB" and w.lower not in _BETWEEN_VERBS), None
     )
     if ahead is None or not ahead.is_verb:
         return False

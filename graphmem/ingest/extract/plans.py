@@ -7,6 +7,7 @@ from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.syntax import Clause
 from graphmem.ingest.extract.wording import HAPPENINGS, arguments_of, is_happening, what_follows
+from graphmem.language.terms import terms
 from graphmem.model.assertion import Argument, EventAssertion, Mention
 from graphmem.model.time import Period
 
@@ -42,18 +43,25 @@ def _plan_meant(
     reading: Reading, what: Mention, head: str, more: tuple[Argument, ...]
 ) -> EventAssertion | None:
     """The earlier plan that other words refer to: "your reservation" for "a table at Kyma"."""
-    names = {
-        mention.name for mention in (what, *(a.mention for a in more)) if mention.form == "name"
-    }
-    if any(known.head == head for known in reading.known_plans):
+    plans = reading.known_plans
+    if any(known.head == head for known in plans):
         return None
-    for known in reversed(reading.known_plans):
-        if names & {argument.mention.name for argument in known.arguments}:
-            return known
-    is_generic = (
-        head in ("reservation", "booking", "appointment", "visit", "slot") and " " not in what.name
-    )
-    return reading.known_plans[-1] if is_generic and reading.known_plans and not names else None
+    mentions = (what, *(argument.mention for argument in more))
+    words = set(terms(" ".join(mention.name for mention in mentions)))
+    closest = max(reversed(plans), key=lambda known: len(words & _words_of(known)), default=None)
+    if closest and words & _words_of(closest):
+        return closest
+    is_generic = head in listed("bookings") and " " not in what.name
+    return closest if is_generic and all(m.form != "name" for m in mentions) else None
+
+
+def _words_of(known: EventAssertion) -> set[str]:
+    return set(terms(" ".join((known.text, *(a.mention.name for a in known.arguments)))))
+
+
+def _is_planned(reading: Reading, what: Mention) -> bool:
+    words = set(terms(what.name))
+    return any(words and words <= _words_of(known) for known in reading.known_plans)
 
 
 def booking(
@@ -126,7 +134,7 @@ def plan_changed(reading: Reading, clause: Clause, mood: Mood) -> bool:
     if (
         (is_off or (clause.phrasal in listed("cancel_verbs") and is_over))
         and target
-        and is_happening(reading, target)
+        and (is_happening(reading, target) or _is_planned(reading, what))
     ):
         period = (
             reading.period_of(target, None)

@@ -89,7 +89,8 @@ def mark_lower_case_names(words: list[Word], ontology: Ontology) -> None:
             is_common = (
                 len(ontology.kinds_of(word.lemma)) > 1
                 or word.lemma in ontology.kinds
-                or word.lemma in listed("compound_heads") | listed("measures")
+                or word.lemma
+                in listed("compound_heads") | listed("measures") | listed("vague_nouns")
                 or word.entity in ("DATE", "TIME")
             )
             named = is_owned and bool(kinds & {"person", "pet"}) and word.tag in ("NN", "NNP")

@@ -1,5 +1,6 @@
 """The state of reading one message: who is meant, which sentence, and what was found so far."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
@@ -8,16 +9,20 @@ from graphmem.ingest.extract.mentions import Referents
 from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.syntax import Clause, Phrase
 from graphmem.ingest.extract.triggers import Triggers
+from graphmem.language.sentences import Span
 from graphmem.model.assertion import (
     AliasAssertion,
     Assertion,
     EventAssertion,
+    Extraction,
     FactAssertion,
     Mention,
 )
 from graphmem.model.message import Message
 from graphmem.model.time import Period
 
+Earlier = Sequence[tuple[Message, Extraction]]
+Sentence = tuple[Span, list[Clause]]
 _LONGEST_DURATION = 40_000  # days
 
 
@@ -37,6 +42,7 @@ class Reading:
     span: tuple[int, int] = (0, 0)
     corrects: bool = False
     reason: str = ""
+    request: str = ""  # for the assistant, the turn that it is replying to
     last_period: Period | None = None
     earlier_facts: list[FactAssertion] = field(default_factory=list)  # from the last turns
     known_plans: list[EventAssertion] = field(default_factory=list)
@@ -47,6 +53,11 @@ class Reading:
     @property
     def speaker(self) -> Mention:
         return self.referents.speaker
+
+    @property
+    def facts(self) -> list[FactAssertion]:
+        """Those of this message, so far."""
+        return [each for each in self.assertions if isinstance(each, FactAssertion)]
 
     @property
     def user(self) -> Mention:
@@ -84,7 +95,7 @@ class Reading:
     def held_as(self, subject: Mention, value: Mention) -> list[str]:
         """The predicates under which the conversation has tied this name to the subject."""
         words = set(value.name.lower().split())
-        facts = (a for a in (*self.known_facts, *self.assertions) if isinstance(a, FactAssertion))
+        facts = (*self.known_facts, *self.facts)
         found = (
             fact.predicate
             for fact in facts
@@ -92,7 +103,9 @@ class Reading:
             and fact.subject.name == subject.name
             and fact.modality == "asserted"
             and not fact.attribute
-            if fact.phase in ("holds", "begins") and words <= set(fact.object.name.lower().split())
+            if fact.phase in ("holds", "begins")
+            if words <= set(fact.object.name.lower().split())
+            or (value.form == fact.object.form == "thing" and value.noun == fact.object.noun)
         )
         return [
             p

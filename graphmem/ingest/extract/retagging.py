@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise, takewhile
 
-from graphmem.ingest.extract.lexicon import base_form, is_past_form, listed
+from graphmem.ingest.extract.lexicon import base_form, dictionary, is_past_form, listed
 from graphmem.ingest.extract.syntax import SUBJECT_PRONOUNS, Word
 from graphmem.model.ontology import Ontology
 
@@ -100,6 +100,25 @@ def _make_verb(word: Word) -> None:
     else:
         word.tag, word.lemma = "VBP", lower
     word.dep = "ROOT"
+
+
+def mend_unknown_words(words: list[Word], ontology: Ontology) -> None:
+    """A word that English has as no verb or adjective is a noun: "did parkrun", "take aspirin"."""
+    for before, word, following in zip(words, words[1:], [*words[2:], None], strict=False):
+        if word.is_name or not word.text.replace("-", "").isalpha():
+            continue
+        kinds = ontology.kinds_of(word.lower)
+        is_acting = before.lower in SUBJECT_PRONOUNS or before.tag in ("TO", "MD")
+        if word.tag in ("VB", "VBP") and not is_acting and "-" not in word.text:
+            if word.lemma not in dictionary("verb") and word.lemma not in ("be", "have", "do"):
+                word.tag, word.lemma = "NN", word.lower
+                before.tag = "VBD" if before.lower == "did" else before.tag
+        elif word.tag == "JJ" and before.lemma == "get" and re.search(r"-\w+ed$", word.text):
+            word.tag = "VBN"  # "got rear-ended"
+        elif word.tag in ("JJ", "RB") and len(kinds) > 1 and not kinds & {"diet", "language"}:
+            is_last = following is None or not following.is_noun
+            if is_last and word.lower not in dictionary("adj", "adv"):
+                word.tag = "NN"
 
 
 def mend_nouns(words: list[Word], ontology: Ontology) -> None:

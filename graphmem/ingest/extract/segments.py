@@ -1,5 +1,7 @@
 """Where a sentence breaks into parts, and where it turns into a question."""
 
+from itertools import takewhile
+
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.syntax import SUBJECT_PRONOUNS, Phrase
 
@@ -61,6 +63,9 @@ def _holds_on(before: list[Phrase], after: list[Phrase]) -> bool:
         return True
     if after[0].kind in ("time", "relative") or after[0].lower == "not":
         return after[0].kind == "relative" or not any(p.kind == "verb" for p in after[:4])
+    rest = list(takewhile(lambda p: p.kind not in ("comma", "stop"), after))
+    if after[0].lower in ("from", "to", "at") and all(p.kind != "verb" for p in rest):
+        return any(p.is_name for p in rest)  # "I switched banks, from Ally to Chase"
     if before[-1].kind != "noun":
         return False
     is_described = before[-1].is_name and len(before) > 1 and before[-2].head.lemma == "be"

@@ -64,6 +64,9 @@ _BRIEF_REPORT = re.compile(
     r"\b(?:booked|reserved|scheduled|confirmed|[Yy]ou have an?)\b.*\d|"
     r"^[\w' -]{2,40} is (?:on |at )?\S*\d|^(?:How|What) about \W?[A-Z]"
 )
+_NAME_OR_DATE = re.compile(
+    r" (?!I\b)[A-Z]|\d|tomorrow|next week|^[A-Z]\w+(?:[,.]| is| has| and| by| would)"
+)
 _START = r"(?:^|(?<=[.!] ))"
 _ADVICE = (
     r"\bI(?:['’]d| would)?(?: \w+ly)? (?:recommend|suggest)\b|\bI(?:['’]d| would) "
@@ -130,7 +133,17 @@ def may_hold_name(text: str) -> bool:
     return len(text) < 60 or bool(_CAPITAL.search(text))
 
 
-def _assistant_spans(text: str) -> Iterator[Span]:
+def _assistant_spans(text: str) -> list[Span]:
+    spans = set(reported_spans(text))
+    if len(text) <= BRIEF_REPLY:
+        own = _own_words(text)
+        telling = ((a, b) for a, b in sentence_spans(own) if _NAME_OR_DATE.search(own, a, b))
+        spans.update((a, b) for a, b in telling if _is_prose(own[a:b]))
+    return sorted(spans)
+
+
+def reported_spans(text: str) -> Iterator[Span]:
+    """The sentences in which the assistant tells what it did or advises."""
     is_brief = len(text) <= BRIEF_REPLY
     if not (is_brief or _report().search(text)):
         return

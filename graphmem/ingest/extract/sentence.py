@@ -1,6 +1,6 @@
 """Applies the rules to the clauses of one sentence."""
 
-from graphmem.ingest.extract import attributes, copulas, events, fragments, states
+from graphmem.ingest.extract import attributes, copulas, events, fragments, states, successions
 from graphmem.ingest.extract.changes import change
 from graphmem.ingest.extract.dating import spread_dates
 from graphmem.ingest.extract.lexicon import listed
@@ -60,7 +60,7 @@ def _read_clause(reading: Reading, clause: Clause, mood: Mood) -> bool:
     """Gives whether the clause told of an event."""
     subjects = reading.subjects(clause)
     subject = subjects[0] if subjects else None
-    if fragments.holder_of_changed_role(reading, clause, mood):
+    if successions.holder_of_changed_role(reading, clause, mood):
         return False
     if subject is None:
         if (
@@ -79,6 +79,12 @@ def _read_clause(reading: Reading, clause: Clause, mood: Mood) -> bool:
             | copulas.copula(reading, clause, mood, each)
             | copulas.having_someone(reading, clause, mood, each)
         )
+    if (
+        reading.message.role == "assistant"
+        and clause.subjects
+        and clause.subjects[0].determiner == "your"
+    ):
+        stated = copulas.copula(reading, clause, mood, subject, describing=subject.form == "role")
     stated = stated or fragments.first_or_last_day(reading, clause, mood)
     has_value = (
         attributes.attribute(reading, clause, mood, subject)
@@ -89,7 +95,7 @@ def _read_clause(reading: Reading, clause: Clause, mood: Mood) -> bool:
         states.habit(reading, clause, mood, subject)
     if reading.message.role == "user":
         fragments.own_car_or_phone(reading, clause, mood)
-    fragments.note_changed_role(reading, clause, mood)
+    successions.note_changed_role(reading, clause, mood)
     decided_against(reading, clause, mood)
     mused_on(reading, clause)
     if clause.lemma in ("be", "live", "own") and (stated or has_value):
@@ -100,10 +106,10 @@ def _read_clause(reading: Reading, clause: Clause, mood: Mood) -> bool:
 
 
 def _read_implied(reading: Reading, clause: Clause) -> None:
-    fragments.added_to_list(reading, clause)
+    fragments.added_to_list(reading, clause, mood_of(clause))
     implied = fragments.with_i_am(clause)
     mood = mood_of(implied) if implied else None
-    if implied and mood and not fragments.holder_of_changed_role(reading, implied, mood):
+    if implied and mood and not successions.holder_of_changed_role(reading, implied, mood):
         states.triggered_facts(reading, implied, mood, reading.speaker)
         copulas.copula(reading, implied, mood, reading.speaker, describing=False)
 

@@ -1,6 +1,7 @@
 """What stands around a verb: its objects, prepositions and dates."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.syntax import SUBJECT_PRONOUNS, Clause, Phrase, Slot, Word
@@ -51,6 +52,7 @@ def fill_slots(clause: Clause) -> None:
             _add_slot(clause, phrase, role, joined=joined)
             role, joined = "", False
     clause.slots += place
+    _skip_portion(clause)
     _read_they_as_passive(clause)
     if gap and clause.lemma == "call" and clause.slots:
         clause.slots[0].role = "extra"
@@ -100,6 +102,16 @@ def _add_slot(clause: Clause, phrase: Phrase, role: str, *, joined: bool) -> Non
             else "extra"
         )
     clause.slots.append(Slot(role, phrase))
+
+
+def _skip_portion(clause: Clause) -> None:
+    """Who bought a pack of toner bought toner."""
+    for slot, following in pairwise(clause.slots):
+        is_portion = slot.phrase.head.lemma in listed("portions") and not slot.phrase.name
+        if is_portion and following.role == "of" and slot.phrase.determiner:
+            following.role = slot.role
+            clause.slots.remove(slot)
+            return
 
 
 def _read_have_got(clause: Clause) -> None:

@@ -286,7 +286,7 @@ def _phase_of_state(clause: Clause, mood: Mood, timing: Timing, trigger: Trigger
         return None if timing.period and timing.period.days < 28 else "held"
     if verb == "have" and mood.perfect:
         return "holds"
-    if mood.perfect and "always" in clause.adverbs:
+    if (mood.perfect or clause.sibling) and "always" in clause.adverbs:
         return "holds"
     if timing.until or verb in listed("lasting_verbs"):
         is_one_day = timing.period is not None and timing.period.days < 7 and not timing.until
@@ -367,6 +367,8 @@ def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> boo
     for slot in clause.slots:
         value = reading.referents.of(slot.phrase)
         is_listed = slot is first or (slot.joined and slot.role == first.role)
+        if not is_listed and slot.role in ("at", "for") and value and value.form == "name":
+            reading.fact(subject, f"{clause.lemma}_{slot.role}", value, **told)
         if (
             is_listed
             and value

@@ -11,7 +11,7 @@ from graphmem.model.time import Period
 _FROM_THAT = re.compile(
     r"\b(?:(?P<count>the|a|\w+) (?P<unit>day|night|morning|evening|week)s? "
     r"(?:(?P<way>before|after)(?: that|(?=[,.;!]|$| (?:I|we)\b))|(?P<on>later|earlier)\b)"
-    r"|the (?P<step>next|following|previous) (?:day|morning|night|evening)\b"
+    r"|the (?:very )?(?P<step>next|following|previous) (?:day|morning|night|evening)\b"
     r"|(?P<same>(?:the|that) same (?:day|night|evening)|"
     r"(?:later )?that (?:day|night|evening|afternoon))\b)",
     re.IGNORECASE,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from graphmem.ingest.extract.lexicon import listed, table
 from graphmem.ingest.extract.syntax import Clause, Slot
 from graphmem.model.assertion import Phase
 from graphmem.model.ontology import Ontology
@@ -56,6 +57,16 @@ class Triggers:
 def _wordings(clause: Clause, slot: Slot) -> Iterator[str]:
     assert clause.verb is not None
     verbs = [clause.phrasal]
+    if plainer := table("plainer_verbs").get(clause.phrasal):
+        verbs.append(plainer)
+    if clause.particle in ("back", "over", "up", "down", "out", "in") and slot.role in (
+        "to",
+        "in",
+        "into",
+    ):
+        verbs.append(table("plainer_verbs").get(clause.lemma, clause.lemma))
+    if clause.lemma == "stay" and clause.verb.tag in ("VBP", "VBZ") and not clause.times:
+        verbs.append("live")  # as in Scotland, India and South Africa
     if clause.is_passive:
         helper = "get" if clause.auxiliaries[-1].lemma == "get" else "be"
         verbs.insert(0, f"{helper} {clause.verb.lower}")
@@ -68,10 +79,12 @@ def _wordings(clause: Clause, slot: Slot) -> Iterator[str]:
             yield verb
         for role in ("in", "at", "to") if slot.role == "there" else (slot.role,):
             if middle is not None:
+                if [word.lower for word in middle.core] == ["second", "job"]:
+                    return  # beside the first, and not in its place
                 yield f"{verb} {middle.head.lemma} {role}"
                 yield f"{verb} {middle.head.lower} {role}"
                 yield f"{verb} {middle.lower} {role}"
-                if middle.head.lemma in ("role", "position", "gig", "post", "internship"):
+                if middle.head.lemma in listed("job_nouns"):
                     yield f"{verb} job {role}"
             if (
                 middle is None
@@ -79,9 +92,3 @@ def _wordings(clause: Clause, slot: Slot) -> Iterator[str]:
                 or clause.lemma in ("work", "teach", "study", "live")
             ):
                 yield f"{verb} {role}"
-                if clause.particle in ("back", "over", "up", "down", "in") and clause.lemma in (
-                    "move",
-                    "relocate",
-                    "live",
-                ):
-                    yield f"{clause.lemma} {role}"

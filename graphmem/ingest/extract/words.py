@@ -5,7 +5,12 @@ from typing import TYPE_CHECKING
 
 from graphmem.ingest.extract.lexicon import amount, base_form, dictionary
 from graphmem.ingest.extract.proper_names import mark_lower_case_names, mark_names
-from graphmem.ingest.extract.retagging import mend_clitics, mend_nouns, mend_verbs
+from graphmem.ingest.extract.retagging import (
+    mend_clitics,
+    mend_nouns,
+    mend_unknown_words,
+    mend_verbs,
+)
 from graphmem.ingest.extract.spelling import PLACEHOLDER, Respelled
 from graphmem.ingest.extract.syntax import CLITICS, Word
 from graphmem.model.ontology import Ontology
@@ -42,6 +47,7 @@ def words_of(doc: "Doc", source: Respelled, ontology: Ontology) -> list[Word]:
     mend_clitics(words)
     mend_verbs(words, ontology)
     mend_nouns(words, ontology)
+    mend_unknown_words(words, ontology)
     mark_lower_case_names(words, ontology)
     return words
 

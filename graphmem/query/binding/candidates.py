@@ -15,6 +15,7 @@ from graphmem.query.inquiry import Inquiry
 RECENT = 40  # claims of one entity that are compared whatever their words
 SERIES = 500  # claims of one entity under the same predicate, verb or noun
 PASSAGES = 16
+_TURNS_BACK = 3
 _REPLY = timedelta(hours=12)
 
 
@@ -40,14 +41,15 @@ def candidates(
 
 
 def surroundings(claim: Claim, inquiry: Inquiry) -> str:
-    """The message that first told of a claim, after the one that it replied to."""
+    """The message that first told of a claim, after those that led up to it."""
     ids = [evidence.message_id for evidence in claim.record.evidence[:1]]
-    earlier = [link.previous_id for link in inquiry.get(Succession, ids)]
-    found = inquiry.get(Message, [*earlier, *ids])
+    for _ in range(_TURNS_BACK):
+        ids[:0] = [link.previous_id for link in inquiry.get(Succession, ids[:1])]
+    found = inquiry.get(Message, dict.fromkeys(ids))
     if not found:
         return ""
     *before, own = found
-    replied = [m for m in before if m.speaker != own.speaker and own.said_at - m.said_at < _REPLY]
+    replied = [message for message in before if own.said_at - message.said_at < _REPLY]
     return " ".join(message.content[:LONGEST_QUOTE] for message in (*replied, own))
 
 

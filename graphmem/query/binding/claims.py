@@ -90,6 +90,14 @@ class Claim:
         return any(evidence.speaker == ASSISTANT for evidence in self.record.evidence[:1])
 
     @property
+    def leans_on_context(self) -> bool:
+        """A request names part of what the assistant did, and "I haven't applied" names nothing."""
+        is_bare_denial = (
+            isinstance(self.record, Event) and self.record.status == "denied" and not self.parts
+        )
+        return self.is_the_assistants or is_bare_denial
+
+    @property
     def is_mutual(self) -> bool:
         return isinstance(self.record, Fact) and self.predicate.inverse == self.record.predicate
 

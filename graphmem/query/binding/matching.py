@@ -132,6 +132,7 @@ class Matcher:
         if score < WEAKEST or (verb.phase == "ends" and not _has_ended(claim.record)):
             return []
         if self.wanted is None:
+            score *= 0.85 if self._leaves_all_out(claim, verb) else 1.0
             score *= 1.0 if self._names_its_object(claim) else 0.9 if covers else 0.95
             return [Match(claim, score, verb.phase)] if anchored else []
         return [
@@ -140,9 +141,14 @@ class Matcher:
             if score * fit >= WEAKEST
         ]
 
+    def _leaves_all_out(self, claim: Claim, verb: VerbFit) -> bool:
+        """Every noun asked was one that may be left out, and was: "lose my job" and a lost pet."""
+        words = [word for word in self.asked.words if not is_light(word)]
+        return bool(words) and not any(w in verb.spent or self._cover(w, claim) for w in words)
+
     def _may_match(self, claim: Claim) -> bool:
         """A quick test that spares most claims the slow ones: some word must be in the claim."""
-        if not self.telling or claim.is_the_assistants:
+        if not self.telling or claim.leans_on_context:
             return True
         is_state = isinstance(claim.record, Fact) and not self.names
         return is_state or any(self._cover(word, claim) for word in self.telling)
@@ -197,8 +203,7 @@ class Matcher:
         return _QUOTED if word in claim.quoted or other_names(word) & claim.quoted else 0.0
 
     def _was_asked_for(self, claim: Claim) -> bool:
-        """What the assistant did is partly named by the request that it answered."""
-        if not claim.is_the_assistants:
+        if not claim.leans_on_context:
             return False
         around = set(stems(surroundings(claim, self.inquiry)))
         around |= stemmed("optional") | {other for word in around for other in other_names(word)}

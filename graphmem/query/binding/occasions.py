@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from graphmem.model.graph import Fact
+from graphmem.model.graph import Event, Fact
 from graphmem.model.time import TICK, Period
 from graphmem.query.binding.binder import TIE, actual, best, bind
 from graphmem.query.binding.matching import Match
@@ -124,9 +124,22 @@ def _same_happening(match: Match, other: Match) -> bool:
         return False
     told = {(e.message_id, e.quote) for e in other.record.evidence}
     if not any((e.message_id, e.quote) in told for e in match.record.evidence):
-        return False
+        return _is_retold(match, other)
     things, others = ({part.entity.id for part in m.claim.parts} for m in (match, other))
     return isinstance(match.record, Fact) or things <= others or others <= things
+
+
+def _is_retold(match: Match, other: Match) -> bool:
+    """Two messages that put like things on one day, under any verbs, tell of one happening."""
+    pair = (match, other)
+    if not all(isinstance(m.record, Event) and m.period and m.period.days == 1 for m in pair):
+        return False
+    sources = [{evidence.message_id for evidence in m.record.evidence} for m in pair]
+    names = [{part.entity.id for part in m.claim.parts if part.entity.named} for m in pair]
+    is_again = any({"anoth", "again", "second"} & m.claim.quoted for m in pair)
+    is_later = match.record.said_at.date() != other.record.said_at.date()
+    is_apart = sources[0] & sources[1] or (all(names) and names[0] != names[1])
+    return not is_apart and (is_later or not is_again)
 
 
 def _is_stative(about: Description) -> bool:

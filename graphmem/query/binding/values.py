@@ -23,6 +23,7 @@ _PLACING = ("in", "at", "to", "into", "from", "near", "on", "around")
 # Measured on MiniLM: a name and its sentence have a cosine of 0.22 to 0.6 with their own kind,
 # which may trail a wrong kind by 0.1; where they plainly are of one kind, others trail by 0.3.
 _ALIKE, _BEHIND = 0.18, 0.13
+_AKIN = 0.4
 _category_vectors: dict[str, Vector] = {}
 
 
@@ -35,7 +36,7 @@ def fit_value(
     """
     if wanted.named and not part.entity.named:
         return 0.0
-    fit = _fit_noun(wanted.noun, part, claim, inquiry) if wanted.noun else 1.0
+    fit = _fit_noun(wanted, part, claim, inquiry) if wanted.noun else 1.0
     if fit is None:
         fit = _guess(wanted.noun, part, claim, inquiry) if guessing else 0.0
     return fit and fit * _fit_sort(wanted, part, claim) * _fit_role(wanted, part, claim)
@@ -46,8 +47,9 @@ def is_kind(noun: str, part: Part) -> bool:
     return any(word in known or other_names(word) & known for word in stems(noun)[-1:])
 
 
-def _fit_noun(noun: str, part: Part, claim: Claim, inquiry: Inquiry) -> float | None:
+def _fit_noun(wanted: Wanted, part: Part, claim: Claim, inquiry: Inquiry) -> float | None:
     """None where nothing is known either way."""
+    noun = wanted.noun
     *modifiers, head = stems(noun) or [""]
     is_country = part.entity.name.lower().removeprefix("the ") in words("binding", "countries")
     if noun == "country" or (is_country and noun in ("city", "town")):
@@ -61,10 +63,16 @@ def _fit_noun(noun: str, part: Part, claim: Claim, inquiry: Inquiry) -> float | 
     missing = {word for word in modifiers if not _among(word, known)}
     if fit == 0 or not missing:
         return fit
-    if fit and not missing <= claim.quoted:
+    if not missing <= claim.quoted:
         around = frozenset(stems(surroundings(claim, inquiry)))
         missing = {word for word in missing if not _among(word, around)}
-    return fit and fit * 0.87 if missing <= claim.quoted else 0.0
+    if missing <= claim.quoted:
+        return fit and fit * 0.87
+    # The asker of "which campus groups am I in?" knows what kind they are.
+    is_glossed = (
+        wanted.plural and claim.predicate.cardinality == "many" and bool(claim.predicate.phrase)
+    )
+    return fit * 0.8 if fit and is_glossed and claim.predicate.object != "person" else 0.0
 
 
 def _is_its_attribute(asked: set[str], claim: Claim) -> bool:
@@ -100,8 +108,14 @@ def _fit_head(noun: str, head: str, part: Part, claim: Claim) -> float | None:
             return 0.9
     if claim.predicate.object == "person" and not _may_name(last, claim):
         return 0.0
-    if is_kind(noun, part):
+    if is_kind(noun, part) or _is_kind_of_role(head, part, claim):
         return 0.94
+    if last in words("binding", "anywhere") and _type_of(part, claim) in (
+        "organization",
+        "group",
+        "school",
+    ):
+        return 0.86
     asked_type = type_asked_by(last)
     if asked_type == _type_of(part, claim) and (
         asked_type != "organization"
@@ -115,6 +129,13 @@ def _fit_head(noun: str, head: str, part: Part, claim: Claim) -> float | None:
     if part.kinds and (last in claim.ontology.kinds or kinds(last, claim.ontology)):
         return 0.0
     return None
+
+
+def _is_kind_of_role(head: str, part: Part, claim: Claim) -> bool:
+    """A son is a child, though he was only ever called a boy."""
+    own = claim.predicate.nouns[:1] if part.role == "object" and claim.is_relation else ()
+    above = frozenset(stems(" ".join(k for noun in own for k in claim.ontology.kinds_of(noun))))
+    return _among(head, above - {"person", "job"})
 
 
 def _may_name(noun: str, claim: Claim) -> bool:
@@ -136,13 +157,22 @@ def _guess(noun: str, part: Part, claim: Claim, inquiry: Inquiry) -> float:
     nearness = float(evidence @ inquiry.vector(noun))
     if _among(stems(noun)[-1], frozenset(stems(around))):
         fit = 0.86
-    elif nearness < float(np.max(_categories(inquiry) @ evidence)) - _BEHIND:
+    elif nearness < _nearest_rival(noun, evidence, inquiry) - _BEHIND:
         return 0.0
     elif nearness >= _ALIKE:
         fit = GUESS
     else:
-        return 0.7 if part.role == "object" and part.entity.named else 0.0
+        return 0.76 if part.role in ("object", "to", "at") and part.entity.named else 0.0
+    if not part.entity.named and any(other.entity.named for other in claim.parts):
+        fit -= 0.1  # "which train?" is not answered by "two seats"
     return fit + 0.03 * (asked_type == _type_of(part, claim)) + 0.2 * (nearness - _ALIKE)
+
+
+def _nearest_rival(noun: str, evidence: Vector, inquiry: Inquiry) -> float:
+    """The best fit among the kinds that are not the noun in another word, as film is for show."""
+    categories = _categories(inquiry)
+    rivals = categories[categories @ inquiry.vector(noun) < _AKIN]
+    return float(np.max(rivals @ evidence, initial=0.0))
 
 
 def _categories(inquiry: Inquiry) -> Vector:

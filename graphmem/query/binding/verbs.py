@@ -169,9 +169,10 @@ def _fit_event(asked: Asked, claim: Claim, event: Event) -> VerbFit:
             return VerbFit(0.9, specific and not is_light(told.stem), spent=spent)
     if not is_light(asked.verb) and _named_by_noun(asked, claim):
         return VerbFit(0.88, True)
-    if meant & senses("book", ()) and (
-        is_light(asked.verb) or asked.verb in stemmed("attending_verbs")
-    ):
+    is_arranging = meant & senses("book", ()) or (
+        claim.is_the_assistants and told.stem in ("make", "get") and claim.is_actual
+    )
+    if is_arranging and (is_light(asked.verb) or asked.verb in stemmed("attending_verbs")):
         return VerbFit(
             0.86 if asked.verb in ("get", "make", "use") else 0.66
         )  # a booking is no flight
@@ -186,6 +187,12 @@ def _fit_event(asked: Asked, claim: Claim, event: Event) -> VerbFit:
         return VerbFit(0.86 if is_light(told.stem) else 0.7)
     if None not in phases:
         return VerbFit(0.8)
+    if (
+        told.stem in ("do", "have", "finish", "complet")
+        and "event" in claim.kinds
+        and asked.verb in stemmed("undergoing_verbs")
+    ):
+        return VerbFit(0.84)  # "another marathon yesterday" was run
     return VerbFit(0.7) if asked.verb in claim.quoted else NO_FIT
 
 

@@ -4,7 +4,7 @@ from typing import Literal
 
 from graphmem.model.graph import Entity
 from graphmem.model.results import Answer
-from graphmem.query.binding.occasions import adopt, within
+from graphmem.query.binding.occasions import adopt, window, within
 from graphmem.query.binding.series import series_of
 from graphmem.query.description import Description, Wanted
 from graphmem.query.inquiry import Inquiry
@@ -22,7 +22,14 @@ class ChangePlan(BasePlan):
 
     def run(self, inquiry: Inquiry) -> Answer | None:
         found = series_of(self.about, self.wanted, inquiry)
-        found = within([m for m in found if m.is_state], self.about.timing, inquiry)
+        found = [match for match in found if match.is_state]
+        if self.report == "times" and self.about.timing and len(found) > 1:
+            period = window(self.about.timing, inquiry)
+            first = next((n for n, m in enumerate(found) if n and m.latest.overlaps(period)), 0)
+            later = [match for match in found[1:] if match.latest.overlaps(period)]
+            found = [found[first - 1], *later] if later else []
+        else:
+            found = within(found, self.about.timing, inquiry)
         values = [match.value for match in found if match.value]
         if len(values) < 2 or len({match.record.group for match in found}) > 1:
             return None

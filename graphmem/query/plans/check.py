@@ -7,7 +7,7 @@ from graphmem.model.graph import Event, Evidence, Fact
 from graphmem.model.results import Answer
 from graphmem.model.time import Period
 from graphmem.query.binding.binder import TIE, WIDE, actual, best, bind, holding
-from graphmem.query.binding.lexicon import phase_of, stems
+from graphmem.query.binding.lexicon import is_light, phase_of, stems
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.occasions import UNSURE, adopt, anchor, window, within
 from graphmem.query.binding.sentences import only_supposed, said_both_ways, said_to_be_over
@@ -58,7 +58,8 @@ class CheckPlan(BasePlan):
             return self._verdict(False, kept[:1], inquiry)
         if not found:
             return self._another_value(period, inquiry) or self._never_told_so(inquiry)
-        arranged = self.planned or (timing is not None and timing.period is not None)
+        is_dated = timing is not None and timing.period is not None
+        arranged = self.planned or (is_dated and is_light(" ".join(stems(self.about.verb))))
         true = [m for m in found if m.claim.is_actual or (arranged and m.claim.is_planned)]
         untrue = [match for match in found if match not in true]
         if not true or (untrue and true[0].score < untrue[0].score - 3 * TIE):

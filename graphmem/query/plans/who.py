@@ -24,15 +24,17 @@ class WhoPlan(BasePlan):
     about: Description
     wanted: Wanted = Wanted(sort="person")
     past: bool = False
+    intended: bool = False  # it asks who planned it, or wanted to
 
     def run(self, inquiry: Inquiry) -> Answer | None:
         if not self.about.words and is_light(stem(self.about.verb)):
             return None
         timing = self.about.timing
         period = window(timing, inquiry) if timing else None
-        bound = actual(bind(self.about.but(subject=None), inquiry))
+        bound = bind(self.about.but(subject=None), inquiry)
+        bound = [m for m in bound if m.claim.is_intended] if self.intended else actual(bound)
         found = best(filter(self._may_be_meant, bound), 3 * TIE)
-        if states := [match for match in found if match.is_state]:
+        if not self.intended and (states := [match for match in found if match.is_state]):
             held = holding(states, period, inquiry)
             found = held or (states if self.past and not timing else [])
         else:

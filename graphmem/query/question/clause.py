@@ -68,9 +68,18 @@ class Clause:
         while start < len(lower):
             options = starts.get(lower[start], ())
             size = next((len(p) for p in options if lower[start : start + len(p)] == p), 0)
+            if size and self._is_a_journey(start, size):
+                size = 0
             if size:
                 yield start, start + size
             start += size or 1
+
+    def _is_a_journey(self, start: int, size: int) -> bool:
+        """ "Going to" tells of the future only before a verb."""
+        if (self.word(start), size) != ("going", 2) or self.word(start + 1) != "to":
+            return False
+        following = self.tokens[start + 2 : start + 3]
+        return not following or is_name(following[0]) or following[0].pos_ not in ("VERB", "AUX")
 
     def find(self, key: str) -> tuple[int, int] | None:
         return next(self.spans(data("questions")[key]), None)

@@ -73,6 +73,8 @@ def _described_subject(
     """ "the mother of my husband" and "the company I work for", with a verb still to come."""
     start = next((i for i, token in enumerate(clause) if not _is_aux(token)), 0)
     noun_end = _role_end(clause, start + 1)
+    names = (i for i in range(start + 2, noun_end) if is_name(clause.tokens[i]))
+    noun_end = next((i for i in names if not is_name(clause.tokens[i - 1])), noun_end)
     if clause.word(start) != "the" or not start or noun_end >= len(clause) - 1:
         return None
     noun = clause[start + 1 : noun_end].text

@@ -42,6 +42,8 @@ def focus(question: str) -> Focus | None:
     text, tagged = _TAG.subn("", text)
     text, embedded = re.subn(r"^(?:whether|is it true that|if(?!.*,))\s+", "", text, flags=re.I)
     text = _plainly(text)
+    if _pattern("reporting", r"\b(?:{})\b").search(text):  # "who did you say it would be?"
+        text = re.sub(r"^(\w+)(.*) would be\b", r"\1 is\2", text).replace(" would ", " will ")
     text = _pattern("reporting", r"\s*\b(?:{})\b").sub("", _asking_part_first(text))
     text = _UNMARKED.sub(r"\1 is", re.sub(r"\bi\b", "I", text)).strip(" ,.?!")
     if not text:

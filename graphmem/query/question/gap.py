@@ -1,5 +1,6 @@
 """The phrase that asks: "which city", "how many weeks", "who ... with"."""
 
+import re
 from typing import Literal, NamedTuple
 
 from graphmem.query.description import Sort, Wanted
@@ -148,9 +149,9 @@ def _what(before: Clause, after: Clause, preposition: str) -> Gap:
         return Gap("when", after)
     if not wanted.noun and after.word(0) in ("is", "was", "were", "'s") and after.word(1) == "the":
         dated, tail = noun_phrase(after[1:].without("earliest", "latest"))
-        if dated.noun.removeprefix("exact ") in words("questions", "date_nouns"):
+        if _bare(dated.noun) in words("questions", "date_nouns"):
             return Gap("when", tail, unit=dated.noun)
-    if wanted.noun.removeprefix("exact ") in words("questions", "date_nouns"):
+    if _bare(wanted.noun) in words("questions", "date_nouns"):
         if rest[:3].text.lower() == "of the week":
             return Gap("when", before + rest[3:], unit="weekday")
         return Gap("when", before + rest, unit=wanted.noun)
@@ -158,6 +159,10 @@ def _what(before: Clause, after: Clause, preposition: str) -> Gap:
         wanted = Wanted()
     wanted = wanted.model_copy(update={"preposition": preposition or _stranded(rest)})
     return Gap("value", before + rest, wanted)
+
+
+def _bare(noun: str) -> str:
+    return re.sub(r"^(?:exact|new|actual|confirmed|revised|updated|rescheduled) ", "", noun)
 
 
 def _measure(clause: Clause) -> Gap | None:

@@ -31,6 +31,8 @@ def find_options(clause: Clause, dates: Dates, *, of_people: bool) -> list[Descr
         if shared.subject is None and all(people):
             pairs = zip(people, parts, strict=True)
             return [shared.but(subject=person, text=part.text) for person, part in pairs]
+    if parts[-1].word(len(parts[-1].without("earliest", "latest")) - 1) in ("come", "happen"):
+        parts[-1] = parts[-1].without("happening")  # "did A or B come first?"
     options = [described(part, dates, shared.subject) for part in parts]
     if any(option.is_empty for option in options):
         return []
@@ -165,4 +167,6 @@ def _sharing(option: Description, shared: Description) -> Description:
     if own := option.subject:
         names = names if own.name == "me" else (own.name, *names)
         words = (*" ".join((*names, *own.roles)).lower().split(), *words)
-    return shared.but(words=(*shared.words, *words), names=names, text=option.text)
+    # In "rank the parks: Zion, Acadia", the plural only says what the names are.
+    kept = [word for word in shared.words if not (names and word.endswith("s"))]
+    return shared.but(words=(*kept, *words), names=names, text=option.text)

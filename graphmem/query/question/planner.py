@@ -68,17 +68,18 @@ def _when(parts: Parts) -> Iterator[BasePlan]:
     elif bound in ("until", "till") or main.without("fillers").has("stopping"):
         edge = "end"
     planned = parts.is_arranged or (parts.tense == "present" and edge == "whole")
-    plan = plans.WhenPlan(
-        about=parts.about(), which=which, planned=planned, edge=edge, unit=parts.gap.unit
-    )
-    if main.has("arranging") and planned:
+    about = parts.about()
+    planned |= about.subject == Reference(name=ASSISTANT) and "for" in about.particles
+    plan = plans.WhenPlan(about=about, which=which, planned=planned, edge=edge, unit=parts.gap.unit)
+    if planned and (main.has("arranging", "expecting") or plan.about.verb == "get"):
         yield plan.model_copy(update={"about": _arrangement(parts)})
     yield plan
 
 
 def _arrangement(parts: Parts) -> Description:
     """What was booked or moved is the user's, whoever arranged it."""
-    about = parts.about("arranging")
+    about = parts.about("arranging", "expecting")
+    about = about.but(verb="") if about.verb == "get" else about
     return about.but(subject=None) if about.subject == Reference(name=ASSISTANT) else about
 
 
@@ -89,6 +90,10 @@ def _duration(parts: Parts) -> Iterator[BasePlan]:
     if parts.main.has("changing") or parts.main.index("move", "moved", "pushed") is not None:
         changed, wanted = asked(parts, "changing", "arranging")
         yield plans.ChangePlan(about=changed, wanted=wanted, report="difference")
+    if (abstaining := parts.main.find("abstaining")) and parts.tense == "perfect":
+        given_up = describe(parts.main[abstaining[1] :]).but(subject=about.subject)
+        for verb in ("quit", "have"):  # since it was given up, or else since the last one
+            yield plans.BetweenPlan(first=given_up.but(verb=verb), unit=unit)
     if (rest.index("between", "apart", "separate", "separated") is not None or about.is_empty) and (
         pair := find_pair(rest.without("lasting"), parts.dates)
     ):
@@ -205,9 +210,11 @@ def _check(parts: Parts) -> Iterator[BasePlan]:
         negated=parts.main.has("negating"),
         which_side=parts.either_side,
     )
-    yield plan
-    if parts.main.has("arranging"):
-        yield plan.model_copy(update={"about": _arrangement(parts), "planned": True})
+    arranged = plan.model_copy(update={"about": _arrangement(parts), "planned": True})
+    is_kept = parts.main.has("keeping") and about.timing is not None
+    yield from [arranged, plan] if is_kept else [plan]
+    if parts.main.has("arranging") and not is_kept:
+        yield arranged
 
 
 def _choice(parts: Parts) -> Iterator[BasePlan]:

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from typing import Literal
 
 from graphmem.model.assertion import ASSISTANT
+from graphmem.model.ontology import default_ontology
 from graphmem.query import plans
+from graphmem.query.binding.lexicon import is_animate
 from graphmem.query.description import Description, Reference, Timing, Wanted
 from graphmem.query.plans.base import BasePlan
 from graphmem.query.question.asked import as_attribute, asked
 from graphmem.query.question.clause import Clause
 from graphmem.query.question.describe import describe
 from graphmem.query.question.parts import Parts
+from graphmem.resources import words
 
 Side = Literal["previous", "next"]
 Keep = Literal["all", "first", "last"]
@@ -23,7 +26,10 @@ def value_plans(parts: Parts) -> Iterator[BasePlan]:
     about, wanted = asked(parts)
     if parts.main.has("intending"):
         intent, gap = asked(parts, "intending")
-        yield plans.ValuePlan(about=intent, wanted=gap, intended=True)
+        if parts.asks_for_subject:
+            yield plans.WhoPlan(about=intent, wanted=gap, intended=True)
+        else:
+            yield plans.ValuePlan(about=intent, wanted=gap, intended=True)
     if parts.asks_for_events:
         yield from _happenings(parts, about)
         return
@@ -41,8 +47,13 @@ def value_plans(parts: Parts) -> Iterator[BasePlan]:
         yield from series_plans(parts, about, wanted.model_copy(update={"noun": "employer"}))
     if wanted.noun and about.subject == Reference(name=ASSISTANT) and not about.words:
         yield from series_plans(parts, about.but(subject=Reference(), verb=""), wanted)
-    if wanted.sort == "quantity" and (attribute := as_attribute(parts)):
+    is_amount = wanted.sort == "quantity" or (
+        about.verb in ("pay", "earn", "weigh") and not wanted.noun
+    )
+    if is_amount and (attribute := as_attribute(parts)):
         yield from series_plans(parts, *attribute)
+    if about.verb == "stay" and (parts.tense != "past" or wanted.noun in ("city", "town")):
+        yield from series_plans(parts, about.but(verb="live"), wanted)
 
 
 def series_plans(parts: Parts, about: Description, wanted: Wanted) -> Iterator[BasePlan]:
@@ -58,6 +69,8 @@ def series_plans(parts: Parts, about: Description, wanted: Wanted) -> Iterator[B
             newest_first=parts.is_newest_first,
             repeats=parts.is_ordering,
         )
+    elif timing and timing.relation == "before" and _is_the_change(timing):
+        yield plans.NeighbourPlan(about=timeless, wanted=wanted)
     elif timing and timing.relation in _SIDES and not main.has("earliest"):
         side = _SIDES[timing.relation]
         yield plans.NeighbourPlan(about=timeless, wanted=wanted, side=side, pivot=timing)
@@ -75,6 +88,14 @@ def series_plans(parts: Parts, about: Description, wanted: Wanted) -> Iterator[B
     else:
         yield from _by_another_value(parts, about, wanted)
         yield plans.ValuePlan(about=about, wanted=wanted, past=parts.tense != "present")
+
+
+def _is_the_change(timing: Timing) -> bool:
+    """ "Before the increase" and "before it went up" ask for the value before this one."""
+    event = timing.event
+    said = {event.verb, *event.words} - {"", "go", "be"} if event else set()
+    is_own = event is not None and not event.names_another and bool(said or event.particles)
+    return is_own and said <= words("questions", "changing") | words("questions", "changes")
 
 
 def identity_plans(parts: Parts) -> Iterator[BasePlan]:
@@ -136,6 +157,8 @@ def _who(parts: Parts, about: Description) -> Iterator[BasePlan]:
             subject=Reference(name=subject.name, roles=subject.roles[:-1]), timing=about.timing
         )
         yield from series_plans(parts, owner, Wanted(noun=f"{subject.roles[-1]} {about.verb}"))
+        if not is_animate(subject.roles[-1], default_ontology()):
+            yield from series_plans(parts, owner, Wanted(noun=about.verb, sort="person"))
 
 
 def _replacement(parts: Parts) -> Iterator[BasePlan]:

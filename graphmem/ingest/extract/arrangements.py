@@ -1,0 +1,57 @@
+"""What the assistant says is set for a date to come, however it words that."""
+
+import re
+
+from graphmem.ingest.extract.plans import plan
+from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.syntax import Clause
+from graphmem.ingest.extract.wording import HAPPENINGS, arguments_of
+from graphmem.model.assertion import Argument, EventAssertion
+
+_MOVED = re.compile(
+    r"\b(?:now|instead|resched\w+|rebooked|moved|pushed|changed|switched|shifted|bumped|swapped|"
+    r"postponed|brought forward|new (?:date|time|slot))\b",
+    re.IGNORECASE,
+)
+_OFF = re.compile(r"\b(?:cancell?ed|called off|no longer|unavailable|fully booked|full)\b", re.I)
+_ERRAND = re.compile(
+    r"\b(?:book|reserve|schedule|order|arrange|find|get|need|set|sort|move|push|send|buy|hire|"
+    r"lock|line|organi[sz]e|can(?:'t| we| you| they| it)|could|please|later|earlier|instead)\b",
+    re.IGNORECASE,
+)
+
+
+def arrangement(reading: Reading, clauses: list[Clause]) -> None:
+    sentence = reading.message.content[reading.span[0] : reading.span[1]]
+    is_for_user = re.search(r"\b[Yy]our?\b", sentence) or _ERRAND.search(reading.request)
+    times = [
+        time
+        for clause in clauses
+        for time in clause.times
+        if time.determiner != "from" and not clause.is_asked and not clause.is_negated
+    ]
+    periods = [p for time in times if reading.is_future(p := reading.period_of(time, "future"))]
+    if not periods or not is_for_user or _OFF.search(sentence):
+        return
+    is_moved = bool(_MOVED.search(reading.message.content) and reading.known_plans)
+    plans = [a for a in reading.assertions if isinstance(a, EventAssertion) and a.period in periods]
+    plans = [each for each in plans if each.modality == "planned"]
+    if any(each.reschedules for each in plans) or (plans and not is_moved):
+        return
+    things = [argument for clause in clauses for argument in _things(reading, clause)]
+    happenings = [a for a in things if reading.referents.kinds(a.mention) & HAPPENINGS]
+    if things:
+        what = (happenings or things)[0].mention
+        others = tuple(dict.fromkeys(a for a in things if a.mention != what))
+        reading.assertions = [a for a in reading.assertions if a not in plans]
+        plan(reading, what, period=periods[0], arguments=others, reschedules=is_moved)
+
+
+def _things(reading: Reading, clause: Clause) -> list[Argument]:
+    subjects = [Argument(role="with", mention=m) for m in reading.subjects(clause)]
+    found = subjects + arguments_of(reading, clause)
+    return [
+        argument.model_copy(update={"role": "for"}) if argument.role == "object" else argument
+        for argument in found
+        if argument.mention.form not in ("speaker", "value")
+    ]
