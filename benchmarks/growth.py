@@ -42,7 +42,8 @@ def chats(data: Path, size: str) -> Iterator[corpora.Conversation]:
 def build(memory: Memory, data: Path, size: str, work: Path) -> dict[str, float]:
     record = work / f"{size}.json"
     if not record.exists():
-        memory.forget(user_id=f"growth-{size}")
+        if f"growth-{size}" in memory.store.tenants():  # left by a run that was cut short
+            memory.forget(user_id=f"growth-{size}")
         taken = {"characters": 0.0, "seconds": 0.0, "cpu seconds": 0.0}
         for chat in chats(data, size):
             cpu = time.process_time()

@@ -7,10 +7,8 @@ ENV PATH=/opt/graphmem/bin:$PATH \
     GRAPHMEM_CACHE_DIR=/opt/models/graphmem
 COPY . /source
 RUN pip install --no-cache-dir "/source[mcp,viz]"
-# One message and one question fetch all three models: parser, embedder and token counter.
-RUN python -c "import graphmem; m = graphmem.Memory('/tmp/warm.db'); \
-m.add('I live in Leeds.', at='2024-01-01T00:00:00Z'); m.recall('Where do I live?'); m.close()" \
- && chmod -R a+rX /opt/models
+# `doctor` fetches every model, and fails if one does not work.
+RUN graphmem doctor && chmod -R a+rX /opt/models
 
 FROM python:3.12-slim-bookworm
 

@@ -29,10 +29,9 @@ from graphmem.query.context import build_context, needs_plan
 from graphmem.query.notes import relevant_notes
 from graphmem.query.scope import Scope
 from graphmem.settings import settings
-from graphmem.store.interface import Reader, Store, Transaction
+from graphmem.store.interface import Reader, Store
 from graphmem.store.location import open_store
-from graphmem.upkeep import doctor, editing, rebuilding, transfer
-from graphmem.upkeep.forgetting import Eraser
+from graphmem.upkeep import doctor, editing, forgetting, rebuilding, transfer
 
 if TYPE_CHECKING:
     import networkx
@@ -301,31 +300,19 @@ class Memory:
         entity: str | None = None,
     ) -> Erasure:
         """Erase a session, message, fact (or event) or entity; given none, the whole user."""
-        targets = [
-            (gather, arguments.identifier(value, name))
-            for name, gather, value in (
-                ("session_id", Eraser.session, session_id),
-                ("message_id", Eraser.message, message_id),
-                ("fact_id", Eraser.fact, fact_id),
-                ("entity", Eraser.entity, entity),
-            )
-            if value is not None
-        ]
+        given = {
+            "session_id": session_id,
+            "message_id": message_id,
+            "fact_id": fact_id,
+            "entity": entity,
+        }
+        targets = [(k, arguments.identifier(v, k)) for k, v in given.items() if v is not None]
         if len(targets) > 1:
             raise InputError("forget takes one of session_id, message_id, fact_id and entity")
         if not targets:
-            removed = self.store.reader(arguments.identifier(user_id, "user_id")).count(Message)
-            self.store.drop(user_id)
-            return Erasure(removed=removed)
-
-        def erase(tx: Transaction) -> Erasure:
-            eraser = Eraser(tx, self._pipeline)
-            for gather, value in targets:
-                gather(eraser, value)
-            return eraser.erase()
-
+            return forgetting.forget_user(self.store, arguments.identifier(user_id, "user_id"))
         self._scope(user_id, None)
-        return self.store.transact(user_id, erase, erase=True)
+        return forgetting.forget_part(self._pipeline, user_id, *targets[0])
 
     def merge(self, name: str, into: str, *, user_id: str = DEFAULT_USER) -> Edit:
         """Say that two entities are one."""
@@ -406,11 +393,7 @@ class Memory:
 def _context(
     query: str, scope: Scope, answer: Answer | None, budget: int, count_tokens: tokens.TokenCounter
 ) -> Context:
+    budget, notes = arguments.budget(budget), relevant_notes(query, scope)
     return build_context(
-        query,
-        scope,
-        budget=arguments.budget(budget),
-        count_tokens=count_tokens,
-        answer=answer,
-        notes=relevant_notes(query, scope),
+        query, scope, budget=budget, count_tokens=count_tokens, answer=answer, notes=notes
     )

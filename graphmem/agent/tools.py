@@ -79,8 +79,13 @@ class Tools(Tenant):
 
     def dispatch(self, tool_call: Any) -> dict[str, str]:
         """One of a reply's `tool_calls`, as an object or a dict, to the message that answers it."""
-        call = tool_call if isinstance(tool_call, Mapping) else tool_call.model_dump()
-        result = self.call(call["function"]["name"], call["function"].get("arguments"))
+        call = tool_call.model_dump() if hasattr(tool_call, "model_dump") else tool_call
+        if not isinstance(call, Mapping) or not isinstance(call.get("id"), str):
+            raise InputError(
+                'a tool call is {"id": ..., "function": {"name": ..., "arguments": ...}}'
+            )
+        function = call["function"] if isinstance(call.get("function"), Mapping) else {}
+        result = self.call(str(function.get("name", "")), function.get("arguments"))
         content = json.dumps(result, ensure_ascii=False)
         return {"role": "tool", "tool_call_id": call["id"], "content": content}
 

@@ -36,7 +36,7 @@ def mcp(
     try:
         from graphmem.agent.server import serve
     except ImportError:
-        raise InputError("the MCP SDK 2 is missing: pip install 'graphmem[mcp]'") from None
+        raise InputError("the MCP SDK 2 is missing: pip install 'mcp>=2'") from None
     with _serving(shared, skills, reflect_after) as memory:
         serve(Tools(memory, user_id=shared.user_id, session_id=session, clock=_clock(shared)))
 

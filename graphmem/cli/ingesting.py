@@ -19,8 +19,6 @@ from graphmem.errors import InputError
 if TYPE_CHECKING:
     from graphmem.memory import Memory
 
-_NAMES_SHOWN = 5
-
 
 def ingest(
     shared: Shared,
@@ -81,18 +79,18 @@ def ingest(
 
 
 def _advice_on_owner(memory: "Memory", user_id: str) -> str:
+    from graphmem.ingest.admission import listed
     from graphmem.ingest.pipeline import profile_of
     from graphmem.ingest.turns import OWNER
 
     profile = profile_of(memory.store.reader(user_id))
     speakers = profile.speakers
-    if len(speakers) < 2 or OWNER in speakers:
+    if len(speakers) < 2 or OWNER in speakers or profile.owner in speakers:
         return ""
-    if profile.owner and profile.owner.casefold() in map(str.casefold, speakers):
-        return ""
-    listed = ", ".join(speakers[:_NAMES_SHOWN]) + (", ..." if speakers[_NAMES_SHOWN:] else "")
-    problem = f"No speaker is called {profile.me}" if profile.me else "Several people speak"
-    return f'{problem} ({listed}). To ask about "I", run this again with --me NAME.'
+    return (
+        f'Several people speak ({listed(speakers)}). To ask about "I", run this again with '
+        "--me NAME."
+    )
 
 
 @contextmanager

@@ -5,8 +5,10 @@ A command is a function whose first parameter is a `Shared`; the rest are its ow
 
 import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -68,16 +70,29 @@ class Shared:
 
         return is_uri(self.location) or os.path.lexists(os.path.expanduser(self.location))  # noqa: PTH111
 
-    def open(self, *, create: bool = False) -> "Memory":
+    @contextmanager
+    def open(self, *, create: bool = False) -> Iterator["Memory"]:
         """A mistyped path must not pass for an empty memory, so only writers create one."""
-        if not create and not self.exists:
+        is_new = not self.exists
+        if is_new and not create:
             raise StoreError(
                 f"there is no memory at {self.location}; check --db, or make one with "
                 "`graphmem ingest`"
             )
         from graphmem.memory import Memory
 
-        return Memory(self.location, llm=self.llm)
+        is_unused = False
+        try:
+            with Memory(self.location, llm=self.llm) as memory:
+                try:
+                    yield memory
+                except BaseException:
+                    is_unused = is_new and not memory.store.tenants()
+                    raise
+        finally:
+            path = Path(self.location).expanduser() if is_unused else None
+            if path and not Path(f"{path}-wal").exists():  # or another process has it open
+                path.unlink(missing_ok=True)
 
 
 def with_shared_options(command: Command) -> Command:

@@ -77,7 +77,9 @@ def _messages(
                     continue
                 found = True
                 turns = _turns(document, format, skipped)
-                yield from normaliser.messages(turns, in_sequence=format.in_sequence)
+                yield from normaliser.messages(
+                    turns, in_sequence=format.in_sequence, from_file=True
+                )
     if not found:
         raise InputError(f"{name_of(source)}: holds no conversation file of a known format")
 

@@ -74,12 +74,15 @@ class Normaliser:
         self._undated = ""
         self._undated_count = 0
 
-    def messages(self, turns: Iterable[Turn], *, in_sequence: bool = False) -> Iterator[Message]:
+    def messages(
+        self, turns: Iterable[Turn], *, in_sequence: bool = False, from_file: bool = False
+    ) -> Iterator[Message]:
         """The messages of one file or list. `turns` is read more than once."""
         order = self._order or settle_order(_unordered_dates(turns), in_sequence=in_sequence)
         openings = self._first_times(turns, order)
         latest: dict[Thread, tuple[datetime, bool]] = {}
         repeats: Counter[tuple[int, str]] = Counter()
+        origins: dict[Thread, str] = {}
         for turn in turns:
             thread = (turn.conversation, turn.session)
             if told := self._told(turn, order, latest.get(thread)):
@@ -96,6 +99,10 @@ class Normaliser:
             session = turn.session or DEFAULT_SESSION
             identity = (turn.role, turn.name, turn.content, session, stated and iso(stated[0]))
             same = (turn.conversation, content_id(*identity))
+            if from_file:  # a turn with no time of its own is known by all that came before it
+                stamp = str(turn.stamp).split(), repeats[same]
+                place = origins.get(thread) if turn.stamp is None else stamp
+                origins[thread] = content_id(turn.role, turn.name, turn.content, session, place)
             yield Message(
                 id=content_id(*identity, repeats[same]),
                 role="assistant" if turn.role == "assistant" else "user",
@@ -105,6 +112,7 @@ class Normaliser:
                 session_id=session,
                 position=self._positions[session, said_at],
                 recorded_at=self._clock,
+                origin=origins.get(thread, ""),
             )
             repeats[same] += 1
             self._positions[session, said_at] += 1

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from graphmem.errors import InputError
+from graphmem.ingest.admission import NewMessages, NewOwner, unknown
 from graphmem.ingest.derive import Deriver
 from graphmem.ingest.extract import RuleExtractor
 from graphmem.ingest.guarded import GuardedExtractor
@@ -14,7 +15,7 @@ from graphmem.ingest.passages import embedding_text, passages_of
 from graphmem.ingest.sessions import SessionWalker
 from graphmem.language.embedder import Embedder
 from graphmem.model.assertion import Extraction
-from graphmem.model.log import Pending, Tombstone
+from graphmem.model.log import Pending
 from graphmem.model.message import Message, Passage, in_session, time_order
 from graphmem.model.ontology import Ontology
 from graphmem.model.record import from_message
@@ -57,20 +58,23 @@ class Pipeline:
         reader, receipt = self.store.reader(user_id), Receipt()
         profile = profile_of(reader)
         self.check_embedder(profile)
+        new, owner = NewMessages(reader), NewOwner(profile, me)
         for batch in batches(messages):
-            fresh = unknown(reader, batch)
+            owner.hear(batch)
             added = []
-            if fresh:
+            if fresh := new.among(batch):
                 work = self.work_on(fresh, reader) if wait else Work(_passages(fresh))
-                commit = partial(self._commit, messages=fresh, work=work, me=me, wait=wait)
+                commit = partial(self._commit, messages=fresh, work=work, me=owner.name, wait=wait)
                 added = self.store.transact(user_id, commit)
             receipt.message_ids += added
             receipt.added += len(added)
             receipt.known += len(batch) - len(added)
-        if me and me != profile.me and not receipt.added:
-            self.store.transact(user_id, lambda tx: self.settle(tx, [], Work([]), me=me))
+        if owner.name and owner.name != profile_of(reader).me:
+            self.store.transact(user_id, lambda tx: self.settle(tx, [], Work([]), me=owner.name))
         if wait:
             self.finish_pending(user_id)
+        new.warn()
+        owner.warn()
         return receipt
 
     def finish_pending(self, user_id: str) -> None:
@@ -173,12 +177,6 @@ def batches(messages: Iterable[Message]) -> Iterator[list[Message]]:
 
 def _passages(messages: Sequence[Message]) -> list[Passage]:
     return [passage for message in messages for passage in passages_of(message)]
-
-
-def unknown(records: Records, messages: list[Message]) -> list[Message]:
-    unique = {message.id: message for message in messages}
-    known = records.get(Message, unique).keys() | records.get(Tombstone, unique).keys()
-    return [message for message in unique.values() if message.id not in known]
 
 
 def _placed(tx: Transaction, messages: list[Message]) -> list[Message]:

@@ -6,7 +6,8 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from graphmem.ingest.pipeline import Pipeline, batches, profile_of, unknown
+from graphmem.ingest.admission import NewMessages
+from graphmem.ingest.pipeline import Pipeline, batches, profile_of
 from graphmem.model.graph import Fact
 from graphmem.model.message import Message
 from graphmem.model.results import Receipt
@@ -17,19 +18,19 @@ def preview(
     pipeline: Pipeline, user_id: str, messages: Iterable[Message], *, me: str | None
 ) -> Receipt:
     reader = pipeline.store.reader(user_id)
-    known = 0
+    known, new = 0, NewMessages(reader)
 
     def fresh() -> Iterator[Message]:
         nonlocal known
         for batch in batches(messages):
-            new = unknown(reader, batch)
-            known += len(batch) - len(new)
-            yield from new
+            unseen = new.among(batch)
+            known += len(batch) - len(unseen)
+            yield from unseen
 
     with tempfile.TemporaryDirectory() as folder, closing(open_store(Path(folder, "db"))) as store:
-        receipt = replace(pipeline, store=store).add(
-            user_id, fresh(), me=me or profile_of(reader).me
-        )
+        store.transact(user_id, lambda tx: tx.put([profile_of(reader)]))
+        receipt = replace(pipeline, store=store).add(user_id, fresh(), me=me)
         receipt.facts = sorted(store.reader(user_id).scan(Fact), key=Fact.order)
+    new.warn()
     receipt.known += known
     return receipt

@@ -20,6 +20,7 @@ from graphmem.ingest import limits
 from graphmem.ingest.document import Document, Opener
 from graphmem.ingest.spool import Scratch
 from graphmem.resources import data
+from graphmem.store.live import is_live
 
 Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 OTHER_FILE = "file that holds no conversation"
@@ -55,6 +56,8 @@ class Sources:
             elif (path := _existing(source)).is_dir():
                 yield from self._members(name, _files_under(path), 0)
                 return
+            elif is_live(path):
+                raise InputError(f"{name}: an open memory, not a conversation; leave it out")
             elif path.is_file():
                 opener = partial(_open, path)
             else:  # a pipe can be read only once
@@ -191,7 +194,8 @@ def _files_under(folder: Path) -> dict[PurePosixPath, Opener]:
     for parent, folders, names in os.walk(folder, onerror=fail):
         folders[:] = [name for name in folders if not name.startswith(".")]
         for path in filter(Path.is_file, (Path(parent, name) for name in names)):
-            files[PurePosixPath(path.relative_to(folder).as_posix())] = partial(_open, path)
+            if not is_live(path):
+                files[PurePosixPath(path.relative_to(folder).as_posix())] = partial(_open, path)
     return files
 
 

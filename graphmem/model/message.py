@@ -18,6 +18,10 @@ def in_session(session_id: str) -> str:
     return tag("session", session_id)
 
 
+def from_origin(origin: str) -> str:
+    return f"origin:{origin}"
+
+
 def time_order(moment: datetime) -> str:
     """The prefix of `order()` for whatever was said at `moment`; use it to bound a range."""
     return iso(moment)
@@ -36,13 +40,15 @@ class Message(Record):
     session_id: str = DEFAULT_SESSION
     position: int = 0  # orders the messages of a session that share `said_at`
     recorded_at: AwareDatetime | None = None
+    origin: str = ""  # a hash of it as its file spelt it, which no option of `ingest` changes
 
     @property
     def speaker(self) -> str:
         return self.name or self.role
 
     def tags(self) -> Iterable[str]:
-        return EVERY, in_session(self.session_id)
+        origins = [from_origin(self.origin)] if self.origin else []
+        return EVERY, in_session(self.session_id), *origins
 
     def order(self) -> str:
         return f"{time_order(self.said_at)} {self.position:08d}"

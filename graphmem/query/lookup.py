@@ -4,12 +4,14 @@ from datetime import date, datetime
 
 from graphmem.errors import InputError
 from graphmem.history.grouping import fold_all
-from graphmem.model.claim import Claim
+from graphmem.history.names import Names, shortenings
+from graphmem.model.claim import Claim, Naming
 from graphmem.model.graph import OWNER_ID, Entity, Event, Fact, Transition, called, in_group
 from graphmem.model.message import EVERY
 from graphmem.model.ontology import Ontology
 from graphmem.model.record import tag
 from graphmem.model.results import History
+from graphmem.model.tenant import PROFILE_ID, Profile
 from graphmem.model.time import latest_moment
 from graphmem.store.interface import Records
 
@@ -29,8 +31,24 @@ def entities_called(records: Records, ontology: Ontology, name: str) -> list[Ent
     return by_name or [e for e in found if spellings & {*map(str.casefold, e.aliases)}] or found
 
 
+def entities_meant(records: Records, ontology: Ontology, name: str) -> list[Entity]:
+    """Those called `name`, else the people whose name it is part of: "Dana" for Dana Reyes."""
+    if found := entities_called(records, ontology, name):
+        return found
+    key = Names.plain_key(name)
+    namings = records.find(Naming, [tag("contains", key)])
+    people = records.get(Entity, [OWNER_ID, *(naming.entity_id for naming in namings)]).values()
+    speakers = records.get(Profile, [PROFILE_ID]).get(PROFILE_ID, Profile()).speakers
+    everyone = {e.id: e for e in (*people, *records.find(Entity, map(called, speakers)))}
+    return [
+        entity
+        for entity in everyone.values()
+        if entity.type == "person" and key in shortenings(Names.plain_key(entity.name))
+    ]
+
+
 def the_entity(records: Records, ontology: Ontology, name: str) -> Entity | None:
-    found = entities_called(records, ontology, name)
+    found = entities_meant(records, ontology, name)
     if len(found) > 1:
         choices = "; ".join(f"{e.name} ({', '.join(e.nouns) or e.type}): {e.id}" for e in found)
         raise InputError(f"{name!r} could be several entities, so give one's id. {choices}")
@@ -49,7 +67,7 @@ def facts(
     """Those true at `as_of`; with none, every fact, including plans and corrected claims."""
     forward = _forward(ontology, predicate) if predicate else None
     end = "subject" if forward == predicate else "object"
-    ids = None if subject is None else {e.id for e in entities_called(records, ontology, subject)}
+    ids = None if subject is None else {e.id for e in entities_meant(records, ontology, subject)}
     if ids is not None:
         found = records.find(Fact, [f"{end}:{entity_id}" for entity_id in ids])
     else:
@@ -99,7 +117,7 @@ def events(
 ) -> list[Event]:
     tags = [EVERY]
     if entity is not None:
-        tags = [f"entity:{each.id}" for each in entities_called(records, ontology, entity)]
+        tags = [f"entity:{each.id}" for each in entities_meant(records, ontology, entity)]
     return [event for event in records.find(Event, tags) if _within(event, since, until)]
 
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 from graphmem.errors import GraphmemError
 from graphmem.history.grouping import fold_all
 from graphmem.ingest.pipeline import Pipeline, profile_of
+from graphmem.language.comprehension import answer_spans
 from graphmem.language.parser import parse
 from graphmem.language.tokens import count_tokens
 from graphmem.model.assertion import Extraction
@@ -25,6 +26,7 @@ def doctor(pipeline: Pipeline, user_ids: Sequence[str]) -> Checkup:
     checks: dict[str, Callable[[], Sequence[str]]] = {
         "parser": lambda: [] if parse(_SENTENCE).has_annotation("DEP") else ["it gives no parse"],
         "embedder": lambda: [] if pipeline.embedder.embed([_SENTENCE]).any() else ["no vector"],
+        "reader": lambda: [] if answer_spans("Where to?", _SENTENCE) else ["it reads nothing"],
         "token counter": lambda: [] if count_tokens(_SENTENCE) else ["it counts nothing"],
         "store": pipeline.store.check,
     }

@@ -1,10 +1,11 @@
 """Erasing part of a tenant: the source is removed or redacted, and the graph follows."""
 
 import re
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from graphmem.errors import InputError
+from graphmem.errors import GraphmemWarning, InputError
 from graphmem.history.names import Names
 from graphmem.ingest.derive import Deriver
 from graphmem.ingest.pipeline import Pipeline, index, profile_of
@@ -20,10 +21,37 @@ from graphmem.model.results import Erasure
 from graphmem.model.tables import tables
 from graphmem.model.tenant import Profile
 from graphmem.query.lookup import the_entity
-from graphmem.store.interface import Transaction
+from graphmem.store.interface import Store, Transaction
+from graphmem.upkeep.mentions import Mentions, whole_words
 
 REDACTED = "[forgotten]"
 _REPLIES = 2  # how many turns after a fact's source are searched for an echo of it
+
+
+def forget_user(store: Store, user_id: str) -> Erasure:
+    erasure = Erasure(removed=store.reader(user_id).count(Message))
+    is_known = erasure.removed or user_id in store.tenants()
+    store.drop(user_id)  # in any case, since this finishes an erasure that was cut short
+    return erasure if is_known else _nothing(f"there is no user {user_id!r}")
+
+
+def forget_part(pipeline: Pipeline, user_id: str, kind: str, value: str) -> Erasure:
+    """`kind` is session_id, message_id, fact_id or entity."""
+    kind = kind.removesuffix("_id")
+
+    def erase(tx: Transaction) -> Erasure | None:
+        eraser = Eraser(tx, pipeline)
+        getattr(eraser, kind)(value)
+        return eraser.erase()
+
+    erasure = pipeline.store.transact(user_id, erase, erase=True)
+    return erasure or _nothing(f"user {user_id!r} has no {kind} {value!r}")
+
+
+def _nothing(cause: str) -> Erasure:
+    """No error, so that a request to forget can safely be made twice."""
+    warnings.warn(f"nothing was erased: {cause}", GraphmemWarning, stacklevel=4)
+    return Erasure()
 
 
 @dataclass
@@ -52,7 +80,7 @@ class Eraser:
         if fact is None:
             return
         value = self.tx.get(Entity, [fact.object_id])[fact.object_id]
-        echo = _whole_words([value.name, *value.aliases])
+        echo = whole_words([value.name, *value.aliases])
         for source in self.tx.get(Message, {e.message_id for e in fact.evidence}).values():
             session = in_session(source.session_id)
             for turn in self.tx.range(Message, session, start=source.order(), limit=1 + _REPLIES):
@@ -64,30 +92,32 @@ class Eraser:
         entity = the_entity(self.tx, self.pipeline.ontology, name)
         if entity and entity.id == OWNER_ID:
             raise InputError(f"{name!r} is the memory's owner; forget the whole user instead")
-        spellings = [name]
+        mentions = Mentions(entity, self.tx.scan(Entity)) if entity else None
         if entity:
-            claims = self.tx.find(Claim, [f"entity:{entity.id}"])
-            self._cut_quotes(claim.evidence for claim in claims)
-            spellings = self._unshared(entity)
-        self.names = _whole_words(spellings)
-        speakers = {spelling.casefold() for spelling in spellings}
+            self._cut_quotes(c.evidence for c in self.tx.find(Claim, [f"entity:{entity.id}"]))
+        self.names = mentions.names if mentions else whole_words([name])
+        speakers = {each.casefold() for each in (mentions.spellings if mentions else [name])}
         for message in self.tx.scan(Message):
             if message.name and message.name.casefold() in speakers:
                 self.removed[message.id] = message
             else:
                 self._cut_matches(message, self.names)
+        if mentions:
+            self._cut_pronouns(mentions)
 
-    def erase(self) -> Erasure:
+    def erase(self) -> Erasure | None:
+        """None where nothing was gathered."""
         tx = self.tx
         sources = tx.get(Message, self.cuts.keys() - self.removed.keys()).values()
         redacted = [_redacted(message, self.cuts[message.id]) for message in sources]
         affected = [*self.removed.values(), *redacted]
         notes = self._erase_notes([from_message(message.id) for message in affected])
         if not affected and not notes:
-            return Erasure()
+            return None
         for kind in (Message, Succession, Pending):
             tx.delete(kind, self.removed)
-        tx.put([*(Tombstone(id=message_id) for message_id in self.removed), *redacted])
+        hashes = {*self.removed, *(message.origin for message in affected if message.origin)}
+        tx.put([*(Tombstone(id=each) for each in sorted(hashes)), *redacted])
         work = self.pipeline.work_on(redacted, None)
         index(tx, redacted, work)
         walker = SessionWalker(tx, self.pipeline.extractor, work.prepared, {})
@@ -139,17 +169,12 @@ class Eraser:
             named = {e.id: {t.partition("|")[0] for t in e.targets if ":" not in t} for e in edits}
             self.tx.delete(Edit, [edit_id for edit_id, keys in named.items() if keys - mentioned])
 
-    def _unshared(self, entity: Entity) -> list[str]:
-        """Its names, less those that another entity goes by: forgetting one Sam keeps the other."""
-        spellings = {entity.name, *entity.aliases}
-        if entity.named and entity.type == "person":
-            spellings.add(
-                entity.name.split()[0] if len(entity.name.split()[0]) > 3 else entity.name
-            )
-        others = [e for e in self.tx.scan(Entity) if e.id != entity.id and e.type == entity.type]
-        taken = {word for e in others if e.named for word in (e.name, *e.aliases, *e.name.split())}
-        sole = [e.name for e in others if e.name == entity.name] == []
-        return sorted(s for s in spellings if s not in taken or (s == entity.name and sole))
+    def _cut_pronouns(self, mentions: Mentions) -> None:
+        about = {(message_id, span) for message_id, spans in self.cuts.items() for span in spans}
+        for session_id in {m.session_id for m in self.tx.get(Message, self.cuts).values()}:
+            session = self.tx.find(Message, [in_session(session_id)])
+            for message_id, span in mentions.by_pronoun(session, about):
+                self.cuts.setdefault(message_id, set()).add(span)
 
     def _cut_quotes(self, evidence: Iterable[Evidence]) -> None:
         quotes = {(each.message_id, each.quote) for each in evidence if each.quote}
@@ -162,13 +187,6 @@ class Eraser:
         for start, end in sentence_spans(message.content) if matches else ():
             if any(first < end and start < last for first, last in matches):
                 self.cuts.setdefault(message.id, set()).add((start, end))
-
-
-def _whole_words(names: Iterable[str]) -> re.Pattern[str]:
-    # Scripts that put no space between words have no boundary to look for.
-    spelt = [r"\s+".join(map(re.escape, name.split())) for name in names if name.strip()]
-    letter = r"[0-9A-Za-zÀ-ɏͰ-ԯ]"
-    return re.compile(f"(?<!{letter})(?:{'|'.join(spelt) or '(?!)'})s?(?!{letter})", re.IGNORECASE)
 
 
 def _redacted(message: Message, cuts: set[tuple[int, int]]) -> Message:

@@ -23,6 +23,7 @@ from graphmem.model.results import Receipt
 from graphmem.model.tables import tables
 from graphmem.model.tenant import Profile
 from graphmem.store.interface import Reader, Store, Transaction
+from graphmem.store.live import is_live
 
 FORMAT = "graphmem"
 VERSION = 1
@@ -81,6 +82,8 @@ def _log(reader: Reader) -> Iterator[Record]:
 
 def import_(pipeline: Pipeline, path: Path, user_id: str | None) -> Receipt:
     """Add an export to what is there. The whole file is checked before any of it is stored."""
+    if is_live(path):
+        raise InputError(f"{path} is an open memory, not an export; `export` writes one")
     tenants = {tenant for tenant, _ in _read(path)}
     if user_id is not None and len(tenants) > 1:
         raise InputError(f"{path} holds {len(tenants)} users, so it cannot be imported as one")

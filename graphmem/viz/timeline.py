@@ -138,7 +138,7 @@ def read_timeline(
 
 def _about(records: Records, ontology: Ontology, name: str) -> tuple[list[Fact], list[Transition]]:
     """An entity's facts, with the values just before and after it: both ends of its arrows."""
-    ids = {entity.id for entity in lookup.entities_called(records, ontology, name)}
+    ids = {entity.id for entity in lookup.entities_meant(records, ontology, name)}
     own = records.find(Fact, [f"{end}:{each}" for each in ids for end in ("subject", "object")])
     groups = {in_group(fact.group) for fact in own}
     transitions = records.find(Transition, groups)

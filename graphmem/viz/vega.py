@@ -10,7 +10,7 @@ from graphmem.errors import GraphmemError
 from graphmem.settings import settings
 
 Spec = dict[str, Any]
-HOW_TO_INSTALL = "drawing needs the viz extra: pip install 'graphmem[viz]'"
+HOW_TO_INSTALL = "drawing needs the viz extra: pip install 'vl-convert-python<2'"
 PIXEL_DENSITY = 1.5
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 from mcp import Client, StdioServerParameters
 
-from graphmem import Memory
+from graphmem import InputError, Memory
 from graphmem.agent import AsyncMemory, Blocks, Notebook, Tools
 
 
@@ -97,3 +97,10 @@ def test_async_memory_has_every_method_and_serves_many_tasks(location):
             assert [(await memory.facts(user_id=c))[0].object for c in cities] == cities
 
     asyncio.run(session())
+
+
+def test_a_malformed_tool_call_is_named(memory):
+    for call in ({}, None, "mem_read"):
+        with pytest.raises(InputError, match="a tool call is"):
+            Tools(memory).dispatch(call)
+    assert "no tool" in Tools(memory).dispatch({"id": "c1"})["content"]

@@ -188,6 +188,13 @@ def test_what_people_wrote_stays_text(graphmem):
 def test_a_group_chat_asks_for_its_owner(graphmem):
     slack = SAMPLES / "slack_export.zip"
     assert "(Dana Reyes, Sam Okafor)" in graphmem("ingest", slack).out
-    assert "No speaker is called Lee" in graphmem("ingest", slack, "--me", "Lee").out
+    assert "'Lee' picks out no speaker" in graphmem("ingest", slack, "--me", "Lee").err
     assert "--me" not in graphmem("ingest", slack, "--me", "dana reyes").out
     assert homes(graphmem, "--subject", "me") == ["San Francisco"]
+
+
+@pytest.mark.parametrize("command", ["ingest", "import"])
+def test_a_failed_first_write_leaves_no_memory_behind(graphmem, tmp_path, command):
+    (tmp_path / "broken.json").write_text('[{"role": "user", ')
+    assert graphmem(command, "broken.json").refused("broken.json")
+    assert [path.name for path in tmp_path.iterdir()] == ["broken.json"]

@@ -1,6 +1,7 @@
 import pytest
 
-from graphmem import InputError, Memory
+from graphmem import GraphmemWarning, InputError, Memory
+from graphmem.model.message import Message
 from tests.memory.stories import MOVE, graph, homes, turn
 
 
@@ -94,3 +95,35 @@ def test_the_owner_is_forgotten_only_as_a_whole(memory):
         memory.forget(entity="me")
     assert memory.forget().removed == len(MOVE)
     assert memory.entities() == []
+
+
+def said(memory):
+    return " ".join(m.content for m in memory.store.reader("default").find(Message, ["all"]))
+
+
+def test_forgetting_a_person_takes_her_surname_and_pronouns_and_spares_the_rest(memory):
+    lines = [
+        "My therapist Wilhelmina Park lives in Ghent. I like her a lot. I will walk in the park.",
+        "Honestly, she thinks that I should rest.",
+        "My brother Tomas rang. He was cheerful.",
+        "Park was late again, ugh. wilhelmina never says sorry.",
+    ]
+    memory.add([turn(f"2023-01-10T09:0{n}", line) for n, line in enumerate(lines)])
+    memory.forget(entity="Wilhelmina")
+    left = said(memory).replace("[forgotten]", "").split()
+    assert " ".join(left) == "I will walk in the park. My brother Tomas rang. He was cheerful."
+
+
+def test_forgetting_a_place_takes_the_it_that_follows(memory):
+    memory.add("I visited Ghent. It has a grim castle. I bought tea. It was dear.", at="2023-01-01")
+    memory.forget(entity="Ghent")
+    assert said(memory) == "[forgotten] [forgotten] I bought tea. It was dear."
+
+
+@pytest.mark.parametrize("target", ["session_id", "message_id", "fact_id", "entity", "user_id"])
+def test_a_target_that_matches_nothing_is_reported(memory, target):
+    memory.add(MOVE)
+    before = graph(memory)
+    with pytest.warns(GraphmemWarning, match="nothing was erased.*'Ingird'"):
+        assert memory.forget(**{target: "Ingird"}).removed == 0
+    assert graph(memory) == before

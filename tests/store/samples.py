@@ -162,3 +162,8 @@ def graph_of(records, user="dana"):
     return {(n.label, n.id): shown(n) for n in nodes} | {
         (e.type, e.id, e.source, e.target): shown(e) for e in edges
     }
+
+
+def names(reader):
+    query = "MATCH (e:Entity) WHERE e.user_id = $user_id RETURN e.name AS name ORDER BY name"
+    return [row["name"] for row in reader.query(query, {})]

@@ -168,6 +168,6 @@ except GraphmemError as error:
     run = subprocess.run([sys.executable, "-c", program], capture_output=True, cwd=tmp_path)
     shown, saved = run.stdout.decode().splitlines()
     assert int(shown.partition("|")[0]) > 5
-    assert "pip install 'graphmem[viz]'" in shown
-    assert "pip install 'graphmem[viz]'" in saved
+    assert "pip install 'vl-convert-python<2'" in shown
+    assert "pip install 'vl-convert-python<2'" in saved
     assert not list(tmp_path.iterdir())

@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from graphmem.errors import StoreError
+from graphmem.store import live
 from graphmem.store.embedded.tables import APPLICATION_ID, FORMAT_VERSION, SCHEMA
 
 LOCK_TIMEOUT = 600.0  # seconds: another process may be rebuilding a large tenant
@@ -55,6 +56,7 @@ class MemoryFile:
             blocked = isinstance(error, FileExistsError | NotADirectoryError)
             cause = getattr(error, "strerror", None) or str(error)
             raise self._error("part of its path is a file" if blocked else cause) from error
+        live.hold(self, self.path)
         try:
             if size:
                 self._inspect()
@@ -114,6 +116,7 @@ class MemoryFile:
     def close(self) -> None:
         self._closed = True
         self.disconnect()
+        live.release(self)
 
     def disconnect(self) -> None:
         """Close the connections that are not in use. More are made when they are needed."""

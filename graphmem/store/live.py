@@ -1,0 +1,29 @@
+"""The memory files that this process has open.
+
+Closing any descriptor of a file drops all of a process's POSIX locks on it, so nothing but SQLite
+may open one of these, even to read it.
+"""
+
+import weakref
+from contextlib import suppress
+from pathlib import Path
+
+_paths: "weakref.WeakKeyDictionary[object, Path]" = weakref.WeakKeyDictionary()
+
+
+def hold(owner: object, path: Path) -> None:
+    _paths[owner] = path
+
+
+def release(owner: object) -> None:
+    _paths.pop(owner, None)
+
+
+def is_live(path: Path) -> bool:
+    """Whether it is an open memory or one of the files beside it, under any name."""
+    for memory in list(_paths.values()):
+        for suffix in ("", "-wal", "-shm"):
+            with suppress(OSError):
+                if path.samefile(f"{memory}{suffix}"):
+                    return True
+    return False
