@@ -1,8 +1,8 @@
 """Canonical predicates, kinds of thing and well-known aliases."""
 
 import tomllib
-from collections.abc import Iterable
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -49,6 +49,9 @@ class Ontology(BaseModel):
 
     def kinds_of(self, word: str) -> frozenset[str]:
         """The word in lower case and every kind above it: beagle, dog, pet, animal."""
+        return self._remembered_kinds(word)
+
+    def _kinds(self, word: str) -> frozenset[str]:
         found = {word.casefold()}
         if word not in self._parents:
             found |= {kind for ending, kind in self._endings if word.endswith(ending)}
@@ -60,6 +63,10 @@ class Ontology(BaseModel):
 
     def canonical_name(self, name: str) -> str:
         return self._folded_aliases.get(name.casefold(), name)
+
+    @cached_property
+    def _remembered_kinds(self) -> Callable[[str], frozenset[str]]:
+        return lru_cache(maxsize=20_000)(self._kinds)  # extraction asks about each word many times
 
     @cached_property
     def _parents(self) -> dict[str, list[str]]:

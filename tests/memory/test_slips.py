@@ -67,7 +67,7 @@ def test_a_file_is_not_stored_twice_under_other_options(memory, text, first, sec
     assert graph(memory) == before
 
     memory.forget(entity="Lisbon")
-    longer = io.StringIO(f"{text}Dana: I keep bees.\n")
+    longer = io.StringIO(text + text.splitlines()[-1].replace("moved to Lisbon", "keep bees"))
     with pytest.warns(GraphmemWarning, match="stored before"):
         assert memory.ingest(longer, **options | second).added == 1
     assert homes(memory) == ["New York"]
