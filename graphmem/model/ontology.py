@@ -28,6 +28,9 @@ class Predicate(BaseModel):
     nouns: tuple[str, ...] = ()  # what its object is called: "my home", "which city"
 
 
+_UNLISTED = Predicate()
+
+
 class Ontology(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -35,9 +38,18 @@ class Ontology(BaseModel):
     kinds: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # "dog": ("beagle", ...)
     aliases: dict[str, str] = Field(default_factory=dict)  # "NYC": "New York"
 
+    def describe(self, predicate: str) -> Predicate:
+        """An unlisted one is many-valued, unless it names a trade: one has one agent at a time."""
+        if known := self.predicates.get(predicate):
+            return known
+        noun = predicate.removeprefix("has_").replace("_", " ")
+        kinds = self.kinds_of(noun) | self.kinds_of(noun.rpartition(" ")[2])
+        if predicate.startswith("has_") and "job" in kinds and "follower" not in kinds:
+            return Predicate(cardinality="one", object="person", nouns=(noun,))
+        return _UNLISTED
+
     def is_single(self, predicate: str) -> bool:
-        known = self.predicates.get(predicate)
-        return known is not None and known.cardinality == "one"
+        return self.describe(predicate).cardinality == "one"
 
     def is_permanent(self, predicate: str) -> bool:
         known = self.predicates.get(predicate)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.syntax import Phrase
 from graphmem.model.ontology import Ontology
 
@@ -79,6 +80,15 @@ def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
     ):
         phrase.name = ahead[3].name  # "my friend from college, David,"
         return 5
+    if (
+        kinds[:1] == ["noun"]
+        and kinds[1:2] in (["verb"], ["auxiliary"])
+        and phrase.is_name
+        and not ahead[0].name
+        and _is_being(ahead[0], ontology)
+    ):
+        phrase.core, phrase.determiner = ahead[0].core, "my"  # "Dave the electrician"
+        return 1
     lead = 1 if ahead and ahead[0].kind == "comma" else 0
     link = ahead[lead].lower if lead < len(ahead) else ""
     is_linked = link in ("called", "named", "nicknamed", "aka")
@@ -109,7 +119,7 @@ def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
                 (phrase.determiner in ("my", "our") or phrase.possessor)
                 and closes
                 and after is not None
-                and after.kind == "comma"
+                and (after.kind == "comma" or _is_role(phrase, ontology))
             )
         )
         and (closes or (after and after.kind in ("and", "time", "preposition")))
@@ -124,7 +134,12 @@ def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
         and _is_being(other, ontology)
     ):
         phrase.core, phrase.name = other.core, other.name
-    elif phrase.is_name and not other.name and closes and _is_being(other, ontology):
+    elif (
+        phrase.is_name
+        and not other.name
+        and closes
+        and (_is_being(other, ontology) or other.determiner == "my")
+    ):
         phrase.core, phrase.determiner, phrase.possessor = (
             other.core,
             other.determiner,
@@ -144,6 +159,10 @@ def _is_being(phrase: Phrase, ontology: Ontology) -> bool:
     return is_determined and bool(_kinds(phrase, ontology) & {"person", "pet"})
 
 
+def _is_role(phrase: Phrase, ontology: Ontology) -> bool:
+    return any(phrase.head.lemma in known.nouns for known in ontology.predicates.values())
+
+
 def _kinds(phrase: Phrase, ontology: Ontology) -> frozenset[str]:
     pair = " ".join(word.lemma for word in phrase.core[-2:])
     return ontology.kinds_of(phrase.head.lemma) | ontology.kinds_of(pair)
@@ -160,6 +179,9 @@ def restore_my(phrases: list[Phrase], ontology: Ontology) -> None:
             and not (phrase.determiner or phrase.possessor)
             and phrase.head.tag != "NNS"
         )
+        owner = phrase.possessor or phrase
+        if owner.kind == "noun" and not owner.determiner and owner.lower in listed("family_names"):
+            owner.determiner = "my"
         if before and before.head.lemma == "be" and phrase.lower == "home" and phrases[0].is_name:
             phrase.determiner = "my"
         if opens and is_bare and following.kind in ("verb", "auxiliary"):
@@ -170,6 +192,7 @@ def restore_my(phrases: list[Phrase], ontology: Ontology) -> None:
                 "current",
             )
             if is_personal or (
-                kinds & {"person", "pet", "phone", "car"} and phrase.head.lemma != "job"
+                kinds & {"person", "pet", "phone", "car"}
+                and phrase.head.lemma not in ("job", "woman", "man", "guy", "person")
             ):
                 phrase.determiner = "my"

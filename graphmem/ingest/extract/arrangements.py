@@ -31,9 +31,9 @@ def arrangement(reading: Reading, clauses: list[Clause]) -> None:
         if time.determiner != "from" and not clause.is_asked and not clause.is_negated
     ]
     periods = [p for time in times if reading.is_future(p := reading.period_of(time, "future"))]
-    if not periods or not is_for_user or _OFF.search(sentence):
-        return
     is_moved = bool(_MOVED.search(reading.message.content) and reading.known_plans)
+    if not periods or not (is_for_user or is_moved) or _OFF.search(sentence):
+        return
     plans = [a for a in reading.assertions if isinstance(a, EventAssertion) and a.period in periods]
     plans = [each for each in plans if each.modality == "planned"]
     if any(each.reschedules for each in plans) or (plans and not is_moved):

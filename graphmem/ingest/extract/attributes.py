@@ -120,6 +120,13 @@ def _stated(reading: Reading, clause: Clause, mood: Mood, subject: Mention | Non
     return fits and _record(reading, named, value, clause, **told)
 
 
+def changed_setting(
+    reading: Reading, what: Phrase, new: Mention, clause: Clause, told: dict[str, Any]
+) -> bool:
+    """ "Switched our editing software to Resolve"."""
+    return _record(reading, what, new, clause, phase="begins", **told)
+
+
 def _age(
     reading: Reading, subject: Mention, value: Mention, clause: Clause, told: dict[str, Any]
 ) -> bool:
@@ -155,10 +162,14 @@ def _again(reading: Reading, value: Mention, told: dict[str, Any]) -> bool:
 
 def _changed(reading: Reading, clause: Clause, mood: Mood, subject: Mention | None) -> bool:
     """ "The rent went up to $900", "I pushed the deadline from 3 May to 10 May"."""
-    if clause.lemma not in listed("change_verbs") | {"get"} or (
-        mood.tense == "present"
-        and not (mood.perfect or mood.progressive)
-        and mood.modality == "asserted"
+    if (
+        clause.lemma not in listed("change_verbs") | {"get"}
+        or clause.phrasal == "set up"
+        or (
+            mood.tense == "present"
+            and not (mood.perfect or mood.progressive)
+            and mood.modality == "asserted"
+        )
     ):
         return False
     new = clause.first("to", "at") if clause.lemma == "set" else clause.first("to")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from graphmem.ingest.extract.attributes import changed_setting
 from graphmem.ingest.extract.copulas import role_predicate
 from graphmem.ingest.extract.fitting import as_object
 from graphmem.ingest.extract.lexicon import base_form, listed
@@ -52,15 +53,17 @@ def change(reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention]
     if done_to_speaker(reading, clause, mood):
         return True
     rules = (
+        _rehoused,
         _swap,
-        _couple,
         _death,
+        _possession_gone,
+        _couple,
         _end_of_work,
         _lapse,
         _tie_ended,
         _housemate_gone,
-        _possession_gone,
         _job_declined,
+        _withdrawn,
         _parting_with,
         _habit_given_up,
         _start_of_what_was_told,
@@ -118,6 +121,15 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
         "lives_in" if new.type == "place" and clause.lemma == "swap" else None
     )
     predicate = predicate or next((p for kind, p in _SWAPPED_KINDS.items() if kind in kinds), None)
+    if (
+        predicate is None
+        and what
+        and what.determiner in ("my", "our")
+        and what.core
+        and new.form == "name"
+        and not is_going
+    ):
+        return changed_setting(reading, what, new, clause, told)
     if predicate is None and (is_going or (clause.lemma in ("transfer", "change") and not source)):
         return False
     if predicate is None and old is None and new.type == "organization":
@@ -318,7 +330,7 @@ def _lapse(reading: Reading, clause: Clause, subjects: list[Mention], told: dict
 def done_to_speaker(reading: Reading, clause: Clause, mood: Mood) -> bool:
     """ "The doctor put me on metformin" reads as "I was put on metformin"."""
     if (
-        clause.lemma not in listed("affecting_verbs") | {"make", "appoint", "name"}
+        clause.lemma not in listed("affecting_verbs")
         or not clause.slots
         or clause.slots[0].phrase.lower != "me"
     ):
@@ -372,6 +384,34 @@ def _parting_with(
         for phrase in phrases
     ]
     return all(ended)
+
+
+def _rehoused(
+    reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]
+) -> bool:
+    """ "We moved Dad into Totara House"."""
+    who, where = (
+        p and reading.referents.of(p) for p in (clause.first("object"), clause.first("into", "to"))
+    )
+    if clause.lemma != "move" or not (
+        who and where and who.type == "person" and where.form == "name"
+    ):
+        return False
+    known = {fact.predicate for fact in reading.known_facts if fact.subject.name == who.name}
+    is_pupil = "school" in reading.referents.kinds(where) or known == {"studies_at"}
+    state(reading, who, "studies_at" if is_pupil else "lives_in", where, phase="begins", **told)
+    return True
+
+
+def _withdrawn(
+    reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]
+) -> bool:
+    """ "Took Matilda out of daycare"."""
+    who, where = clause.first("object"), clause.first("of", "from")
+    other = reading.referents.of(who) if who else None
+    if clause.phrasal not in ("take out", "pull out", "withdraw") or other is None or where is None:
+        return False
+    return _ends_what_is_held(reading, where, other, told)
 
 
 def _ends_what_is_held(

@@ -90,10 +90,13 @@ def _only_carries(clause: Clause) -> bool:
     if clause.verb is None:
         return True
     is_dummy = all(
-        said.is_pronoun or said.head.lemma in ("name", "surname", "date", "day", "number")
+        said.is_pronoun
+        or said.determiner == "the"
+        or said.head.lemma in ("name", "surname", "date", "day", "number")
         for said in clause.subjects
     )
-    is_personal = clause.lemma == "be" and not clause.first("in", "at", "from")
+    is_placed = clause.first("in", "at", "from") or any(p.is_name for p in clause.all("object"))
+    is_personal = clause.lemma == "be" and not is_placed
     is_personal = is_personal and any(s.lower in ("he", "she", "i", "we") for s in clause.subjects)
     is_deed = clause.lemma in ("make", "write", "read") and not _quotes_self(clause)
     is_deed = is_deed and bool(clause.subjects) and not clause.auxiliaries

@@ -17,9 +17,15 @@ def copula(
 ) -> bool:
     if (
         (role := clause.first("as"))
-        and role.determiner in ("my", "our")
+        and (role.determiner in ("my", "our") or _takes_on(reading, clause, role))
         and (held := reading.referents.of(role))
     ):
+        held = held.model_copy(
+            update={
+                "owner": held.owner or subject,
+                "form": "role" if held.type == "person" else held.form,
+            }
+        )
         leaves = clause.phrasal in ("step down", "leave", "quit", "retire", "resign")
         told = _told(reading, clause, mood) | {
             "phase": "ends" if leaves else "begins",
@@ -63,6 +69,13 @@ def copula(
     return stated
 
 
+def _takes_on(reading: Reading, clause: Clause, role: Phrase) -> bool:
+    """ "Landed Otterly as a client", "hired Ines as a nanny"."""
+    taken = clause.first("object")
+    is_named = taken is not None and taken.is_name and clause.lemma in listed("engaging_verbs")
+    return is_named and role_predicate(reading, role) is not None
+
+
 def _whereabouts(reading: Reading, clause: Clause, subject: Mention, told: dict[str, Any]) -> bool:
     """ "Nimbus Analytics is in Pune"."""
     phrase = clause.first("in")
@@ -88,7 +101,14 @@ def _told(reading: Reading, clause: Clause, mood: Mood) -> dict[str, Any]:
     old = clause.first("instead", *(["not"] if reading.corrects else []))
     return {
         "phase": phase,
-        "modality": mood.modality,
+        # "Your driver will be Yusuf" tells who it is.
+        "modality": "asserted"
+        if mood.modality == "planned"
+        and clause.lemma == "be"
+        and not clause.times
+        and not clause.governor
+        and reading.message.role == "assistant"
+        else mood.modality,
         "never": mood.never,
         "period": timing.period if phase != "holds" else None,
         "until": timing.until,
@@ -109,7 +129,8 @@ def role_predicate(reading: Reading, phrase: Phrase) -> str | None:
         return None
     if known := reading.triggers.named_by(pair) or reading.triggers.named_by(noun):
         return known
-    is_being = reading.triggers.ontology.kinds_of(noun) & {"person", "pet"}
+    is_being = reading.triggers.ontology.kinds_of(noun.rpartition(" ")[2]) & {"person", "pet"}
+    is_being |= reading.triggers.ontology.kinds_of(noun) & {"pet"}
     return reading.triggers.relation(noun) if is_being else None
 
 
@@ -337,12 +358,13 @@ def _named_possession(reading: Reading, phrase: Phrase, mention: Mention, owner:
         and not any(fact.predicate == predicate for fact in facts)
     ):
         is_former = any(word.lower in listed("former") | {"first"} for word in phrase.core)
+        is_new = any(word.lower == "new" for word in phrase.core)
         state(
             reading,
             owner,
             predicate,
             mention,
-            phase="held" if is_former else "holds",
+            phase="held" if is_former else "begins" if is_new else "holds",
             corrects=False,
             reason="",
         )
@@ -350,7 +372,10 @@ def _named_possession(reading: Reading, phrase: Phrase, mention: Mention, owner:
 
 def having_someone(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:
     """ "I have a sister called Noor", "I've got a new dentist, Dr Lee"."""
-    if clause.lemma not in ("have", "get") or mood.modality != "asserted":
+    is_engaging = clause.lemma in ("see", "use", "hire", "find") and any(
+        phrase.name and phrase.determiner in ("a", "an") for phrase in clause.all("object")
+    )
+    if not (clause.lemma in ("have", "get") or is_engaging) or mood.modality != "asserted":
         return False
     stated = False
     for phrase in clause.all("object"):
@@ -362,7 +387,7 @@ def having_someone(reading: Reading, clause: Clause, mood: Mood, subject: Mentio
             and phrase.determiner in ("a", "an", "")
             and not other.number
         ):
-            is_new = any(word.lower == "new" for word in phrase.core)
+            is_new = any(word.lower == "new" for word in phrase.core) or clause.lemma == "hire"
             if (
                 mood.tense == "past"
                 and not is_new

@@ -206,6 +206,11 @@ def _read_instruction(reading: Reading, sentence: str, clauses: list[Clause]) ->
         (c.verb and c.verb.tag == "VBD") or (c.auxiliaries[:1] and c.auxiliaries[0].lower == "did")
         for c in clauses[:1]
     )
+    is_report = (
+        is_report
+        or sentence.startswith(("I've ", "I’ve "))
+        or any(c.is_asked and c.subjects and c.subjects[0].lower == "i" for c in clauses[:1])
+    )
     if shows("instruction", sentence) and not is_report:
         wish = Mention(
             name=sentence[:_LONGEST_INSTRUCTION].rstrip(". "), form="value", type="value"
@@ -218,7 +223,7 @@ def _read_reply(reading: Reading, sentences: list[Sentence]) -> None:
     for span, clauses in sentences:
         reading.span = span
         with _sparing(reading.message, span):
-            if span not in reports:
+            if span not in reports and not reading.message.content.startswith("Your ", span[0]):
                 suggestions(reading, clauses)
             elif recommendations(reading, clauses):
                 continue

@@ -1,8 +1,8 @@
 """Which of the predicates that share a trigger suits an object."""
 
-from graphmem.ingest.extract.lexicon import listed
+from graphmem.ingest.extract.lexicon import is_english, listed
 from graphmem.ingest.extract.reading import Reading
-from graphmem.ingest.extract.syntax import Clause, Slot
+from graphmem.ingest.extract.syntax import Clause, Phrase, Slot
 from graphmem.ingest.extract.triggers import Trigger
 from graphmem.model.assertion import Mention
 from graphmem.model.ontology import default_ontology
@@ -28,6 +28,8 @@ def fitting(reading: Reading, clause: Clause, slot: Slot, value: Mention) -> lis
     ]
     if any(t.object in ("car", "phone") for t in exact):
         return exact[:1] + [t for t in triggers if t.predicate == "owns"]
+    if "bank" in reading.referents.kinds(value):  # a credit union is no club
+        exact = [trigger for trigger in exact if trigger.object != "group"]
     by_type = [t for t in triggers if t.object == value.type]
     return (exact or by_type or triggers)[:1]
 
@@ -65,6 +67,8 @@ def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value:
         return not (
             is_generic and trigger.object in ("hobby", "language", "job", "diet", "service")
         )
+    if trigger.object == "medication" and _is_drug(reading, trigger, slot.phrase):
+        return True
     if trigger.text in ("drive", "speak"):
         return value.form == "name" and (bool(slot.phrase.determiner) or trigger.text == "speak")
     if trigger.text in ("get into", "be into", "get back into"):
@@ -86,7 +90,23 @@ def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value:
         )
     if trigger.object == "school" and slot.phrase.determiner in ("my", "a", "an"):
         return False
-    return trigger.text in listed("telling_triggers") and slot.role != "quality"
+    is_stray = slot.joined and slot.phrase.determiner == "the" and value.form == "thing"
+    return trigger.text in listed("telling_triggers") and slot.role != "quality" and not is_stray
+
+
+def _is_drug(reading: Reading, trigger: Trigger, phrase: Phrase) -> bool:
+    """What is taken or prescribed, and is no English word, is a medicine."""
+    word = phrase.head
+    is_plain = (
+        len(phrase.words) == 1 and word.text.isalpha() and (word.is_lower_case or not word.is_name)
+    )
+    is_treated = reading.corrects or any(
+        f.predicate == trigger.predicate for f in reading.known_facts
+    )
+    is_medical = trigger.text in ("take", "prescribe", "put on", "take off") or (
+        is_treated and trigger.text != "use"
+    )
+    return is_plain and is_medical and not is_english(word.lower) and len(word.text) > 5
 
 
 def _is_place(
@@ -94,6 +114,8 @@ def _is_place(
 ) -> bool:
     if trigger.text == "leave":
         return value.type == "place" and any(phrase.lower == "good" for phrase in clause.all("for"))
+    if value.noun and "organization" in kinds:
+        return False
     if value.type != "place" and (kinds & _NO_NAME_OF_A_PLACE or clause.first("as")):
         return False
     if value.form == "name":
@@ -130,16 +152,24 @@ def _is_organization(
         return is_plain and bool(kinds & {"organization", "venue"})
     if trigger.text == "start with":
         return (
-            value.type == "organization"
+            (value.type == "organization" or " " in value.name)
             and clause.verb is not None
             and clause.verb.tag == "VBD"
             and bool(clause.times)
         )
     if trigger.text == "move to":
-        return value.type != "place" and clause.first("as") is not None
+        is_firm = bool(value.noun) and "organization" in kinds
+        return is_firm or (value.type != "place" and clause.first("as") is not None)
     if is_plain:
         return not (value.noun and value.type == "person")
-    if value.noun or kinds & _NO_EMPLOYER or (value.type == "place" and trigger.text == "leave"):
+    is_workplace = "bank" in kinds or (
+        trigger.text == "start at" and not kinds & {"group", "event"}
+    )
+    if (
+        value.noun
+        or (kinds & _NO_EMPLOYER and not is_workplace)
+        or (value.type == "place" and trigger.text == "leave")
+    ):
         return False
     if (
         trigger.text in ("join", "leave")

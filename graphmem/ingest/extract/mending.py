@@ -19,8 +19,8 @@ from graphmem.model.message import Message
 from graphmem.model.time import Period
 
 Mended = list[tuple[Assertion, dict[str, Any]]]
-_ORDINAL = re.compile(r"(?:on )?(?:the )?(\d\d?)(?:st|nd|rd|th)")
-_YEAR = re.compile(r"(?:in )?((?:19|20)\d\d)")
+_ORDINAL = re.compile(r"(?:on |that )?(?:the )?(\d\d?)(?:st|nd|rd|th)")
+_YEAR = re.compile(r"(?:in |that )?((?:19|20)\d\d)")
 
 
 def is_date(phrase: Phrase) -> bool:
@@ -107,6 +107,8 @@ def renamed(reading: Reading, said: Sequence[Assertion], new: Phrase, old: Phras
     else:
         alike = [m for m in mentions if _alike(reading, m, right)]
         things = [m for m in mentions if m.form == "thing"]
+        if right.form == "value" and right.number is not None and not alike:  # "make that 30"
+            alike = [thing for thing in things if thing.number is not None]
         if (
             not alike
             and right.form == "thing"
@@ -129,12 +131,12 @@ def renamed(reading: Reading, said: Sequence[Assertion], new: Phrase, old: Phras
         name = right.name if right.form == "name" else right.name.title()
         right = wrong.model_copy(update={"name": _within(wrong.name, name, old, reading)})
     elif (
-        wrong.form == "value"
+        right.form == "value"
         and not right.unit
         and wrong.number is not None
         and right.number is not None
     ):
-        name = re.sub(r"[\d,.]*\d", right.name.replace("\\", ""), wrong.name, count=1)
+        name = re.sub(r"[\d,.]*\d|^[a-z-]+(?= )", right.name.replace("\\", ""), wrong.name, count=1)
         right = wrong.model_copy(update={"name": name, "number": right.number})
     elif wrong.form == "role":
         right = wrong.model_copy(update={"name": right.name, "noun": right.noun})

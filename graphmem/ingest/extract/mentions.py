@@ -19,6 +19,7 @@ _TYPES_OF_KIND = {
     "vehicle": "product", "device": "product", "service": "product",
 }  # fmt: skip
 _HEDGES = frozenset(("about", "around", "over", "only", "just", "almost", "nearly", "roughly"))
+_TRADE_ENDINGS = ("er", "or", "ist", "ian", "man", "ant")
 MOST_ANTECEDENTS = 12
 
 
@@ -39,7 +40,8 @@ class Referents:
         return self._resolved[phrase]
 
     def notice(self, mention: Mention) -> None:
-        if mention.form in ("name", "role", "thing") and mention.noun not in listed("vague_nouns"):
+        is_vague = mention.noun in listed("vague_nouns") | listed("portions")
+        if mention.form in ("name", "role", "thing") and not is_vague:
             others = [m for m in self.recent if m.name != mention.name]
             self.recent = [mention, *others][:MOST_ANTECEDENTS]
 
@@ -70,6 +72,10 @@ class Referents:
                 "relative",
             }
         found = frozenset().union(*(self.ontology.kinds_of(key) for key in keys if key))
+        if (role := mention.noun.rpartition(" ")[2]) in listed(
+            "narrowed_roles"
+        ) and role != mention.noun:
+            found |= self.ontology.kinds_of(role) - {"partner"}
         return found - {"person"} if mention.noun == "job" else found
 
     def latest(self, *types: str) -> Mention | None:
@@ -149,7 +155,10 @@ class Referents:
         return None
 
     def _may_be_alive(self, mention: Mention) -> bool:
-        return mention.type in ("person", "animal")
+        is_plural = (
+            mention.form == "thing" and mention.name != mention.noun and mention.name.endswith("s")
+        )
+        return mention.type in ("person", "animal") and not is_plural
 
     def _named(self, phrase: Phrase, owner: Mention | None) -> Mention:
         name = spelled(phrase.name)
@@ -173,6 +182,13 @@ class Referents:
             return known.model_copy(update={"noun": "", "owner": None}) if is_doubtful else known
         if noun and "person" in self.ontology.kinds_of(noun) and _is_former(phrase):
             return mention.model_copy(update={"noun": f"former {noun}", "type": "person"})
+        if (
+            owner
+            and phrase.name[-1].entity == "PERSON"
+            and noun.endswith(_TRADE_ENDINGS)
+            and not self._type(mention)
+        ):
+            return mention.model_copy(update={"type": "person"})
         kind = self._type(mention) or _TYPES_OF_ENTITY.get(phrase.name[-1].entity, "thing")
         if not noun and self.ontology.kinds_of(self.ontology.canonical_name(name)) & {
             "city",
@@ -190,6 +206,9 @@ class Referents:
         before = phrase.core[phrase.core.index(head) - 1] if head in phrase.core[1:] else None
         if before and len(self.ontology.kinds_of(pair := f"{before.lower} {head.lemma}")) > 1:
             return pair
+        is_narrowed = before is not None and (before.is_noun or before.lower == "social")
+        if before and is_narrowed and head.lemma in listed("narrowed_roles") and not before.is_name:
+            return f"{before.lower} {head.lemma}"
         return head.lemma
 
     def _type(self, mention: Mention) -> str | None:
@@ -226,7 +245,7 @@ class Referents:
             words[0].is_name
             and not words[-1].is_name
             and not owner
-            and self.kinds(mention) & {"group", "organization", "venue"}
+            and self.kinds(mention) & {"group", "organization", "venue", "family"}
         ):
             return mention.model_copy(update={"form": "name", "type": "organization"})
         if owner is None:

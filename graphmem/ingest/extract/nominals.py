@@ -48,7 +48,12 @@ def nominal_events(reading: Reading, clause: Clause, mood: Mood | None, *, is_to
             )
         ):
             continue
-        if is_told and not (is_fronted or phrase.when):
+        is_past_one = (
+            phrase.determiner in ("my", "our", "the", "that")
+            and at > 0
+            and phrases[at - 1].lower in ("since", "after", "from")
+        )
+        if is_told and not (is_fronted or phrase.when or is_past_one):
             continue
         arguments, time = what_follows(reading, phrases[at + 1 :])
         time = phrase if phrase.when else time
@@ -117,8 +122,10 @@ def fragment_event(reading: Reading, clause: Clause) -> bool:
         else "asserted"
     )
     arguments = arguments_of(reading, clause)
+    sufferers = (a.mention for a in arguments if a.role == "for" and a.mention.type == "person")
+    is_ailment = reading.referents.kinds(what) & {"illness", "injury"}
     reading.event(
-        reading.user,
+        next(sufferers, reading.user) if is_ailment else reading.user,
         text=text_of(reading, clause, Mood()),
         verb="have" if first.role == "object" else "be",
         head=(what.noun or what.name).split()[-1].lower(),

@@ -207,6 +207,8 @@ def _nominals(
             if not joins or word.lower == "the":
                 break
         elif word.tag.startswith("JJ"):
+            if has_noun and _starts_anew(before, word):
+                break
             if has_noun and not (
                 following and following.is_noun and word.dep in ("amod", "compound")
             ):
@@ -224,8 +226,10 @@ def _nominals(
 
 def _starts_anew(before: Word, word: Word) -> bool:
     """ "gave Noor $20", "saw Dune 3 times" and "Leeds today" hold two phrases each."""
-    return word.text[0] in "$€£" or (
-        word.lower in ("today", "tonight", "yesterday", "tomorrow", "home") and before.is_name
+    return (
+        word.text[0] in "$€£"
+        or (before.is_name and word.lower in ("full", "full-time", "part-time"))
+        or (word.lower in ("today", "tonight", "yesterday", "tomorrow", "home") and before.is_name)
     )
 
 

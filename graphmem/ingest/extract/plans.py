@@ -17,6 +17,8 @@ def plan(reading: Reading, what: Mention, **told: Any) -> None:
     head = (what.noun or what.name).split()[-1].lower()
     subject = what.owner if what.owner and what.owner.form == "speaker" else reading.user
     more = told.pop("arguments", ())
+    if what.owner and what.owner.form != "speaker":
+        more = (*more, Argument(role="of", mention=what.owner))
     is_change = told.get("reschedules") or told.get("modality") == "negated"
     if is_change and (meant := _plan_meant(reading, what, head, more)):
         kept = {
@@ -56,7 +58,8 @@ def _plan_meant(
 
 
 def _words_of(known: EventAssertion) -> set[str]:
-    return set(terms(" ".join((known.text, *(a.mention.name for a in known.arguments)))))
+    mentions = (known.subject, *(argument.mention for argument in known.arguments))
+    return set(terms(" ".join((known.text, *(m.name for m in mentions if m.form != "speaker")))))
 
 
 def _is_planned(reading: Reading, what: Mention) -> bool:

@@ -15,6 +15,10 @@ def mark_names(words: list[Word], ontology: Ontology) -> None:
             word.lower in listed("measures") or "person" in ontology.kinds_of(word.lower)
         ):
             word.tag, word.lemma = "NN", word.lower  # "PB", "GP"
+        elif word.lower in listed("family_names") and not (
+            words[n + 1 :] and words[n + 1].text.istitle()
+        ):
+            word.tag, word.lemma = "NN", word.lower  # "Dad" is my dad
         elif n and words[n - 1].text not in ":;.!?":
             word.is_name = word.tag not in ("PRP", "PRP$") or word.text == "US"
         else:

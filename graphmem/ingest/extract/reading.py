@@ -66,6 +66,8 @@ class Reading:
         return (self.referents.addressee if is_assistant else None) or self.speaker
 
     def fact(self, subject: Mention, predicate: str, value: Mention | None, **more: Any) -> None:
+        if any(known.attribute and known.predicate == predicate for known in self.known_facts):
+            more["attribute"] = True
         if subject != value:
             self._add(FactAssertion, subject=subject, predicate=predicate, object=value, **more)
 
@@ -102,7 +104,7 @@ class Reading:
             if fact.object
             and fact.subject.name == subject.name
             and fact.modality == "asserted"
-            and not fact.attribute
+            and (fact.object.form == "name" or not fact.attribute)
             if fact.phase in ("holds", "begins")
             if words <= set(fact.object.name.lower().split())
             or (value.form == fact.object.form == "thing" and value.noun == fact.object.noun)

@@ -115,10 +115,14 @@ def mend_unknown_words(words: list[Word], ontology: Ontology) -> None:
                 before.tag = "VBD" if before.lower == "did" else before.tag
         elif word.tag == "JJ" and before.lemma == "get" and re.search(r"-\w+ed$", word.text):
             word.tag = "VBN"  # "got rear-ended"
-        elif word.tag in ("JJ", "RB") and len(kinds) > 1 and not kinds & {"diet", "language"}:
+        elif (
+            word.tag in ("JJ", "JJR", "RB") and len(kinds) > 1 and not kinds & {"diet", "language"}
+        ):
             is_last = following is None or not following.is_noun
             if is_last and word.lower not in dictionary("adj", "adv"):
-                word.tag = "NN"
+                word.tag, word.lemma = "NN", word.lower
+        elif word.is_noun and len(kinds) > 1 and len(ontology.kinds_of(word.lemma)) == 1:
+            word.lemma = word.lower
 
 
 def mend_nouns(words: list[Word], ontology: Ontology) -> None:

@@ -38,7 +38,8 @@ def fill_slots(clause: Clause) -> None:
             and (not following or following.kind in ("preposition", "time", "and"))
             and phrase.lower in ("in", "on", "through")
         ):
-            clause.particle = clause.particle or phrase.lower
+            is_own = all(slot.role in ("object", "recipient", "there") for slot in clause.slots)
+            clause.particle = clause.particle or (phrase.lower if is_own else "")
         elif phrase.kind == "preposition":
             role = (
                 "instead"
@@ -141,7 +142,7 @@ def share_times(clause: Clause) -> None:
         before.complement = clause
         before.times = before.times or clause.times
     elif clause.governor is before and before.slots and before.lemma in listed("booking_verbs"):
-        clause.subjects = [before.slots[-1].phrase]  # "arranged for a roofer to come"
+        clause.subjects = [before.slots[0].phrase]  # "arranged for a roofer to come"
     elif (
         clause.marker == "participle"
         or (clause.is_run_on and before.lemma in ("watch", "see", "hear"))

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from graphmem.ingest.extract.lexicon import is_past_form, listed, table
 
@@ -53,7 +54,7 @@ def respell(sentence: str, *, advising: bool = False) -> list[Respelled]:
         return ""
 
     text = _ASIDE.sub(lift, _QUOTED.sub(hide, text))
-    pieces = (_with_subject(_tidy(piece)) for piece in (text, *asides))
+    pieces = (_plainly(_with_subject(_plainly(_tidy(piece)))) for piece in (text, *asides))
     is_lower_case = not re.search(r"[A-HJ-Z]|I[a-z]", sentence[1:])
     return [Respelled(piece, tuple(quotations), is_lower_case) for piece in pieces if piece]
 
@@ -70,10 +71,19 @@ def _tidy(text: str) -> str:
         return word if word.isupper() else spellings.get(word.lower(), word)
 
     text = _ME_AND.sub(r"\1 and I", _WORD.sub(spell, text))
-    for idiom, plain in table("idioms").items():
-        text = re.sub(rf"\b{idiom}", plain, text)
     text = re.sub(r",(?=\s*[,.!?;])", "", " ".join(text.split()))
     return re.sub(r"(?<=[A-Z\d])\.$", " .", text.strip(" ;,"))
+
+
+def _plainly(text: str) -> str:
+    for idiom, plain in _idioms():
+        text = idiom.sub(plain, text)
+    return " ".join(text.split())
+
+
+@cache
+def _idioms() -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(rf"\b{idiom}"), plain) for idiom, plain in table("idioms").items()]
 
 
 def _with_subject(text: str) -> str:

@@ -7,10 +7,15 @@ from graphmem.ingest.extract.fitting import as_object, fitting
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.reading import Reading, Timing
-from graphmem.ingest.extract.syntax import Clause, Phrase, Slot
+from graphmem.ingest.extract.syntax import Clause, Phrase, Slot, spelled
 from graphmem.ingest.extract.triggers import Trigger
 from graphmem.model.assertion import FactAssertion, Mention, Phase
 
+_SIDE_JOB = re.compile(
+    r"\b(?:(?:second|side|extra|weekend|evening) (?:job|gig)|on the side|moonlight\w*|"
+    r"(?:I|now|I'm|I've) also)\b",
+    re.IGNORECASE,
+)
 _LONG_STRETCH = 45  # days: more than a visit
 
 
@@ -88,9 +93,18 @@ def state(reading: Reading, subject: Mention, predicate: str, value: Mention, **
         person = subject.model_copy(update={"type": "person"})
         reading.referents.rename(subject, person)
         subject = person
+    if predicate == "works_at" and told.get("phase", "holds") in ("holds", "begins"):
+        predicate = "also_works_at" if _is_side_job(reading, subject) else predicate
     if value == reading.speaker and predicate == "has_partner":
         subject, value = value, subject
     reading.fact(subject, predicate, as_object(reading, predicate, subject, value), **told)
+
+
+def _is_side_job(reading: Reading, subject: Mention) -> bool:
+    sentence = reading.message.content[reading.span[0] : reading.span[1]]
+    is_own = subject == reading.speaker and not any(f.phase == "ends" for f in reading.facts)
+    has_one = any(f.predicate == "works_at" and f.subject == subject for f in reading.known_facts)
+    return is_own and has_one and _SIDE_JOB.search(sentence) is not None
 
 
 def _value(reading: Reading, clause: Clause, slot: Slot) -> Mention | None:
@@ -103,6 +117,13 @@ def _value(reading: Reading, clause: Clause, slot: Slot) -> Mention | None:
         and slot.role in ("in", "to")
     ):
         return value.model_copy(update={"name": phrase.text.title()})  # "new haven"
+    if (
+        value
+        and value.noun in ("board", "committee", "team", "staff")
+        and (body := clause.first("of", "at"))
+        and body.is_name
+    ):
+        return Mention(name=spelled(body.name), form="name", noun=value.noun, type="organization")
     if value and slot.role in ("as", "to"):
         return job_title(clause, phrase, value)
     if value and value.noun in ("membership", "subscription", "diet") and " " in value.name:
@@ -323,14 +344,19 @@ def _lasts(reading: Reading, clause: Clause, mood: Mood, timing: Timing, trigger
     return (end - timing.period.start).days > _LONG_STRETCH
 
 
+def _is_caring(clause: Clause) -> bool:
+    roles = [slot.role for slot in clause.slots[:1]]
+    return (clause.lemma, *roles) in (("look", "after"), ("care", "for"))
+
+
 def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:
     """A habit that the ontology has no name for goes under its verb: "He keeps bees"."""
     is_being = subject.form == "speaker" or subject.type == "person"
     if (
         clause.verb is None
-        or clause.lemma in listed("not_habits")
+        or (clause.lemma in listed("not_habits") and not _is_caring(clause))
         or not is_being
-        or clause.is_passive
+        or (clause.is_passive and clause.verb.lower not in listed("standings"))
     ):
         return False
     timing = reading.timing(clause, mood)
@@ -357,7 +383,11 @@ def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> boo
         activity = Mention(name=doing, form="thing", noun=doing)
         if "hobby" in reading.referents.kinds(activity):
             reading.fact(subject, "has_hobby", activity, **told)
-        elif mood.phase or clause.lemma in listed("habits"):
+        elif (
+            mood.phase
+            or clause.lemma in listed("habits")
+            or (mood.modality == "negated" and not clause.slots)
+        ):
             reading.fact(subject, clause.lemma, activity, **told)
         return True
     first = clause.slots[0]

@@ -15,6 +15,7 @@ from graphmem.ingest.extract.syntax import Clause
 from graphmem.model.assertion import FactAssertion, Mention
 
 _GUESSED = ("works_at", "uses")  # what "joined X" and "switched to X" mean with nothing to go by
+_IN_ITS_PLACE = re.compile(r"\b(?:replac\w+|in its place|instead|upgrad\w+|successor)\b", re.I)
 _IN_SEQUENCE = re.compile(r"\b(?:before|after|between|then|next|prior|previously)\b")
 
 
@@ -98,7 +99,6 @@ def _open_role_filled(
         or (kind in ("car", "phone") and role != "object")
     ):
         return False
-    is_attribute = any(f.attribute for f in reading.known_facts if f.predicate == predicate)
     if kind == "person" or (predicate.startswith("has_") and not kind):
         name = name.model_copy(update={"noun": noun, "owner": reading.speaker, "type": "person"})
     reading.assertions = [
@@ -114,7 +114,6 @@ def _open_role_filled(
         name,
         phase="begins",
         period=period,
-        attribute=is_attribute,
     )
     reading.open_role = None
     return True
@@ -146,15 +145,16 @@ def _successor(reading: Reading, clause: Clause, mood: Mood, role: str, name: Me
     is_there = (
         clause.lemma == "be" and "now" in clause.adverbs and role in ("with", "at", "on", "in")
     )
-    subject = next(iter(reading.subjects(clause)), None)
-    if subject is None or not (is_joined or is_there):
-        return False
     text = reading.message.content
+    is_bought = role == "object" and _IN_ITS_PLACE.search(text) and name.type != "person"
+    subject = next(iter(reading.subjects(clause)), None)
+    if subject is None or not (is_joined or is_there or is_bought):
+        return False
     is_over = any(f.phase == "ends" for f in reading.facts) or clause.particle == "over"
     left = [
         predicate
         for predicate, holders in _holders(reading, subject).items()
-        if re.search(rf"\b{re.escape(holders[-1].name.split()[0])}\b", text)
+        if _is_named_in(text, holders[-1])
         if not _same(holders[-1], name) and (predicate == "lives_in") == (name.type == "place")
     ]
     is_errand = clause.lemma in ("go", "come") and not is_over
@@ -164,7 +164,8 @@ def _successor(reading: Reading, clause: Clause, mood: Mood, role: str, name: Me
         or any(f.predicate == left[0] and f.phase == "begins" for f in reading.facts)
     ):
         return False
-    period = reading.timing(clause, mood).period
+    dated = clause.previous if clause.verb is None and clause.previous else clause
+    period = reading.timing(dated, mood_of(dated) or mood).period
     state(reading, subject, left[0], name, phase="begins", period=period)
     return True
 
@@ -175,7 +176,7 @@ def _next_in_history(
     """ "In between it was Knoxville, June 2018 to July 2022" goes on with the last history told."""
     is_dummy = all(said.lower in ("it", "there", "that", "i") for said in clause.subjects)
     if (
-        clause.lemma not in ("be", "", "come")
+        clause.lemma not in ("be", "", "come", "have", "own")
         or not is_dummy
         or role not in ("object", "in", "at", "with")
     ):
@@ -239,10 +240,15 @@ def _holders(reading: Reading, subject: Mention) -> dict[str, list[Mention]]:
             and is_held
             and is_named
             and fact.subject.name == subject.name
-            and reading.triggers.ontology.is_single(fact.predicate)
+            and (fact.attribute or reading.triggers.ontology.is_single(fact.predicate))
         ):
             found.setdefault(fact.predicate, []).append(fact.object)
     return found
+
+
+def _is_named_in(text: str, holder: Mention) -> bool:
+    words = [word for word in holder.name.split() if len(word) > 3 or word == holder.name]
+    return any(re.search(rf"\b{re.escape(word)}\b", text) for word in (*words[:1], *words[-1:]))
 
 
 def _same(one: Mention, other: Mention) -> bool:

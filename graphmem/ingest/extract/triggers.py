@@ -50,8 +50,7 @@ class Triggers:
         return self._by_noun.get(noun) or f"has_{noun.replace(' ', '_').replace('-', '_')}"
 
     def object_of(self, predicate: str) -> str:
-        known = self.ontology.predicates.get(predicate)
-        return known.object if known else ""
+        return self.ontology.describe(predicate).object
 
 
 def _wordings(clause: Clause, slot: Slot) -> Iterator[str]:
@@ -79,8 +78,6 @@ def _wordings(clause: Clause, slot: Slot) -> Iterator[str]:
             yield verb
         for role in ("in", "at", "to") if slot.role == "there" else (slot.role,):
             if middle is not None:
-                if [word.lower for word in middle.core] == ["second", "job"]:
-                    return  # beside the first, and not in its place
                 yield f"{verb} {middle.head.lemma} {role}"
                 yield f"{verb} {middle.head.lower} {role}"
                 yield f"{verb} {middle.lower} {role}"
@@ -89,6 +86,6 @@ def _wordings(clause: Clause, slot: Slot) -> Iterator[str]:
             if (
                 middle is None
                 or clause.is_passive
-                or clause.lemma in ("work", "teach", "study", "live")
+                or clause.lemma in ("work", "teach", "study", "live", "play", "sing", "major")
             ):
                 yield f"{verb} {role}"

@@ -3,7 +3,7 @@
 import re
 from typing import TYPE_CHECKING
 
-from graphmem.ingest.extract.lexicon import amount, base_form, dictionary
+from graphmem.ingest.extract.lexicon import amount, base_form, dictionary, listed
 from graphmem.ingest.extract.proper_names import mark_lower_case_names, mark_names
 from graphmem.ingest.extract.retagging import (
     mend_clitics,
@@ -84,6 +84,8 @@ def _word(group: "list[Token]") -> Word:
         is_verb = first.lower_ in ("re", "co") and tag.startswith("VB")
         tag = tag if is_verb else "JJ" if tag.startswith(("VB", "JJ")) else "NN"
     lemma = _AUXILIARY_LEMMAS.get(text.lower(), lemma)
+    if tag in ("VB", "VBP") and text.lower() in listed("past_forms") - {"quit", "hurt", "found"}:
+        tag = "VBD"
     if tag in ("VBD", "VBN") and (lemma == text.lower() or lemma not in dictionary("verb")):
         lemma = base_form(text.lower()) if base_form(text.lower()) != text.lower() else lemma
     if text == "'s" and tag != "POS":

@@ -118,10 +118,10 @@ def _readings(
             name = () if reference.name in (USER, ASSISTANT) else (reference.name,)
             if len(essential := (*name, *reference.roles)) > 1:
                 readings.append(([], essential))
-    elif not any(
-        subject.entity.type == "person" for subject in subjects
-    ) and reference.name not in (USER, ASSISTANT):
-        readings.append(([], (reference.name,)))
+    elif reference.name not in (USER, ASSISTANT, *inquiry.scope.profile.speakers):
+        # The tagger takes many a hill for a person, so only a known relation rules out a thing.
+        is_someone = any(s.entity.type == "person" and s.entity.nouns for s in subjects)
+        readings += [] if is_someone else [([], (reference.name,))]
     return readings
 
 

@@ -54,7 +54,7 @@ class Claim:
     def predicate(self) -> Predicate:
         if isinstance(self.record, Event):
             return _UNLISTED
-        return self.ontology.predicates.get(self.record.predicate, _UNLISTED)
+        return self.ontology.describe(self.record.predicate)
 
     @property
     def is_actual(self) -> bool:

@@ -95,7 +95,7 @@ class Matcher:
             particles=frozenset((*about.particles, *about.verb.split()[1:])),
             words=tuple(dict.fromkeys(stems(" ".join((*about.words, *essential))))),
             noun=wanted.noun if wanted else "",
-            is_object=wanted == Wanted(),
+            is_object=wanted in (Wanted(), Wanted(plural=True)),
         )
         idle = stemmed("optional") | stemmed("light_verbs")
         # A single word may be the verb in disguise, as "move" is in "when was the move?".
@@ -120,7 +120,8 @@ class Matcher:
         covers = self._covers(claim, verb)
         if covers is None:
             return []
-        anchored = verb.specific or any(cover > _REQUESTED for cover in covers)
+        least = _QUOTED if claim.is_planned and claim.is_the_assistants else _REQUESTED
+        anchored = verb.specific or any(cover > least for cover in covers)
         if self.wanted is None and covers and max(covers) <= _QUOTED:
             return []  # all that was named belongs to another part of the sentence
         if verb.score < 0.85 and self._names_the_predicate(claim):
@@ -156,7 +157,14 @@ class Matcher:
     def _names_the_predicate(self, claim: Claim) -> bool:
         is_listed = self.wanted is not None and self.wanted.noun in claim.predicate.nouns
         is_dealing = self.asked.verb in stemmed("dealing_verbs")
-        return is_listed and is_dealing and not claim.predicate.begins
+        named = {*self.asked.words, *stems(self.asked.noun)}
+        is_spelt_out = (
+            isinstance(claim.record, Fact)
+            and bool(self.asked.noun)
+            and len(claim.label_words) > 1
+            and claim.label_words <= named
+        )
+        return is_spelt_out or (is_listed and is_dealing and not claim.predicate.begins)
 
     def _covers(self, claim: Claim, verb: VerbFit) -> list[float] | None:
         """How well each word is accounted for, or None if one is not."""
@@ -175,10 +183,13 @@ class Matcher:
             if is_light(word) and word not in self.names:
                 continue
             if word in self.essential and cover <= _QUOTED and word not in stemmed("optional"):
-                return None
+                if not (claim.is_planned and self._was_asked_for(claim)):
+                    return None
+                cover = _REQUESTED
             if cover > _QUOTED or word not in stemmed("optional") or word in self.names:
                 covers.append(cover)
         is_anchored = verb.specific or any(covers) or bool(self.wanted and self.wanted.noun)
+        is_anchored |= claim.is_planned and self.asked.verb in ("", "be")
         if 0.0 in covers and is_anchored and self._was_asked_for(claim):
             return [cover or _REQUESTED for cover in covers]
         missing = covers.count(0.0)
@@ -251,7 +262,8 @@ class Matcher:
         if wanted.sort != "place" or self.asked.words:
             return False
         if isinstance(claim.record, Event):
-            return self.asked.verb in stemmed("attending_verbs") and part.entity.type == "place"
+            is_place = part.entity.type == "place" or (part.entity.named and part.role == "to")
+            return self.asked.verb in stemmed("attending_verbs") and is_place
         return claim.record.predicate in ("lives_in", "based_in")
 
     def _is_named(self, part: Part, claim: Claim) -> bool:
@@ -272,8 +284,9 @@ class Matcher:
                 continue
             if not (anchored or wanted.noun or self._asks_whereabouts(part, claim, wanted)):
                 continue
-            fit = fit_value(wanted, part, claim, self.inquiry, guessing=anchored)
-            if anchored or fit > GUESS:
+            is_visited = part.entity.named and part.role == "to" and self.asked.verb == "go"
+            fit = fit_value(wanted, part, claim, self.inquiry, guessing=anchored or is_visited)
+            if anchored or is_visited or fit > GUESS:
                 fits.append((part, fit))
         if wanted.noun and any(part.role == "of" and fit > GUESS + 0.05 for part, fit in fits):
             fits = [pair for pair in fits if pair[0].role != "object"]  # a bunch of tulips

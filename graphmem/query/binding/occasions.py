@@ -132,7 +132,8 @@ def _same_happening(match: Match, other: Match) -> bool:
 def _is_retold(match: Match, other: Match) -> bool:
     """Two messages that put like things on one day, under any verbs, tell of one happening."""
     pair = (match, other)
-    if not all(isinstance(m.record, Event) and m.period and m.period.days == 1 for m in pair):
+    lengths = [m.period.days for m in pair if isinstance(m.record, Event) and m.period]
+    if len(lengths) < 2 or min(lengths) > 1 or max(lengths) > 7:
         return False
     sources = [{evidence.message_id for evidence in m.record.evidence} for m in pair]
     names = [{part.entity.id for part in m.claim.parts if part.entity.named} for m in pair]

@@ -48,8 +48,9 @@ def _one_history(facts: Sequence[Match], wanted: Wanted) -> list[Match]:
     """A singular noun asks of one predicate: the phone in use, not every phone owned."""
     leaders = best(facts, _MIXED if wanted.plural else TIE)
     single = [match for match in leaders if match.claim.predicate.cardinality == "one"]
-    if single and not wanted.plural:
-        leaders = best(single, 0.0)
+    covers_all = {m.value for m in leaders} <= {m.value for m in single}
+    if single and (covers_all or not wanted.plural):
+        leaders = single if wanted.plural else best(single, 0.0)
     histories = {_history(match) for match in leaders}
     return best((match for match in facts if _history(match) in histories), 2 * _MIXED)
 

@@ -187,6 +187,8 @@ def _fit_sort(wanted: Wanted, part: Part, claim: Claim) -> float:
     if wanted.sort == "quantity":
         return 1.0 if part.entity.number is not None or type_ == "quantity" else 0.0
     if wanted.sort == "person":
+        if type_ == "job":
+            return 0.0
         if type_ == "person" or "person" in part.kinds:
             return 1.0
         is_body = type_ in ("organization", "group", "animal", "service")

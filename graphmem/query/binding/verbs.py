@@ -176,6 +176,8 @@ def _fit_event(asked: Asked, claim: Claim, event: Event) -> VerbFit:
         return VerbFit(
             0.86 if asked.verb in ("get", "make", "use") else 0.66
         )  # a booking is no flight
+    if meant & senses("cancel", ()) & senses("call", ("off",)) and is_light(asked.verb):
+        return NO_FIT  # to call a thing off is not to have it
     if asked.verb in ("", "be", "happen", "occur"):
         return VerbFit(0.95 if told.stem in stemmed("attending_verbs") else 0.88)
     if {asked.verb, told.stem} <= stemmed("attending_verbs"):

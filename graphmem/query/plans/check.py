@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from graphmem.model.graph import Event, Evidence, Fact
+from graphmem.model.graph import OWNER_ID, Event, Evidence, Fact
 from graphmem.model.results import Answer
 from graphmem.model.time import Period
 from graphmem.query.binding.binder import TIE, WIDE, actual, best, bind, holding
@@ -40,6 +40,12 @@ class CheckPlan(BasePlan):
         timing = self.about.timing
         period = window(timing, inquiry) if timing else None
         bound = bind(self.about, inquiry, at=period, any_verb=self.tense == "present")
+        # A verb that stands only elsewhere in the sentence says nothing of this event.
+        bound = [
+            m
+            for m in bound
+            if m.score > UNSURE or isinstance(m.record, Fact) or not m.claim.is_actual
+        ]
         found = best(bound, 5 * TIE)
         if self.tense == "present" and not self.planned:
             facts = [match for match in found if isinstance(match.record, Fact)]
@@ -187,7 +193,11 @@ class CheckPlan(BasePlan):
             return None
         anyones = best(actual(bind(self.about.but(subject=None), inquiry)))
         is_owner = self.about.subject == Reference()
-        if is_owner and anyones and all(m.is_state and m.claim.subject.is_animate for m in anyones):
+        if (
+            is_owner
+            and anyones
+            and all(m.claim.subject.is_animate and m.record.subject_id != OWNER_ID for m in anyones)
+        ):
             inquiry.doubt(UNSURE)
             text = f"Not as far as is known. It was only said that {told(anyones[:1])}"
             return answered(text, anyones[:1], inquiry, yes=False)

@@ -63,10 +63,20 @@ class DurationPlan(BasePlan):
             or _of_one_event(near)
             or (self._since(near, inquiry) if self.ongoing else None)
             or self._from_start_to_end(near, inquiry)
+            or (None if near else self._under_another_verb(inquiry))
         )
         for match in measured.matches if measured else ():
             adopt(match, self.about, inquiry)
         return measured
+
+    def _under_another_verb(self, inquiry: Inquiry) -> Measured | None:
+        """What has a length, or a start, under any verb: "working on" a novel that was begun."""
+        if not self.about.words and not self.about.names_another:
+            return None
+        near = best(occasions(self.about.but(verb="", particles=()), inquiry), 4 * TIE)
+        begun = [match for match in near if match.claim.phase == "begins"]
+        inquiry.doubt(UNSURE)
+        return _of_one_event(near) or (self._since(begun, inquiry) if self.ongoing else None)
 
     def _of_states(self, facts: list[Match], inquiry: Inquiry) -> Measured | None:
         """The sum of the stretches in which one value held."""
@@ -104,6 +114,7 @@ class DurationPlan(BasePlan):
     def _from_start_to_end(self, near: list[Match], inquiry: Inquiry) -> Measured | None:
         """Its start and its end may have been told as two events about one thing."""
         steps = self._steps(inquiry)
+        steps += self._release(steps, inquiry)
         if len(steps) < 2:
             return None
         named = {m.record.id for m in near if not is_light(stem(self.about.verb))}
@@ -119,6 +130,18 @@ class DurationPlan(BasePlan):
             inquiry.doubt(UNSURE)
         start = (starts or earlier)[0]
         return Measured((end.day - start.day).days, [start, end])
+
+    def _release(self, steps: list[Match], inquiry: Inquiry) -> list[Match]:
+        """A stay that began with "was admitted to hospital" ends with a bare "was discharged"."""
+        if len(steps) != 1 or steps[0].claim.phase != "begins":
+            return []
+        for verb in ("discharge", "release", "come home", "check out"):
+            ends = occasions(self.about.but(verb=verb, words=(), names=(), particles=()), inquiry)
+            if later := [
+                m for m in best(ends) if m.period and m.day > steps[0].day and m.score > 0.84
+            ]:
+                return distinct(later)[:1]
+        return []
 
     def _steps(self, inquiry: Inquiry) -> list[Match]:
         """Every dated event about the thing, whatever its verb."""

@@ -24,6 +24,7 @@ class WhoPlan(BasePlan):
     about: Description
     wanted: Wanted = Wanted(sort="person")
     past: bool = False
+    keep: Literal["all", "first", "last"] = "all"
     intended: bool = False  # it asks who planned it, or wanted to
 
     def run(self, inquiry: Inquiry) -> Answer | None:
@@ -41,6 +42,9 @@ class WhoPlan(BasePlan):
             found = within(found, timing, inquiry)
         if not found:
             return None
+        if self.keep != "all":
+            found.sort(key=lambda match: match.latest.start)
+            found = found[:1] if self.keep == "first" else found[-1:]
         if any(match.claim.subject.entity.id == OWNER_ID for match in found):
             others = [match for match in found if match.claim.subject.entity.id != OWNER_ID]
             inquiry.doubt(1.0 if others or inquiry.scope.profile.owner else UNSURE)

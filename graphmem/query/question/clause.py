@@ -68,14 +68,16 @@ class Clause:
         while start < len(lower):
             options = starts.get(lower[start], ())
             size = next((len(p) for p in options if lower[start : start + len(p)] == p), 0)
-            if size and self._is_a_journey(start, size):
+            if size and self._is_no_cue(start, size):
                 size = 0
             if size:
                 yield start, start + size
             start += size or 1
 
-    def _is_a_journey(self, start: int, size: int) -> bool:
-        """ "Going to" tells of the future only before a verb."""
+    def _is_no_cue(self, start: int, size: int) -> bool:
+        """ "The raise" is no raising of a topic, and "going to Oslo" is no future tense."""
+        if self.word(start) in ("raise", "mention"):
+            return self.word(start - 1) in ("the", "a", "my", "pay")
         if (self.word(start), size) != ("going", 2) or self.word(start + 1) != "to":
             return False
         following = self.tokens[start + 2 : start + 3]

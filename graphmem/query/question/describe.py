@@ -116,8 +116,10 @@ def _chain(clause: Clause, start: int, inherited: Reference | None) -> tuple[Ref
         ):
             end += 1
         name, roles = clause[start:end].text, []
+        if name.lower() in words("extraction", "family_names"):
+            name, roles = USER, [name.lower()]
         if clause.word(end) not in _POSSESSIVE:
-            return Reference(name=name), end
+            return Reference(name=name, roles=tuple(roles)), end
         end += 1
     while (stop := _role_end(clause, end)) > end:
         roles.append(clause[end:stop].text)

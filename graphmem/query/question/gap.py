@@ -156,7 +156,7 @@ def _what(before: Clause, after: Clause, preposition: str) -> Gap:
             return Gap("when", before + rest[3:], unit="weekday")
         return Gap("when", before + rest, unit=wanted.noun)
     if wanted.noun in words("questions", "kind_nouns"):
-        wanted = Wanted()
+        wanted = Wanted(plural=wanted.plural)
     wanted = wanted.model_copy(update={"preposition": preposition or _stranded(rest)})
     return Gap("value", before + rest, wanted)
 

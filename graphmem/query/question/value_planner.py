@@ -33,11 +33,15 @@ def value_plans(parts: Parts) -> Iterator[BasePlan]:
     if parts.asks_for_events:
         yield from _happenings(parts, about)
         return
+    if wanted.noun.endswith(" date") and not about.verb:  # "my retirement date"
+        dated = about.but(words=(*about.words, *wanted.noun.split()[:-1]))
+        yield plans.WhenPlan(about=dated, planned=parts.tense == "present")
     yield from identity_plans(parts)
     yield from _replacement(parts)
     if parts.asks_for_subject:
         yield from _who(parts, about)
-        if wanted.sort == "person" and about.verb not in ("", "be") and not parts.is_passive:
+        is_doer = wanted.sort == "person" and not wanted.noun and about.verb not in ("", "be")
+        if is_doer and not parts.is_passive:
             return
     if wanted.plural and about.timing and about.verb in ("have", "attend", "go", "be"):
         named = about.but(words=(*about.words, *wanted.noun.split()))
@@ -59,6 +63,10 @@ def value_plans(parts: Parts) -> Iterator[BasePlan]:
 def series_plans(parts: Parts, about: Description, wanted: Wanted) -> Iterator[BasePlan]:
     """Which of the values that something has had: all, the one before, the first, the present."""
     main, timing = parts.main, about.timing
+    if timing and timing.relation == "until" and not wanted.plural and parts.tense == "past":
+        is_by = parts.whole.index("until", "till") is None
+        timing = timing.model_copy(update={"relation": "at" if is_by else "before"})
+        about = about.but(timing=timing)
     timeless = about.but(timing=None)
     skip = next((n for word, n in _ORDINALS.items() if parts.is_ordinal(word)), 0)
     is_ranked = main.has("earliest", "latest", "ranks")
@@ -141,7 +149,10 @@ def _happenings(parts: Parts, about: Description) -> Iterator[BasePlan]:
 
 def _who(parts: Parts, about: Description) -> Iterator[BasePlan]:
     past = parts.tense != "present"
-    yield plans.WhoPlan(about=parts.about(), wanted=parts.gap.wanted, past=past)
+    keep: Keep = (
+        "first" if parts.main.has("earliest") else "last" if parts.main.has("latest") else "all"
+    )
+    yield plans.WhoPlan(about=parts.about(), wanted=parts.gap.wanted, past=past, keep=keep)
     whom = describe(Clause(tuple(token for token in parts.bare() if token.pos_ != "VERB")))
     subject = whom.subject or (Reference() if parts.main.index("me", "us") is not None else None)
     if subject is None or whom.words or about.verb in ("", "be"):
