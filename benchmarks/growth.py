@@ -1,22 +1,25 @@
 """How cost grows from 100,000 tokens to a million, and to all of BEAM in one tenant.
 
-The three tenants are built once, and kept in --work with the time that building took.
+docs/benchmarks.md has the method.
 """
 
 import argparse
 import json
+import shutil
 import statistics
-import time
+import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack
 from datetime import timedelta
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import corpora
 from graphmem import Memory
 from metrics import evidence_recall
 from speed import start_up
+from systems import add_neo4j_option, test_server
 from timing import compared, in_turns, p50, p95, peak_megabytes, report, seconds
 
 SIZES = ("100k", "1m", "large")
@@ -40,20 +43,29 @@ def chats(data: Path, size: str) -> Iterator[corpora.Conversation]:
 
 
 def build(memory: Memory, data: Path, size: str, work: Path) -> dict[str, float]:
-    record = work / f"{size}.json"
+    record, user_id = work / f"{size}.json", f"growth-{size}"
     if not record.exists():
-        if f"growth-{size}" in memory.store.tenants():  # left by a run that was cut short
-            memory.forget(user_id=f"growth-{size}")
-        taken = {"characters": 0.0, "seconds": 0.0, "cpu seconds": 0.0}
+        if user_id in memory.store.tenants():  # left by a run that was cut short
+            memory.forget(user_id=user_id)
+        taken = {"characters": 0.0, "seconds": 0.0}
         for chat in chats(data, size):
-            cpu = time.process_time()
-            taken["seconds"] += seconds(
-                partial(memory.add, chat.messages, user_id=f"growth-{size}")
-            )
-            taken["cpu seconds"] += time.process_time() - cpu
+            taken["seconds"] += seconds(partial(memory.add, chat.messages, user_id=user_id))
             taken["characters"] += sum(len(message["content"]) for message in chat.messages)
-        record.write_text(json.dumps(taken | {"peak MB": peak_megabytes()}))
+        record.write_text(json.dumps({name: round(figure, 1) for name, figure in taken.items()}))
     return json.loads(record.read_text())
+
+
+def measure_ingest(memories: dict[str, Memory], chat: corpora.Conversation) -> None:
+    """The same text added to each tenant, since chats differ more in cost than tenants do."""
+    *_, base, side = memories
+    turns = [message | {"session_id": "added"} for message in chat.messages]
+    parts = [turns[start : start + 50] for start in range(0, len(turns), 50)]
+    sides = {
+        size: [partial(memory.add, part, user_id=f"growth-{size}") for part in parts]
+        for size, memory in memories.items()
+    }
+    taken = {size: sum(times) / 1000 for size, times in in_turns(sides).items()}
+    report("ingesting one more chat, seconds", compared(taken, side, base))
 
 
 def measure_questions(memories: dict[str, Memory], chat: corpora.Conversation) -> None:
@@ -73,7 +85,6 @@ def measure_questions(memories: dict[str, Memory], chat: corpora.Conversation) -
 
 
 def measure_adding(memories: dict[str, Memory], chat: corpora.Conversation) -> None:
-    session = f"added-{time.time_ns()}"
     sides = {
         size: [
             partial(
@@ -81,7 +92,7 @@ def measure_adding(memories: dict[str, Memory], chat: corpora.Conversation) -> N
                 text.format(n=n),
                 user_id=f"growth-{size}",
                 at=chat.now + timedelta(days=400, hours=n),
-                session_id=session,
+                session_id="added singly",
             )
             for n, text in enumerate(ADDED * 10, 1)
         ]
@@ -102,31 +113,48 @@ def measure_evidence(memory: Memory, data: Path) -> None:
     report("evidence@2000 of the beam-1m questions in the large case", figures)
 
 
-def main() -> None:
-    options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("--data", type=Path, required=True)
-    options.add_argument("--work", type=Path, required=True)
-    options.add_argument("--db", help="a Neo4j URI; the default is a file for each size in --work")
-    options.add_argument("--up-to", choices=SIZES[1:], default="large")
-    args = options.parse_args()
-    args.work.mkdir(parents=True, exist_ok=True)
-    sizes = SIZES[: SIZES.index(args.up_to) + 1]
-    places = {size: args.db or str(args.work / f"{size}.db") for size in sizes}
+def measure(places: dict[str, str], data: Path, work: Path) -> None:
+    *_, base, side = places
     with ExitStack() as stack:
         memories = {size: stack.enter_context(Memory(place)) for size, place in places.items()}
         memories["100k"].doctor(user_id="growth-100k")  # loads the models
-        built = {size: build(memories[size], args.data, size, args.work) for size in sizes}
+        built = {size: build(memory, data, size, work) for size, memory in memories.items()}
         report("built", built)
-        for clock in ("seconds", "cpu seconds"):
-            rates = {size: 1e6 * each[clock] / each["characters"] for size, each in built.items()}
-            report(f"ingest {clock} a million characters", compared(rates, sizes[-1], sizes[-2]))
-        chat = next(chats(args.data, "1m"))
+        rates = {size: 1e6 * each["seconds"] / each["characters"] for size, each in built.items()}
+        report("ingest, seconds a million characters", compared(rates, side, base))
+        chat = next(chats(data, "1m"))
         measure_questions(memories, chat)
         if "large" in memories:
-            measure_evidence(memories["large"], args.data)
-        measure_adding(memories, chat)
+            measure_evidence(memories["large"], data)
+    start_up(places["1m"], "growth-1m", [question.text for question in chat.questions[::2]])
+
+
+def measure_writes(places: dict[str, str], data: Path) -> None:
+    with ExitStack() as stack:
+        memories = {size: stack.enter_context(Memory(place)) for size, place in places.items()}
+        measure_adding(memories, next(chats(data, "1m")))
+        measure_ingest(memories, next(islice(corpora.beam(data / "beam-100k"), 1, None)))
+
+
+def main() -> None:
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("--data", type=Path, default=Path("data"))
+    options.add_argument("--work", type=Path, help="keep the built files here, and reuse them")
+    options.add_argument("--up-to", choices=SIZES[1:], default="large")
+    add_neo4j_option(options)
+    args = options.parse_args()
+    if args.neo4j and args.work:
+        options.error("--work keeps files, so it does not go with --neo4j")
+    sizes = SIZES[: SIZES.index(args.up_to) + 1]
+    with tempfile.TemporaryDirectory() as scratch:
+        work = args.work or Path(scratch)
+        work.mkdir(parents=True, exist_ok=True)
+        places = {size: test_server() if args.neo4j else str(work / f"{size}.db") for size in sizes}
+        measure(places, args.data, work)
+        if args.work:  # written to as copies, so that the next run starts from the same files
+            places = {size: shutil.copy(place, scratch) for size, place in places.items()}
+        measure_writes(places, args.data)
     report("peak memory, MB", peak_megabytes())
-    start_up(places["1m"], "growth-1m", [question.text for question in chat.questions[::3]])
 
 
 if __name__ == "__main__":

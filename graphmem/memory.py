@@ -285,7 +285,7 @@ class Memory:
         skills_dir: PathLike | None = None,
     ) -> "Reflection":
         """Tidy the entries, find habits and opinions, and write skills and runbooks."""
-        from graphmem.agent import reflect
+        from graphmem.agent.reflection.run import reflect
 
         moment = self._scope(user_id, now).now
         return reflect(self, user_id=user_id, now=moment, skills_dir=skills_dir)

@@ -5,7 +5,7 @@ from graphmem.agent.blocks import Blocks
 from graphmem.agent.chat import Chat
 from graphmem.agent.journal import Journal
 from graphmem.agent.notebook import Notebook
-from graphmem.agent.reflection.run import Reflection, reflect
+from graphmem.agent.reflection.run import Reflection
 from graphmem.agent.reflection.worker import Reflector
 from graphmem.agent.runbooks import Runbooks
 from graphmem.agent.tools import Tools
@@ -23,6 +23,5 @@ __all__ = [
     "Runbooks",
     "Tools",
     "WorkingContext",
-    "reflect",
     "sync_workspace",
 ]

@@ -1,5 +1,7 @@
 """The command line. Each module holds a group of commands, and lists them in COMMANDS."""
 
+import atexit
+import gc
 import os
 import sys
 import warnings
@@ -49,6 +51,10 @@ def _graphmem(
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    # Loading the models makes many objects that live to the end. Searching them for cycles again
+    # and again, and once more at exit, took an eighth of a whole `graphmem ask`.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     prepare_streams()
     with warnings.catch_warnings():
         warnings.simplefilter("default", GraphmemWarning)

@@ -4,13 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphmem.errors import InputError
 from graphmem.ingest.admission import NewMessages, NewOwner, unknown
 from graphmem.ingest.derive import Deriver
-from graphmem.ingest.extract import RuleExtractor
-from graphmem.ingest.guarded import GuardedExtractor
 from graphmem.ingest.passages import embedding_text, passages_of
 from graphmem.ingest.sessions import SessionWalker
 from graphmem.language.embedder import Embedder
@@ -22,6 +20,9 @@ from graphmem.model.record import from_message
 from graphmem.model.results import Receipt
 from graphmem.model.tenant import PROFILE_ID, Profile
 from graphmem.store.interface import Reader, Records, Store, Transaction, Vector
+
+if TYPE_CHECKING:
+    from graphmem.ingest.extract import RuleExtractor
 
 # A batch is what an interruption can cost, and how long other writers may have to wait.
 BATCH_MESSAGES = 250
@@ -49,7 +50,9 @@ class Pipeline:
     draw: Drawer | None = None
 
     @cached_property
-    def extractor(self) -> RuleExtractor:
+    def extractor(self) -> "RuleExtractor":
+        from graphmem.ingest.guarded import GuardedExtractor  # slow, and only writers need it
+
         return GuardedExtractor(self.ontology)
 
     def add(

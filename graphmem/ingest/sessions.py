@@ -2,12 +2,14 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from graphmem.ingest.extract import RuleExtractor
 from graphmem.model.assertion import Extraction
 from graphmem.model.message import Message, Succession, in_session
 from graphmem.store.interface import Transaction
+
+if TYPE_CHECKING:
+    from graphmem.ingest.extract import RuleExtractor
 
 WINDOW = 8  # how many earlier messages an extraction may depend on
 _PAGE = 64
@@ -17,7 +19,7 @@ class SessionWalker:
     def __init__(
         self,
         tx: Transaction,
-        extractor: RuleExtractor,
+        extractor: "RuleExtractor",
         prepared: Mapping[str, Any],
         drawn: Mapping[str, Extraction],
     ) -> None:

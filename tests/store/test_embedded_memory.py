@@ -7,12 +7,14 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from graphmem import Memory
 from graphmem.errors import QueryError, StoreError
 from graphmem.model.graph import Entity, Fact
 from graphmem.model.message import Passage
 from graphmem.model.record import Node
 from graphmem.store.embedded import EmbeddedStore, engine, graph
 from graphmem.store.embedded import store as store_module
+from tests.memory.stories import MOVE
 from tests.store.samples import (
     Card,
     delete,
@@ -175,3 +177,17 @@ def test_scores_depend_on_neither_other_tenants_nor_arrival_order(embedded):
     assert ids(alone) == list("eab")
     for user in ("dana", "eve"):
         assert embedded.reader(user).match(["cat", "dog"], 3) == alone
+
+
+def test_messages_load_only_for_a_query_that_may_read_them(tmp_path, engines):
+    with Memory(tmp_path / "memory.db") as memory:
+        memory.add(MOVE[:2])
+        assert memory.ask("Where do I live?").values == ["New York"]
+        memory.add(MOVE[2:])
+        assert memory.ask("Where do I live?").values == ["San Francisco"]
+        assert engines[0].query("MATCH (m:Message) RETURN count(m) AS n", {}) == [{"n": 0}]
+        unlabelled = "MATCH (a)-[]->(b) WHERE a.role = 'user' RETURN count(b) AS n"
+        assert memory.cypher(unlabelled) == [{"n": 2}]
+        memory.ask("Where do I live?")
+        assert memory.cypher(unlabelled) == [{"n": 2}]
+        assert len(engines) == 2

@@ -7,7 +7,7 @@ from typing import Any
 
 from graphmem.errors import QueryError, StoreError
 from graphmem.store.embedded.engine import QUERY_TIMEOUT, Engine, Row
-from graphmem.store.embedded.graph_schema import Table, graph_tables
+from graphmem.store.embedded.graph_schema import Table, tables_for
 from graphmem.store.embedded.tables import Tenant, from_blob
 
 _EMPTY_SIZE = 28 << 20  # measured: the resident bytes of an engine with a few dozen elements
@@ -25,6 +25,7 @@ class TenantGraph:
         self._sequence = 0
         self._elements = 0
         self._changes = 0
+        self._tables: list[Table] = []
         self.size = 0
 
     def close(self) -> None:
@@ -33,7 +34,13 @@ class TenantGraph:
         if engine:
             engine.close()
 
-    def catch_up(self, connection: sqlite3.Connection, tenant: Tenant, user_id: str) -> None:
+    def catch_up(
+        self, connection: sqlite3.Connection, tenant: Tenant, user_id: str, cypher: str
+    ) -> None:
+        """Become current in all that the query `cypher` may read."""
+        if len(wanted := tables_for(cypher)) > len(self._tables):
+            self.close()
+            self._tables = wanted
         if self._engine and tenant.version.sequence == self._sequence:
             return
         try:
@@ -60,7 +67,7 @@ class TenantGraph:
         self._engine = engine = Engine(_MEMORY_LIMIT)
         self.size = _EMPTY_SIZE
         nodes: dict[str, set[bytes]] = {}
-        for table in graph_tables().values():
+        for table in self._tables:
             cursor = connection.execute(
                 """SELECT id, source, target, properties FROM elements
                    WHERE tenant = ? AND label = ? AND properties IS NOT NULL""",
@@ -91,7 +98,7 @@ class TenantGraph:
         # The engine never gives back the memory of what it replaced.
         if len(changes) > most or self._changes > most * _ELEMENTS_PER_CHANGE:
             return False
-        for table in graph_tables().values():
+        for table in self._tables:
             batch = [change for change in changes if change[4] == table.label]
             for change, row in zip(batch, self._rows(table, batch, user_id), strict=True):
                 is_new = change[5] > self._sequence

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graphmem.errors import StoreError
 from graphmem.model.record import EDGE_ENDS
-from graphmem.resources import cypher
+from graphmem.resources import cypher, shipped
 
 _TABLE = re.compile(r"^CREATE (?:NODE|REL) TABLE (\w+) \((.*?)\);", re.MULTILINE | re.DOTALL)
 _COLUMN = re.compile(r"(\w+) (STRING\[\]|STRING|INT64|DOUBLE|BOOLEAN)")
@@ -28,6 +28,29 @@ def graph_tables() -> dict[str, Table]:
         for match in _TABLE.finditer(cypher("schema/ladybug"))
     ]
     return {table.label: table for table in sorted(tables, key=lambda table: bool(table.ends))}
+
+
+def tables_for(query: str) -> list[Table]:
+    """The tables that a query may read.
+
+    Messages are most of a graph's bytes and loading time, and the planners' queries leave them
+    alone. Any other query gets everything, since it can match a node without naming its label.
+    """
+    tables = graph_tables().values()
+    return [t for t in tables if not (_is_of_messages(t) and query in _without_messages())]
+
+
+def _is_of_messages(table: Table) -> bool:
+    return "Message" in (table.label, *(table.ends or ()))
+
+
+@cache
+def _without_messages() -> frozenset[str]:
+    labels = [label for label, table in graph_tables().items() if _is_of_messages(table)]
+    queries = [
+        cypher(f"queries/{path.stem}") for path in shipped("cypher").glob("queries/*.cypher")
+    ]
+    return frozenset(query for query in queries if not any(label in query for label in labels))
 
 
 def check_properties(label: str, properties: Mapping[str, object]) -> None:

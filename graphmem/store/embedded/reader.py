@@ -80,7 +80,7 @@ class EmbeddedReader(StoredRecords):
         with self._graphs.use(self._user_id) as slot:
             with self._open() as (connection, tenant):
                 graph = slot.copy_of(tenant)
-                graph.catch_up(connection, tenant, self._user_id)
+                graph.catch_up(connection, tenant, self._user_id, cypher)
             return graph.query(statement.text, bound)
 
     @contextmanager
