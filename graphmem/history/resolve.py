@@ -111,6 +111,8 @@ class _Resolver:
             seen.append(key)
         if key not in self.speakers:
             key = self._in_full(key, naming)
+        if key not in seen and (meant := self.aliases.get(key)) and meant.form == "name":
+            key = self._in_full(self.names.key(meant), naming)  # "Moreau", of a married name
         if key in self.speakers:
             return self._not_the_possessor(naming, OWNER_ID if key == self.owner else key)
         return self._among_namesakes(key, naming)
@@ -125,6 +127,11 @@ class _Resolver:
     def _in_full(self, key: str, naming: Naming) -> str:
         """The longer name that a short one stands for, where there is no doubt."""
         candidates = [full for full in sorted(self.longer.get(key, ())) if self._fits(key, full)]
+        candidates = [
+            full
+            for full in candidates
+            if full not in self.aliases or self.names.key(self.aliases[full]) != key
+        ]
         if not candidates and len(key) >= _SHORTEST_NICKNAME and self._kind(key) != "place":
             candidates = [name for name in sorted(self.speakers) if name.startswith(key)]
             candidates = [name for name in candidates if not self.names.kept_apart(key, name)]

@@ -10,9 +10,10 @@ from graphmem.model.assertion import Mention
 
 _LONGEST_ADVICE = 16  # words
 _ASKS_FOR_ONE = re.compile(
-    r"\b(?:recommend\w*|recs?|suggest\w*|ideas?|worth|should (?:I|we) (?:get|buy|read|watch|try|go|"
-    r"eat|stay|see|visit|use|listen|play)|(?:a|any|some\w*) (?:good|decent|reliable|nice|solid)|"
-    r"top (?:two|three|\d|pick)|(?:pick|name) (?:me )?(?:a|an|one|two)|best \w+ (?:for|in|to))\b",
+    r"\b(?:recommend\w*|recs?|suggest\w*|ideas?|worth|"
+    r"(?:a|any|some\w*) (?:good|decent|reliable|nice|solid)|"
+    r"(?:where|what|which \w+) should (?:I|we) \w+|top (?:two|three|\d|pick)|"
+    r"(?:pick|name) (?:me )?(?:a|an|one|two)|best \w+ (?:for|in|to))\b",
     re.IGNORECASE,
 )
 

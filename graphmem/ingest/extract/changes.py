@@ -118,7 +118,9 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
     kinds = reading.referents.kinds(new) | (reading.referents.kinds(old) if old else frozenset())
     predicate = predicate or next(iter(reading.held_as(subject, old)), None) if old else predicate
     predicate = predicate or (
-        "lives_in" if new.type == "place" and clause.lemma == "swap" else None
+        "lives_in"
+        if new.type == "place" and clause.lemma in ("swap", "trade", "exchange")
+        else None
     )
     predicate = predicate or next((p for kind, p in _SWAPPED_KINDS.items() if kind in kinds), None)
     if (
@@ -258,10 +260,11 @@ def _start_of_what_was_told(
     """ "She got a job at Cobalt! She started yesterday" dates the job."""
     if (
         (
-            clause.phrasal not in ("start", "begin", "move in", "join", "arrive", "move")
+            clause.phrasal not in ("start", "begin", "move in", "join", "arrive", "move", "land")
             and not (clause.lemma == "get" and clause.first("there"))
         )
-        or clause.first("object", "at", "with", "to", "on")
+        or clause.first("object", "at", "to", "on")
+        or any(p.name for p in clause.all("with"))
         or clause.is_governing
         or not told["period"]
     ):

@@ -87,8 +87,13 @@ def _names_the_topic(clause: Clause) -> bool:
 
 
 def _only_carries(clause: Clause) -> bool:
-    if clause.verb is None:
-        return True
+    if clause.verb is None:  # but not the tail of "she lives in Penrith, in Cumbria"
+        is_tail = (
+            clause.previous is not None
+            and clause.previous.verb is not None
+            and bool(clause.previous.slots)
+        )
+        return not (is_tail and clause.tail[0].kind == "preposition")
     is_dummy = all(
         said.is_pronoun
         or said.determiner == "the"

@@ -73,8 +73,14 @@ def _by_denial(reading: Reading, said: _Said, old: Offer, offered: list[Offer]) 
     told = {mention.name for a in said.assertions for mention in mentions_in(a)}
     alike = [new for new in offered if new.sort == old.sort and new.phrase.text not in told]
     if old.sort == "name":  # a writer in a hurry gives no capital
-        alike += [new for new in offered if new.sort == "thing" and new.is_bare]
-    nearest_first = sorted(alike, key=lambda new: (not new.is_bare, new.distance_to(old)))
+        alike += [
+            new
+            for new in offered
+            if new.sort == "thing" and new.is_bare and new.phrase.head.is_lower_case
+        ]
+    nearest_first = sorted(
+        alike, key=lambda new: (not new.is_bare, new.clause.verb is None, new.distance_to(old))
+    )
     for new in nearest_first[:1]:
         if is_date(new.phrase):
             mended = redated(reading, said.message, said.assertions, new.phrase, old.phrase)
@@ -92,7 +98,15 @@ def _by_repetition(
     for new in sorted(offered, key=lambda new: (not new.is_bare, new.sort == "thing")):
         if is_date(new.phrase):
             about = said.assertions if new.is_bare else _same_deed(new.clause, said.assertions)
-            if reading.corrects and about:
+            is_retry = (
+                is_recent
+                and is_likeliest
+                and new.clause.verb is None
+                and len(reading.message.content) < 25
+                and "?" not in reading.message.content
+                and not reading.request
+            )
+            if (reading.corrects or is_retry) and about:
                 yield said, redated(reading, said.message, about, new.phrase, None), [new]
         elif new.is_bare and all(
             known.name != new.phrase.text for known in reading.referents.known

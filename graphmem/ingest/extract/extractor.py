@@ -93,8 +93,8 @@ class RuleExtractor:
             [turn for turn in earlier[-2:] if (message.said_at - turn[0].said_at).days < 1]
         )
         sentences = self._with_question(message, prepared, earlier)
+        reading.request = next((m.content for m, _ in earlier[-1:] if m.role != message.role), "")
         if message.role == "assistant":
-            reading.request = next((m.content for m, _ in earlier[-1:] if m.role == "user"), "")
             _read_reply(reading, sentences)
         else:
             _read_turn(reading, sentences, earlier)

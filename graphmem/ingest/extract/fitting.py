@@ -50,7 +50,14 @@ def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value:
             return value.form == "name" and is_person and not value.name.startswith("Dr")
         return value.type == "person" or value.form in ("speaker", "name")
     if trigger.predicate == "owns":
-        return _is_possession(trigger, value, kinds)
+        is_brand = (
+            value.form == "name"
+            and slot.phrase.determiner in ("a", "an")
+            and not value.name.isupper()
+        )
+        return _is_possession(
+            trigger, value, kinds | {"device"} if is_brand and not value.noun else kinds
+        )
     if trigger.object in ("thing", "") or trigger.object not in reading.triggers.ontology.kinds:
         return value.form != "speaker" and slot.role != "quality"
     if trigger.object == "pet" and value.form != "name" and not value.owner:
@@ -90,8 +97,7 @@ def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value:
         )
     if trigger.object == "school" and slot.phrase.determiner in ("my", "a", "an"):
         return False
-    is_stray = slot.joined and slot.phrase.determiner == "the" and value.form == "thing"
-    return trigger.text in listed("telling_triggers") and slot.role != "quality" and not is_stray
+    return trigger.text in listed("telling_triggers") and slot.role != "quality"
 
 
 def _is_drug(reading: Reading, trigger: Trigger, phrase: Phrase) -> bool:
@@ -114,7 +120,10 @@ def _is_place(
 ) -> bool:
     if trigger.text == "leave":
         return value.type == "place" and any(phrase.lower == "good" for phrase in clause.all("for"))
-    if value.noun and "organization" in kinds:
+    if "organization" in kinds and (
+        value.noun
+        or (" " in value.name and not kinds & {"group", "school"} and trigger.phase == "begins")
+    ):
         return False
     if value.type != "place" and (kinds & _NO_NAME_OF_A_PLACE or clause.first("as")):
         return False
@@ -158,7 +167,7 @@ def _is_organization(
             and bool(clause.times)
         )
     if trigger.text == "move to":
-        is_firm = bool(value.noun) and "organization" in kinds
+        is_firm = "organization" in kinds and not kinds & {"group", "school", "bank"}
         return is_firm or (value.type != "place" and clause.first("as") is not None)
     if is_plain:
         return not (value.noun and value.type == "person")

@@ -138,6 +138,13 @@ def renamed(reading: Reading, said: Sequence[Assertion], new: Phrase, old: Phras
     ):
         name = re.sub(r"[\d,.]*\d|^[a-z-]+(?= )", right.name.replace("\\", ""), wrong.name, count=1)
         right = wrong.model_copy(update={"name": name, "number": right.number})
+    elif (
+        wrong.form == "thing"
+        and old
+        and old.is_name
+        and wrong.name.startswith(f"{old.name[0].text} ")
+    ):
+        right = wrong.model_copy(update={"name": wrong.name.replace(old.name[0].text, right.name)})
     elif wrong.form == "role":
         right = wrong.model_copy(update={"name": right.name, "noun": right.noun})
     reading.referents.rename(wrong, right)

@@ -109,10 +109,10 @@ class Referents:
         nearest = [
             m.model_copy(update={"name": m.name.removeprefix("one "), "number": None})
             for p, m in reversed(self._resolved.items())
-            if m and p.core and p.words[0].lower in ("a", "an", "another", "one")
+            if m and not p.is_pronoun and p.words[0].lower in ("a", "an", "another", "one")
         ]
-        things = (m for m in nearest[:2] + self.recent if m.form in ("thing", "role"))
-        return next((m for m in things if m.type != "person"), None)
+        things = nearest[:2] + [m for m in self.recent if m.form in ("thing", "role")]
+        return next((m for m in things if m.type != "person" and m.form != "value"), None)
 
     def _articled(self) -> list[Mention | None]:
         """The names said with "the" or "a", as a van or a hotel is and a town is not."""

@@ -98,7 +98,8 @@ def fragment_event(reading: Reading, clause: Clause) -> bool:
     if first is None or clause.is_asked or not clause.times or first.phrase.kind != "noun":
         return False
     what, opening = reading.referents.of(first.phrase), clause.tail[0]
-    timing = reading.timing(clause, Mood())
+    is_repeat = "again" in clause.adverbs or first.phrase.words[0].lower == "another"
+    timing = reading.timing(clause, Mood(tense="past" if is_repeat else "present"))
     if timing.until and not timing.period:
         timing = replace(timing, period=Period.day_of(reading.message.said_at))
     if (

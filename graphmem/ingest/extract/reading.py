@@ -42,7 +42,7 @@ class Reading:
     span: tuple[int, int] = (0, 0)
     corrects: bool = False
     reason: str = ""
-    request: str = ""  # for the assistant, the turn that it is replying to
+    request: str = ""  # the turn that it replies to
     last_period: Period | None = None
     earlier_facts: list[FactAssertion] = field(default_factory=list)  # from the last turns
     known_plans: list[EventAssertion] = field(default_factory=list)

@@ -21,6 +21,9 @@ def mend_clitics(words: list[Word]) -> None:
             "gone",
             "moved",
         )
+        ahead = words[words.index(following) + 1 :]
+        is_done = following.tag in ("VBD", "VBN") and not (ahead and ahead[0].is_noun)
+        is_verbal = is_verbal or is_done
         if word.text == "'s" and word.tag == "POS" and (owner.lower == "name" or is_verbal):
             word.tag, word.lemma = "VBZ", "be"
         if (
@@ -65,6 +68,8 @@ def mend_verbs(words: list[Word], ontology: Ontology) -> None:
             or (resumes and link in ("in", "at", "as"))
         ):
             _make_verb(word)
+        elif word.tag == "NNS" and before and before.is_name and _is_only_verb(word, words):
+            _make_verb(word)  # "my husband Anselm snores"
         elif word.lower == "knit" and word.tag == "VBD":
             word.tag = "VBP"
         elif before and not word.is_verb and not word.is_name and word.lower != "longer":
@@ -89,6 +94,11 @@ def mend_verbs(words: list[Word], ontology: Ontology) -> None:
                 _make_verb(word)
         if word.lower not in listed("adverbs") | {"no", "longer"}:
             before = word
+
+
+def _is_only_verb(word: Word, words: list[Word]) -> bool:
+    is_owned = words[0].tag == "PRP$" and not word.is_name and not any(w.is_verb for w in words)
+    return is_owned and word.lemma in dictionary("verb")
 
 
 def _make_verb(word: Word) -> None:

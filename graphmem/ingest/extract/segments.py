@@ -56,11 +56,11 @@ def segments_of(phrases: list[Phrase]) -> list[list[Phrase]]:
 def _holds_on(before: list[Phrase], after: list[Phrase]) -> bool:
     if not before or not after:
         return False
+    if after[0].lower == "where" and before[-1].is_name:
+        return True
     if not any(phrase.kind == "verb" for phrase in before):
         opens = before[0].kind in ("time", "preposition", "adverb") and before[0].lower != "not"
         return opens or (before[-1].kind == "noun" and after[0].kind == "relative")
-    if after[0].lower == "where" and before[-1].is_name:
-        return True
     if after[0].kind in ("time", "relative") or after[0].lower == "not":
         return after[0].kind == "relative" or not any(p.kind == "verb" for p in after[:4])
     rest = list(takewhile(lambda p: p.kind not in ("comma", "stop"), after))

@@ -83,7 +83,7 @@ def _plainly(text: str) -> str:
 
 @cache
 def _idioms() -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(rf"\b{idiom}"), plain) for idiom, plain in table("idioms").items()]
+    return [(re.compile(rf"\b(?:{idiom})"), plain) for idiom, plain in table("idioms").items()]
 
 
 def _with_subject(text: str) -> str:

@@ -13,7 +13,13 @@ from graphmem.model.assertion import FactAssertion, Mention, Phase
 
 _SIDE_JOB = re.compile(
     r"\b(?:(?:second|side|extra|weekend|evening) (?:job|gig)|on the side|moonlight\w*|"
-    r"(?:I|now|I'm|I've) also)\b",
+    r"(?:I|now|I'm|I've) also|on top of|in addition to|alongside|still (?:at|doing|working))\b",
+    re.IGNORECASE,
+)
+_VISIT = re.compile(
+    r"\b(?:for (?:a|an|the|work|\w+ (?:days|nights|weeks))|until|till|"
+    r"visit\w*|trip|holiday|vacation|"
+    r"conference|hotel|airport|right now|at the moment|currently|today|tonight|this \w+|tourist)\b",
     re.IGNORECASE,
 )
 _LONG_STRETCH = 45  # days: more than a visit
@@ -33,6 +39,7 @@ def triggered_facts(reading: Reading, clause: Clause, mood: Mood, subject: Menti
     for slot in clause.slots:
         if (
             slot.role in ("instead", "not", "extra")
+            or _is_stray(clause, slot)
             or (value := _value(reading, clause, slot)) is None
         ):
             continue
@@ -73,6 +80,13 @@ def triggered_facts(reading: Reading, clause: Clause, mood: Mood, subject: Menti
     return stated
 
 
+def _is_stray(clause: Clause, slot: Slot) -> bool:
+    """The start of another clause: "I own a Brompton and the pedal sticks"."""
+    first, own = clause.slots[0].phrase, slot.phrase
+    is_unlike = first.determiner != "the" or bool(first.name)
+    return slot.joined and own.determiner == "the" and not own.name and is_unlike
+
+
 def _take_over(reading: Reading, subject: Mention, bought: Mention, told: dict[str, Any]) -> None:
     """ "Sold the Clio and bought a Leaf": what is bought in place of a car is a car."""
     for fact in list(reading.assertions):
@@ -101,10 +115,9 @@ def state(reading: Reading, subject: Mention, predicate: str, value: Mention, **
 
 
 def _is_side_job(reading: Reading, subject: Mention) -> bool:
-    sentence = reading.message.content[reading.span[0] : reading.span[1]]
     is_own = subject == reading.speaker and not any(f.phase == "ends" for f in reading.facts)
     has_one = any(f.predicate == "works_at" and f.subject == subject for f in reading.known_facts)
-    return is_own and has_one and _SIDE_JOB.search(sentence) is not None
+    return is_own and has_one and _SIDE_JOB.search(reading.message.content) is not None
 
 
 def _value(reading: Reading, clause: Clause, slot: Slot) -> Mention | None:
@@ -338,10 +351,31 @@ def _lasts(reading: Reading, clause: Clause, mood: Mood, timing: Timing, trigger
         return True
     if any((phrase.days or 0) > 300 for phrase in clause.all("for")):
         return True
+    if mood == Mood() and not clause.times and _is_introduction(reading, clause, trigger):
+        return True
     if timing.period is None or not (timing.is_start or timing.until):
         return False
     end = timing.until.end if timing.until else reading.message.said_at
     return (end - timing.period.start).days > _LONG_STRETCH
+
+
+def _is_introduction(reading: Reading, clause: Clause, trigger: Trigger) -> bool:
+    """With no home or job known and no sign of a visit, "I'm in Poznan" is where one lives."""
+    subjects = {subject.name for subject in reading.subjects(clause)}
+    is_known = any(
+        f.predicate == trigger.predicate and f.subject.name in subjects for f in reading.known_facts
+    )
+    value = reading.referents.of(clause.slots[0].phrase)
+    if is_known or value is None or value.form != "name" or clause.marker or len(clause.slots) > 2:
+        return False
+    kinds = reading.referents.kinds(value)
+    fits = {
+        "lives_in": value.type == "place" and trigger.text == "be in",
+        "works_at": trigger.text == "be with"
+        and "organization" in kinds
+        and not kinds & {"bank", "group"},
+    }
+    return fits.get(trigger.predicate, False) and not _VISIT.search(reading.message.content)
 
 
 def _is_caring(clause: Clause) -> bool:
@@ -385,6 +419,7 @@ def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> boo
             reading.fact(subject, "has_hobby", activity, **told)
         elif (
             mood.phase
+            or timing.is_start
             or clause.lemma in listed("habits")
             or (mood.modality == "negated" and not clause.slots)
         ):
@@ -397,7 +432,12 @@ def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> boo
     for slot in clause.slots:
         value = reading.referents.of(slot.phrase)
         is_listed = slot is first or (slot.joined and slot.role == first.role)
-        if not is_listed and slot.role in ("at", "for") and value and value.form == "name":
+        if (
+            not is_listed
+            and slot.role in ("at", "for", "through", "on", "with")
+            and value
+            and value.form == "name"
+        ):
             reading.fact(subject, f"{clause.lemma}_{slot.role}", value, **told)
         if (
             is_listed

@@ -14,7 +14,11 @@ from graphmem.ingest.extract.states import state
 from graphmem.ingest.extract.syntax import Clause
 from graphmem.model.assertion import FactAssertion, Mention
 
-_GUESSED = ("works_at", "uses")  # what "joined X" and "switched to X" mean with nothing to go by
+_GUESSED = (
+    "works_at",
+    "uses",
+    "member_of",
+)  # what "joined X" and "switched to X" mean with nothing to go by
 _IN_ITS_PLACE = re.compile(r"\b(?:replac\w+|in its place|instead|upgrad\w+|successor)\b", re.I)
 _IN_SEQUENCE = re.compile(r"\b(?:before|after|between|then|next|prior|previously)\b")
 
@@ -72,11 +76,21 @@ def _unplaced_names(reading: Reading, clause: Clause) -> Iterator[tuple[str, Men
         mention.name
         for fact in reading.facts
         for mention in (fact.subject, fact.object, fact.previous)
+        if fact.predicate != "owns"
         if mention
     }
     for slot in clause.slots:
-        name = reading.referents.of(slot.phrase) if slot.phrase.name else None
-        if name and name.name not in placed and slot.role not in ("not", "instead", "from"):
+        name = (
+            reading.referents.of(slot.phrase)
+            if any(word.is_name for word in slot.phrase.words)
+            else None
+        )
+        if (
+            name
+            and name.form in ("name", "thing")
+            and name.name not in placed
+            and slot.role not in ("not", "instead", "from")
+        ):
             yield slot.role, name
 
 

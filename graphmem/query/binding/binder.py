@@ -223,7 +223,9 @@ def _is_their_affair(
     """What befell someone's things, or was done for them: "the cast came off"."""
     record = claim.record
     speakers = {evidence.speaker for evidence in record.evidence}
-    if entity.id == OWNER_ID and record.subject.casefold() == ASSISTANT:
+    if entity.id == OWNER_ID and (
+        record.subject.casefold() == ASSISTANT or (owned and claim.is_the_assistants)
+    ):
         return isinstance(record, Event)
     own = {"user", inquiry.scope.profile.owner} if entity.id == OWNER_ID else {entity.name}
     if not speakers & own:

@@ -132,6 +132,8 @@ class Matcher:
         score *= min(1.0, 0.25 + min(covers, default=1.0))
         if score < WEAKEST or (verb.phase == "ends" and not _has_ended(claim.record)):
             return []
+        if verb.phase == "begins" and _has_no_start(claim) and self.asked.verb not in claim.quoted:
+            score *= 0.85  # owning a flat is a weak sign of having bought it
         if self.wanted is None:
             score *= 0.85 if self._leaves_all_out(claim, verb) else 1.0
             score *= 1.0 if self._names_its_object(claim) else 0.9 if covers else 0.95
@@ -297,6 +299,14 @@ class Matcher:
 def middle(period: Period) -> date:
     """So that the error is at most half of the period."""
     return period.first + timedelta(days=(period.days - 1) // 2)
+
+
+def _has_no_start(claim: Claim) -> bool:
+    return (
+        isinstance(claim.record, Fact)
+        and claim.record.began is None
+        and claim.record.predicate == "owns"
+    )
 
 
 def _has_ended(record: Fact | Event) -> bool:

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from graphmem.model.graph import Event, Fact
 from graphmem.model.time import TICK, Period
 from graphmem.query.binding.binder import TIE, actual, best, bind
+from graphmem.query.binding.lexicon import is_light, stems
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.sentences import HEARSAY, recounted
 from graphmem.query.description import Description, Timing
@@ -56,9 +57,14 @@ def anchor(timing: Timing, inquiry: Inquiry) -> Period:
         return timing.period
     if timing.event is None:
         return Period.instant(inquiry.scope.now)
-    if states := [m for m in best(actual(bind(timing.event, inquiry))) if m.is_state]:
+    found = best(actual(bind(timing.event, inquiry)))
+    # "When I subscribed" is a moment if it was told as one.
+    is_a_deed = any(m.period and not m.is_state and m.period.days == 1 for m in found)
+    if states := [match for match in found if match.is_state]:
         state = max(states, key=lambda match: match.record.order())
-        if _is_stative(timing.event):
+        if _is_stative(timing.event) and not (
+            is_a_deed and not is_light(" ".join(stems(timing.event.verb)))
+        ):
             adopt(state, timing.event, inquiry)
             inquiry.anchors.append(state.record)
             return extent(state, inquiry.scope.now)

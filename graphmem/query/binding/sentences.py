@@ -20,7 +20,7 @@ from graphmem.resources import data
 
 HEARSAY = 0.72  # the confidence in a sentence, against a claim that was parsed out of one
 PASSAGES = 24
-_CLAUSE_END = re.compile(r"[,;:]\s|\s(?:but|so|because|and then)\s|\s[-–—]+\s")
+CLAUSE_END = re.compile(r"[,;:]\s|\s(?:but|so|because|and then)\s|\s[-–—]+\s")
 
 
 class Sentence(NamedTuple):
@@ -77,17 +77,6 @@ def recounted(about: Description, inquiry: Inquiry) -> list[Match]:
     return found
 
 
-def only_supposed(about: Description, inquiry: Inquiry) -> list[Evidence]:
-    """The sentences that name a thing, if each of them only supposes it or turns it down."""
-    asked = {word for word in terms(" ".join(about.words)) if not is_light(word)}
-    asked -= stemmed("optional")
-    naming = [s for s in sentences_with(asked, inquiry) if asked <= set(stems(s.text))]
-    is_unreal = (
-        any(_phrases(key).search(s.text) for key in ("supposing", "undone")) for s in naming
-    )
-    return [sentence.evidence for sentence in naming] if all(is_unreal) else []
-
-
 def said_both_ways(about: Description, inquiry: Inquiry) -> list[Evidence]:
     """An "I have never ..." and a plain statement of the same thing, in time order; or nothing."""
     asked = {w for w in terms(" ".join((about.verb, *about.words))) if not is_light(w)}
@@ -134,9 +123,9 @@ def said_to_be_over(matches: Sequence[Match], inquiry: Inquiry) -> Evidence | No
 
 def _stated(text: str) -> Iterator[str]:
     """The clauses that state something, before any that only supposes or asks."""
-    clauses = _CLAUSE_END.split(text)
+    clauses = CLAUSE_END.split(text)
     for clause in clauses[:-1] if text.endswith("?") else clauses:
-        if _phrases("supposing").search(clause):
+        if phrases("supposing").search(clause):
             return
         yield clause
 
@@ -144,7 +133,7 @@ def _stated(text: str) -> Iterator[str]:
 def _ends(clause: str, keys: set[str], word_list: str) -> bool:
     if stems(clause)[:1] == ["not"] and keys & set(stems(clause)[1:3]):
         return True  # "it's pecans, not walnuts"
-    for cue in _phrases(word_list).finditer(clause):
+    for cue in phrases(word_list).finditer(clause):
         before, after = stems(clause[: cue.start()])[-4:], stems(clause[cue.end() :])[:4]
         if (not {"not", "t", "never"} & set(before[-2:]) or cue[0].startswith("any")) and keys & {
             *before,
@@ -169,8 +158,8 @@ def _date_of(sentence: Sentence, asked: set[str]) -> Period | None:
     places = [m.start() for m in re.finditer(r"\w+", text) if set(stems(m[0])) & asked]
     if not places:
         return None
-    opening = _CLAUSE_END.split(text[: places[0]])[-1]
-    if _phrases("supposing").search(opening) or {"not", "t", "never", "no"} & set(stems(opening)):
+    opening = CLAUSE_END.split(text[: places[0]])[-1]
+    if phrases("supposing").search(opening) or {"not", "t", "never", "no"} & set(stems(opening)):
         return None
     dates = [
         (abs(end - sentence.start - places[-1]), period)
@@ -199,5 +188,5 @@ def _as_match(sentence: Sentence, period: Period, score: float, inquiry: Inquiry
 
 
 @cache
-def _phrases(key: str) -> re.Pattern[str]:
+def phrases(key: str) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(data('binding')[key])})\b", re.IGNORECASE)

@@ -52,6 +52,7 @@ def _one_history(facts: Sequence[Match], wanted: Wanted) -> list[Match]:
     if single and (covers_all or not wanted.plural):
         leaders = single if wanted.plural else best(single, 0.0)
     histories = {_history(match) for match in leaders}
+    histories |= {(subject, f"also_{predicate}") for subject, predicate in histories}
     return best((match for match in facts if _history(match) in histories), 2 * _MIXED)
 
 

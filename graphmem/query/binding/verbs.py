@@ -95,7 +95,7 @@ def fit_verb(asked: Asked, claim: Claim) -> VerbFit:
     if is_light(asked.verb) or asked.verb in stemmed("having_verbs"):
         return best if best.score > 0.9 else best._replace(score=0.9)
     if asked.verb in claim.words:
-        return VerbFit(0.85, asked.verb in claim.label_words, spent=best.spent)
+        return VerbFit(0.85, asked.verb in claim.told_words, spent=best.spent)
     return VerbFit(0.7) if asked.verb in claim.quoted else NO_FIT
 
 
@@ -186,7 +186,8 @@ def _fit_event(asked: Asked, claim: Claim, event: Event) -> VerbFit:
     if phases == {"begins", "ends"}:
         return NO_FIT
     if is_light(asked.verb):
-        return VerbFit(0.86 if is_light(told.stem) else 0.7)
+        is_one_more = "anoth" in claim.label_words  # "came back to another parking ticket"
+        return VerbFit(0.86 if is_light(told.stem) or is_one_more else 0.7)
     if None not in phases:
         return VerbFit(0.8)
     if (

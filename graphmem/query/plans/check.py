@@ -10,8 +10,9 @@ from graphmem.query.binding.binder import TIE, WIDE, actual, best, bind, holding
 from graphmem.query.binding.lexicon import is_light, phase_of, stems
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.occasions import UNSURE, adopt, anchor, window, within
-from graphmem.query.binding.sentences import only_supposed, said_both_ways, said_to_be_over
+from graphmem.query.binding.sentences import said_both_ways, said_to_be_over
 from graphmem.query.binding.series import series_of
+from graphmem.query.binding.testimony import testimony
 from graphmem.query.description import Description, Reference, Wanted
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.plans.base import BasePlan, answered, declined, later_word, told
@@ -82,7 +83,7 @@ class CheckPlan(BasePlan):
     def _now(self, true: list[Match], inquiry: Inquiry) -> Answer | None:
         facts = [match for match in true if isinstance(match.record, Fact)]
         if not facts:
-            return self._by_events(true, inquiry)
+            return self._by_events(true, inquiry) or self._never_told_so(inquiry)
         if facts[0].phase == "ends":
             return self._verdict(True, facts[:1], inquiry)
         facts = best(facts)
@@ -188,24 +189,22 @@ class CheckPlan(BasePlan):
         return self._verdict(False, held, inquiry)
 
     def _never_told_so(self, inquiry: Inquiry) -> Answer | None:
-        """The owner has spoken of it, but only as someone else's, or as a thought."""
-        if inquiry.is_long or not self.about.words:
+        """No claim binds. It may have been told of someone else, or in words that made none."""
+        if inquiry.is_long:
             return None
+        inquiry.doubt(UNSURE)
         anyones = best(actual(bind(self.about.but(subject=None), inquiry)))
-        is_owner = self.about.subject == Reference()
-        if (
-            is_owner
-            and anyones
-            and all(m.claim.subject.is_animate and m.record.subject_id != OWNER_ID for m in anyones)
-        ):
-            inquiry.doubt(UNSURE)
+        others = (m.claim.subject.is_animate and m.record.subject_id != OWNER_ID for m in anyones)
+        if self.about.subject == Reference() and anyones and all(others):
             text = f"Not as far as is known. It was only said that {told(anyones[:1])}"
             return answered(text, anyones[:1], inquiry, yes=False)
-        if not anyones and (said := only_supposed(self.about, inquiry)):
-            inquiry.doubt(UNSURE)
-            text = f"Not as far as is known. {later_word(said[-1])}"
-            return Answer(known=True, text=text, yes=False, evidence=said)
-        return None
+        is_timed = self.about.timing is not None
+        said = testimony(self.about, inquiry, ever=self.tense == "past")
+        if said is None or (is_timed and (said.yes or self.which_side)):
+            return None
+        inquiry.step("read the sentences that name it")
+        text = f"{'Yes' if said.yes else 'Not as far as is known'}. {later_word(said.evidence)}"
+        return Answer(known=True, text=text, yes=said.yes, evidence=[said.evidence])
 
     def _not_ended(self, inquiry: Inquiry) -> list[Match]:
         """ "Have I cancelled it?" is a no while it still holds."""

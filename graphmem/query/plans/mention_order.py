@@ -25,6 +25,7 @@ class MentionOrderPlan(BasePlan):
     kind: Literal["mention_order"] = "mention_order"
     options: tuple[Description, ...] = Field(min_length=1, max_length=12)
     keep: Literal["all", "first", "last"] = "all"
+    confirms: bool = False  # it asks whether the first option is the one kept
 
     def run(self, inquiry: Inquiry) -> Answer | None:
         firsts = []
@@ -47,13 +48,18 @@ class MentionOrderPlan(BasePlan):
             text=sentence(f"Brought up: {series(dated, ', and ')}"),
             values=labels if self.keep == "all" else labels[:1],
             when=(day, day) if len(labels) == 1 else None,
+            yes=labels[0] == str(self.options[0]) if self.confirms else None,
             evidence=evidence,
         )
 
 
 def _mentions(about: Description, inquiry: Inquiry) -> list[tuple[str, Evidence]]:
     """Where a human used all the words of a topic, or else told of it; each with a sort key."""
-    asked = {word for word in terms(str(about)) if not is_light(word)}
+    asked = {
+        word
+        for word in terms(" ".join(about.words) if about.verb and about.words else str(about))
+        if not is_light(word)
+    }
     hits = inquiry.scope.reader.match(sorted(asked), MENTIONS) if asked else []
     found = [
         (

@@ -62,6 +62,8 @@ class WhoPlan(BasePlan):
 
     def _may_be_meant(self, match: Match) -> bool:
         subject = match.claim.subject
+        if match.phase == "begins" and match.period is None and subject.entity.id == OWNER_ID:
+            return False
         if set(self.about.words) & {label.lower() for label in subject.labels}:
             return False
         if self.wanted.noun in ("", "person", "people"):

@@ -147,6 +147,11 @@ def _role_end(clause: Clause, start: int) -> int:
         if end > start and token.pos_ == "ADJ" and previous.pos_ in ("NOUN", "PROPN"):
             break  # "is my sister allergic"
         end += 1
+    is_progressive = clause[:start].index("is", "are", "was", "were") is not None and clause.word(
+        end - 1
+    ).endswith("ing")
+    if is_progressive and end - start > 1 and _doing(clause.word(end - 1)):
+        return end - 1  # "where was my twin living"
     supported = clause[:start].index(*_DO) is not None and clause.word(end) not in _POSSESSIVE
     if end > start:  # its verb may have been taken out as a cue: "how long did my trip last"
         last = clause.tokens[end - 1]
@@ -165,6 +170,12 @@ def _role_end(clause: Clause, start: int) -> int:
     return end
 
 
+def _doing(word: str) -> str:
+    """The verb of which the word is the "-ing" form, if the tagger often takes that for a noun."""
+    forms = {word[:-3], f"{word[:-3]}e", word[:-4]} if word.endswith("ing") else set()
+    return next(iter(sorted(forms & words("questions", "noun_like_verbs"))), "")
+
+
 def _verb(clause: Clause, start: int, end: int) -> "Token | None":
     after = [t for t in clause[end:] if not t.is_punct and t.pos_ != "ADV" and t.lower_ != "back"]
     if end and after and clause[:start].index(*_DO) is not None:
@@ -173,6 +184,8 @@ def _verb(clause: Clause, start: int, end: int) -> "Token | None":
         is_taken = any(token.pos_ == "VERB" for token in skipped)  # as a cue, before this
         if first.pos_ not in ("ADP", "DET", "CCONJ") and not is_name(first) and not is_taken:
             return first
+    if end and after and after[0].i == clause.tokens[end - 1].i + 1 and _doing(after[0].lower_):
+        return after[0]
     if verbs := list(filter(_is_verb, clause[end:] + clause[:start])):
         return verbs[0]
     if clause.word(0) in _DO and len(clause) > 2:  # "did" needs a verb: "did the boiler break"
@@ -206,7 +219,7 @@ def _is_have_got(clause: Clause, verb: "Token | None") -> bool:
 def _base_form(verb: "Token") -> str:
     if verb.lower_ in ("'ve", "'d"):
         return "have"
-    return "be" if verb.lower_ == "'s" else verb.lemma_.lower()
+    return "be" if verb.lower_ == "'s" else _doing(verb.lower_) or verb.lemma_.lower()
 
 
 def _is_particle(token: "Token") -> bool:

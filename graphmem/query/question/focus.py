@@ -12,6 +12,7 @@ _UNMARKED = re.compile(r"\b(what|where|who|when|how)'?s\b", re.IGNORECASE)
 _TAG = re.compile(
     r",\s*(right|correct|yes|no|please|again|(?:do|did|is|was|have|are|am)(?:n't)? \w+)\W*$", re.I
 )
+_IN_UNITS = re.compile(r", in (?:minutes|seconds|kg|kilos|pounds|miles|km|dollars|euros)\b")
 _FRONTED = re.compile(
     r"(?:back |right |just )?(?:when (?!(?:did|do|does|was|is|were|are|will|am|have|has|exactly)\b)"
     r"|(?:before|after|while|during|since|by|at|as of|in|on|around|prior to|between|out of|of"
@@ -39,7 +40,7 @@ def focus(question: str) -> Focus | None:
     others = [sentence for sentence in sentences if sentence is not text]
     if len(others) == 1 and " or " in others[0] and " or " not in text:
         text, others = f"{text.rstrip('?')}, {others[0]}", []
-    text, tagged = _TAG.subn("", text)
+    text, tagged = _TAG.subn("", _IN_UNITS.sub("", text))
     text, embedded = re.subn(r"^(?:whether|is it true that|if(?!.*,))\s+", "", text, flags=re.I)
     text = _plainly(text)
     if _pattern("reporting", r"\b(?:{})\b").search(text):  # "who did you say it would be?"

@@ -56,8 +56,9 @@ def noun_phrase(clause: Clause) -> tuple[Wanted, Clause]:
     if not phrase or clause.word(end) in ("'s", "'"):
         return Wanted(), clause
     head = phrase.tokens[-1]
-    plural = head.tag_ in ("NNS", "NNPS") and clause.word(0) != "of"
-    noun = " ".join([*(t.lower_ for t in phrase[:-1] if not t.is_punct), head.lemma_.lower()])
+    plural = head.tag_ in ("NNS", "NNPS", "VBZ") and clause.word(0) != "of"
+    spelt = (t.text_with_ws.lower() for t in phrase[:-1] if not t.is_punct or t.text == "-")
+    noun = "".join(spelt) + head.lemma_.lower()
     left = Clause(tuple(token for token in clause[start:end] if token not in phrase.tokens))
     return Wanted(noun=noun, plural=plural or clause.word(0) == "every"), left + clause[end:]
 
@@ -69,7 +70,13 @@ def _continues_phrase(clause: Clause, start: int, index: int) -> bool:
     if index > start and is_name(token) and not is_name(clause.tokens[index - 1]):
         return False  # "the cities Noor has lived in"
     # Whatever its tag, a word between "which" and an auxiliary is a noun: "which play did I see".
-    alone = index == start and clause.word(index + 1) in (*words("questions", "auxiliaries"), "can")
+    is_plural = (
+        index == start + 1 and token.lower_.endswith("s") and clause.word(index + 2) in ("i", "we")
+    )
+    alone = (index == start or is_plural) and clause.word(index + 1) in (
+        *words("questions", "auxiliaries"),
+        "can",
+    )
     return is_nominal(token) or (alone and token.pos_ in ("VERB", "AUX"))
 
 
@@ -150,7 +157,11 @@ def _what(before: Clause, after: Clause, preposition: str) -> Gap:
     if not wanted.noun and after.word(0) in ("is", "was", "were", "'s") and after.word(1) == "the":
         dated, tail = noun_phrase(after[1:].without("earliest", "latest"))
         if _bare(dated.noun) in words("questions", "date_nouns"):
-            return Gap("when", tail, unit=dated.noun)
+            return Gap(
+                "when",
+                tail if any(t.pos_ in ("VERB", "AUX") for t in tail) else after[:1] + tail,
+                unit=dated.noun,
+            )
     if _bare(wanted.noun) in words("questions", "date_nouns"):
         if rest[:3].text.lower() == "of the week":
             return Gap("when", before + rest[3:], unit="weekday")

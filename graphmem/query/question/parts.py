@@ -116,6 +116,22 @@ class Parts:
         return self.whole.has("reverse_ordering") or bool(first and last and last < first)
 
     @property
+    def end_asked_for(self) -> Literal["first", "last"]:
+        """In "which was later, the party or my first lesson?", "first" is part of an option."""
+        whole = self.whole
+        cues = [
+            (
+                whole.word(start - 1) in ("the", "my", "his", "her", "our", "'s") and size == 1,
+                start,
+                key,
+            )
+            for key in ("earliest", "latest")
+            for start, end in whole.spans(words("questions", key))
+            for size in [end - start]
+        ]
+        return "first" if min(cues)[2] == "earliest" else "last"
+
+    @property
     def is_listing_all(self) -> bool:
         """Whether it asks for the values of the past as well."""
         return self.tense == "perfect" or (self.main.has("ever") and self.tense != "present")

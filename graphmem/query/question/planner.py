@@ -71,7 +71,7 @@ def _when(parts: Parts) -> Iterator[BasePlan]:
     about = parts.about()
     planned |= about.subject == Reference(name=ASSISTANT) and "for" in about.particles
     plan = plans.WhenPlan(about=about, which=which, planned=planned, edge=edge, unit=parts.gap.unit)
-    if planned and (main.has("arranging", "expecting") or plan.about.verb == "get"):
+    if planned and (main.has("arranging", "expecting") or about.verb in ("get", "give")):
         yield plan.model_copy(update={"about": _arrangement(parts)})
     yield plan
 
@@ -79,7 +79,7 @@ def _when(parts: Parts) -> Iterator[BasePlan]:
 def _arrangement(parts: Parts) -> Description:
     """What was booked or moved is the user's, whoever arranged it."""
     about = parts.about("arranging", "expecting")
-    about = about.but(verb="") if about.verb == "get" else about
+    about = about.but(verb="") if about.verb in ("get", "give") else about
     return about.but(subject=None) if about.subject == Reference(name=ASSISTANT) else about
 
 
@@ -165,7 +165,7 @@ def _order(parts: Parts) -> Iterator[BasePlan]:
     if parts.is_ordering:
         keep = "all"
     elif whole.has("earliest", "latest") and whole.index("or", ":") is not None:
-        keep = "first" if whole.has("earliest") else "last"
+        keep = parts.end_asked_for
     else:
         return
     clause = parts.gap.rest
@@ -199,6 +199,19 @@ def _check(parts: Parts) -> Iterator[BasePlan]:
             yield plans.AliasPlan(who=people[0], other=people[1])
             return
     about = parts.about()
+    timing = about.timing
+    if (
+        parts.main.has("mentioning")
+        and timing
+        and timing.event
+        and timing.relation in ("before", "after")
+    ):
+        pair = (parts.about("mentioning").but(timing=None), timing.event)
+        yield plans.MentionOrderPlan(
+            options=pair,
+            keep="first" if timing.relation == "before" else "last",
+            confirms=not parts.either_side,
+        )
     if parts.whole.index("or") is not None and not parts.either_side:
         yield from _choice(parts)
         return
@@ -215,6 +228,15 @@ def _check(parts: Parts) -> Iterator[BasePlan]:
     yield from [arranged, plan] if is_kept else [plan]
     if parts.main.has("arranging") and not is_kept:
         yield arranged
+    if (
+        about.verb == "be"
+        and about.names_another
+        and not is_past
+        and (mine := parts.main.index("my", "our"))
+    ):
+        holder = describe(parts.bare()[mine:]).subject  # "is Alex my trainer?"
+        if about.subject and not about.subject.roles and holder and holder.roles:
+            yield plans.AliasPlan(who=about.subject, other=holder)
 
 
 def _choice(parts: Parts) -> Iterator[BasePlan]:

@@ -70,6 +70,8 @@ def series_plans(parts: Parts, about: Description, wanted: Wanted) -> Iterator[B
     timeless = about.but(timing=None)
     skip = next((n for word, n in _ORDINALS.items() if parts.is_ordinal(word)), 0)
     is_ranked = main.has("earliest", "latest", "ranks")
+    if main.has("settling") and not wanted.plural and not is_ranked and timing is None:
+        yield plans.ExtremePlan(about=about, wanted=wanted)
     if parts.is_ordering or (parts.is_listing_all and wanted.sort != "quantity" and not is_ranked):
         yield plans.HistoryPlan(
             about=about,
@@ -194,7 +196,7 @@ def _by_another_value(parts: Parts, about: Description, wanted: Wanted) -> Itera
     leaves_for = about.verb == "leave" and "for" in about.particles
     if (wanted.preposition == "from" or leaves_for) and about.words:
         pivot = Timing(event=Description(words=about.words, names=about.names))
-        bare = bare.but(verb="move") if leaves_for else bare
+        bare = bare.but(verb="" if wanted.noun else "move") if leaves_for else bare
         yield plans.NeighbourPlan(about=bare, wanted=wanted, pivot=pivot, strict=True)
     elif (start := parts.main.index("between")) is not None:
         for first in parts.main[start + 1 :].split("and")[:1]:
