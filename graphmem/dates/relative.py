@@ -113,7 +113,7 @@ def weekday(span: Span) -> Days | None:
     name, which = span["day"], span["which"]
     if span.lead in words("dates", "habitual") or span.lead in words("dates", "not_weekdays"):
         return None
-    if span.is_in_a_name:
+    if span.is_in_a_name or span.follower in ("mornings", "afternoons", "evenings", "nights"):
         return None
     if not name.endswith("day"):  # "sat", "sun" and "wed" are words too
         introduced = which or span.lead in ("on", "since", "until", "by")
@@ -175,7 +175,8 @@ def _counted(span: Span, sign: int) -> Days | Period:
 def _around(span: Span, near: float, far: float) -> Days:
     """Days about an offset, as loosely as its unit is meant."""
     size = UNIT_DAYS[span["unit"]]
-    slack = 0 if size <= 1 else 3 if size < 30 else 15 if size < 365 else 45
+    is_exact = size <= 1 or "exactly" in (span.lead, span.match[0].split()[0])
+    slack = 0 if is_exact else 3 if size < 30 else 15 if size < 365 else 45
     first, last = shift(span.today, near - slack), shift(span.today, far + slack)
     if first == last:
         return one_day(first)
@@ -216,7 +217,7 @@ def ahead(span: Span) -> Days | Period | None:
             return None
         if span.tense is None and (
             UNIT_DAYS[span["unit"]] < 1
-            or not re.search(r"\b(is|are|have)\b|'(m|re|s)", span.before)
+            or not re.search(r"\b(is|are|have|should|due)\b|'(m|re|s)", span.before)
         ):
             return None
     return _counted(span, 1)

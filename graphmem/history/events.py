@@ -136,7 +136,8 @@ def _same_time(known: _Happening, new: _Telling) -> bool:
     if told and known.status == "happened" and told.first > known.tellings[0].day:
         return False  # it had been told before this one took place
     gap = new.day - known.tellings[-1].day
-    return _is_specific(known, new) or gap <= _SAME_NEWS
+    is_routine = not (old or told) and new.said.verb in words("identity", "routine_verbs")
+    return gap <= _SAME_NEWS or (_is_specific(known, new) and not is_routine)
 
 
 def _near(one: Period | None, other: Period | None, slack: timedelta) -> bool:

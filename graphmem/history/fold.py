@@ -26,7 +26,6 @@ from graphmem.model.time import TICK, Period
 
 # Two homes named within this time, with no word of a move, clash rather than follow each other.
 _TOO_SOON_TO_CHANGE = timedelta(days=1)
-_AT_ONE_MOMENT = {"held": 0, "ends": 1, "begins": 2, "holds": 3}
 
 
 @dataclass
@@ -121,7 +120,7 @@ class _Lane:
             for s in said
         ]
         return sorted(
-            timed, key=lambda t: (t[0], _AT_ONE_MOMENT[t[1].phase], said_order(t[1].claim))
+            timed, key=lambda t: (t[0], _rank_at_one_moment(t[1]), said_order(t[1].claim))
         )
 
     def _hold(self, value: Entity, statement: Statement, at: datetime) -> None:
@@ -268,6 +267,13 @@ class _Lane:
             modality=statement.modality,
             status=status,
         )
+
+
+def _rank_at_one_moment(statement: Statement) -> int:
+    """ "I live in Oslo" and "I moved to Bergen", with one timestamp, end in Bergen."""
+    if statement.phase == "ends":  # "I quit my job" is not about the new one beside it
+        return 3 if statement.value and not statement.period else 1
+    return {"held": 0, "holds": 2, "begins": 4}[statement.phase]
 
 
 def _changes_state(statement: Statement) -> bool:

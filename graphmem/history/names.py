@@ -1,6 +1,7 @@
 """The keys under which names, roles and values are compared."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from functools import cache
 
@@ -11,6 +12,7 @@ from graphmem.model.ontology import Ontology
 from graphmem.model.record import tag
 from graphmem.resources import data, words
 
+_LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")  # people type "Jose" for José
 _WORD = re.compile(r"[^\W_]+[+#]*")
 
 
@@ -26,14 +28,22 @@ def role_of(mention: Mention) -> str:
 
 
 def name_words(name: str) -> list[str]:
-    return _WORD.findall(name.casefold().replace("’", "").replace("'", ""))
+    plain = _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", name.casefold()))
+    return _WORD.findall(unicodedata.normalize("NFC", plain).replace("’", "").replace("'", ""))
 
 
 def shortenings(key: str) -> set[str]:
-    """What a name can be cut down to: its beginnings and its endings."""
+    """What a name can be cut down to: its beginnings, its endings and its initials."""
     parts = key.split()[:8]
     cuts = range(1, len(parts))
-    return {" ".join(part) for cut in cuts for part in (parts[:cut], parts[cut:])}
+    found = {" ".join(part) for cut in cuts for part in (parts[:cut], parts[cut:])}
+    return found | {initials(key)} - {""}
+
+
+def initials(key: str) -> str:
+    """ "ibm", of a name of three words or more."""
+    parts = [part for part in key.split() if part not in ("of", "and", "the", "for")]
+    return "".join(part[0] for part in parts) if 3 <= len(parts) <= 6 else ""
 
 
 class Names:

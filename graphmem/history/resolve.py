@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cache
 
-from graphmem.history.names import Names, heads, name_words, role_of, shortenings
+from graphmem.history.names import Names, heads, initials, name_words, role_of, shortenings
 from graphmem.language.terms import stem
 from graphmem.model.assertion import ASSISTANT, USER, Mention
 from graphmem.model.claim import Naming
@@ -150,6 +150,8 @@ class _Resolver:
     def _fits(self, short: str, full: str) -> bool:
         short_kind, kind = self._kind(short), self._kind(full)
         begins = full.startswith(f"{short} ")
+        if short == initials(full):
+            return all(naming.mention.name.isupper() for naming in self.bearers.get(short, ()))
         if short_kind == "place" or kind == "place":
             # "Austin" is "Austin, Texas", but "York" is not "New York".
             spelt = (naming.mention.name.split(",")[0] for naming in self.bearers.get(full, ()))

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 R = TypeVar("R", bound=Record)
 LONG_HISTORY = 30  # passages
+SERIES = 500  # claims of one entity under the same predicate, verb or noun
 NAMESAKES = 8  # how many entities one word may stand for
 
 
@@ -32,6 +33,11 @@ class Inquiry:
     _records: dict[tuple[str, str], Any] = field(default_factory=dict)
     claims: "dict[tuple[str, str], Claim]" = field(default_factory=dict)
     _vectors: dict[str, Vector] = field(default_factory=dict)
+
+    @property
+    def is_capped(self) -> bool:
+        """Whether a history was longer than one query brings back."""
+        return any(len(rows) >= SERIES for rows in self._rows.values())
 
     @property
     def is_long(self) -> bool:

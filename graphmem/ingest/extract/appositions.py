@@ -89,6 +89,9 @@ def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
     ):
         phrase.core, phrase.determiner = ahead[0].core, "my"  # "Dave the electrician"
         return 1
+    if kinds[:2] == ["comma", "noun"] and _is_town_and_region(phrase, ahead[1:], ontology):
+        phrase.words = phrase.name = [*phrase.name, *ahead[0].words, *ahead[1].name]
+        return 2
     lead = 1 if ahead and ahead[0].kind == "comma" else 0
     link = ahead[lead].lower if lead < len(ahead) else ""
     is_linked = link in ("called", "named", "nicknamed", "aka")
@@ -157,6 +160,20 @@ def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
 def _is_being(phrase: Phrase, ontology: Ontology) -> bool:
     is_determined = bool(phrase.determiner or phrase.possessor)
     return is_determined and bool(_kinds(phrase, ontology) & {"person", "pet"})
+
+
+def _is_town_and_region(town: Phrase, after: list[Phrase], ontology: Ontology) -> bool:
+    """ "Paris, Texas", but not the list "Paris, Spain and Italy"."""
+    if (
+        not (town.is_name and after[0].is_name)
+        or town.determiner
+        or (after[1:] and after[1].kind in ("and", "verb", "auxiliary"))
+    ):
+        return False
+    regions = {"country", "us state"}
+    is_listed = len(after) > 2 and after[1].kind == "comma" and after[2].is_name
+    is_town = town.head.entity != "PERSON" and not ontology.kinds_of(town.lower) & regions
+    return is_town and not is_listed and bool(ontology.kinds_of(after[0].lower) & regions)
 
 
 def _is_role(phrase: Phrase, ontology: Ontology) -> bool:

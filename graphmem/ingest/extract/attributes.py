@@ -90,6 +90,13 @@ def _stated(reading: Reading, clause: Clause, mood: Mood, subject: Mention | Non
         subject.form in ("speaker", "role") or subject.type in ("person", "animal")
     )
     if subject and is_being and subject.form != "thing":
+        if value.unit in listed("body_weights") and phrase.kind == "noun":  # "I'm down to 76 kg"
+            is_level = clause.first("quality") is None and (
+                not clause.particle or clause.first("to") is phrase
+            )
+            if is_level:
+                reading.fact(subject, "weight", value, attribute=True, **told)
+            return is_level
         return _age(reading, subject, value, clause, told)
     if named.is_pronoun:
         is_update = mood.tense == "present" and named.lower in ("it", "that")

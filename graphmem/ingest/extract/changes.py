@@ -119,7 +119,9 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
     predicate = predicate or next(iter(reading.held_as(subject, old)), None) if old else predicate
     predicate = predicate or (
         "lives_in"
-        if new.type == "place" and clause.lemma in ("swap", "trade", "exchange")
+        if new.type == "place"
+        and clause.lemma in ("swap", "trade", "exchange")
+        and not kinds & {"vehicle", "device"}
         else None
     )
     predicate = predicate or next((p for kind, p in _SWAPPED_KINDS.items() if kind in kinds), None)
@@ -375,6 +377,8 @@ def _parting_with(
     is_parting = clause.phrasal in listed("parting_verbs") or (
         clause.governor and clause.governor.phrasal in listed("stopping_verbs")
     )
+    if clause.lemma == "return" and not clause.first("object"):
+        return False
     phrases = clause.all("object") or clause.all("from", "of", "with", "to", "at", "for")[:1]
     if (
         not is_parting
@@ -545,6 +549,8 @@ def _possession_gone(
 ) -> bool:
     """ "Gave my piano to my niece", "my bike got stolen"."""
     phrase = clause.first("object") if clause.lemma == "give" and clause.first("to") else None
+    if clause.lemma == "rid":
+        phrase = clause.first("of")
     if clause.phrasal in listed("vanishing_verbs") and not clause.first("object", "to"):
         phrase = next(iter(clause.subjects), None)
     thing = reading.referents.of(phrase) if phrase else None

@@ -36,7 +36,11 @@ def fitting(reading: Reading, clause: Clause, slot: Slot, value: Mention) -> lis
 
 def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value: Mention) -> bool:
     kinds = reading.referents.kinds(value)
-    if value.form == "value" or (value.noun in listed("vague_nouns") and value.form != "name"):
+    if (
+        value.form == "value"
+        or (value.form == "thing" and value.noun in listed("times_of_day"))
+        or (value.noun in listed("vague_nouns") and value.form != "name")
+    ):
         return False
     if trigger.object == "place":
         return _is_place(trigger, clause, slot, value, kinds)

@@ -47,6 +47,14 @@ def first_or_last_day(reading: Reading, clause: Clause, mood: Mood) -> bool:
         if subject.form == "thing":
             subject = reading.speaker
         period = reading.timing(clause, mood).period if phase != "holds" else None
+        if (
+            period is None
+            and words[-1] in ("day", "shift")
+            and clause.lemma in ("", "do", "be", "finish", "survive")
+            and (clause.lemma != "be" or mood.tense == "present")
+            and not clause.times
+        ):
+            period = Period.day_of(reading.message.said_at)  # "first day at Acme is done"
         modality = "planned" if reading.is_future(period) else mood.modality
         if modality in ("asserted", "planned"):
             state(reading, subject, predicate, where, phase=phase, period=period, modality=modality)

@@ -190,10 +190,14 @@ class Referents:
         ):
             return mention.model_copy(update={"type": "person"})
         kind = self._type(mention) or _TYPES_OF_ENTITY.get(phrase.name[-1].entity, "thing")
-        if not noun and self.ontology.kinds_of(self.ontology.canonical_name(name)) & {
-            "city",
-            "country",
-        }:
+        if (
+            not noun
+            and self.ontology.kinds_of(self.ontology.canonical_name(name))
+            & {
+                "city",
+                "country",
+            }
+        ) or ", " in name:
             kind = "place"
         elif phrase.name[0].lower.rstrip(".") in listed("titles"):
             kind = "person"

@@ -123,12 +123,19 @@ def mend_unknown_words(words: list[Word], ontology: Ontology) -> None:
             if word.lemma not in dictionary("verb") and word.lemma not in ("be", "have", "do"):
                 word.tag, word.lemma = "NN", word.lower
                 before.tag = "VBD" if before.lower == "did" else before.tag
-        elif word.tag == "JJ" and before.lemma == "get" and re.search(r"-\w+ed$", word.text):
-            word.tag = "VBN"  # "got rear-ended"
+        elif (before.lemma == "get" or is_acting) and re.search(r"-\w+ed$", word.text):
+            word.tag = "VBD" if is_acting else "VBN"  # "got rear-ended"
+            stem, _, ending = word.lower.rpartition("-")
+            word.lemma = f"{stem}-{base_form(ending)}"
         elif (
             word.tag in ("JJ", "JJR", "RB") and len(kinds) > 1 and not kinds & {"diet", "language"}
         ):
-            is_last = following is None or not following.is_noun
+            is_last = (
+                following is None
+                or not following.is_noun
+                or following.entity == "DATE"
+                or following.lower in ("yesterday", "today", "tonight")
+            )
             if is_last and word.lower not in dictionary("adj", "adv"):
                 word.tag, word.lemma = "NN", word.lower
         elif word.is_noun and len(kinds) > 1 and len(ontology.kinds_of(word.lemma)) == 1:

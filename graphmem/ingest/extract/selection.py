@@ -151,7 +151,9 @@ def reported_spans(text: str) -> Iterator[Span]:
     taken, follows_report = 0, False
     for start, end in sentence_spans(own):
         sentence = own[start:end]
-        continues = follows_report and sentence.startswith(("It", "They", "The ", "Your "))
+        continues = follows_report and sentence.startswith(
+            ("It", "They", "The ", "Your ", "Delivery", "Expect")
+        )
         follows_report = bool(
             _report().search(sentence) or (is_brief and _BRIEF_REPORT.search(sentence))
         )

@@ -118,6 +118,7 @@ def _read_fragment(reading: Reading, clause: Clause, following: Clause | None) -
     if clause.is_asked:
         return
     fragments.first_or_last_day(reading, clause, Mood())
+    successions.note_changed_role(reading, clause, Mood())
     if fragments.labelled_role(reading, clause, following) or attributes.labelled_value(
         reading, clause, following
     ):

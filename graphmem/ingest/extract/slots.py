@@ -151,6 +151,13 @@ def share_times(clause: Clause) -> None:
         before.shared_times = before.shared_times or clause.times
     elif before.verb is None and not before.slots and before.times:
         clause.shared_times = before.times
+    if (
+        clause.times
+        and not clause.slots
+        and clause.lemma == before.lemma
+        and clause.subjects != before.subjects
+    ):
+        clause.slots = before.slots  # "he went swimming on Friday and I went yesterday"
     is_joined = bool(clause.lead) and clause.lead[0].lower == "and"
     is_joined = (
         is_joined and all(subject.lower in SUBJECT_PRONOUNS for subject in clause.subjects)

@@ -100,7 +100,7 @@ def _with_subject(text: str) -> str:
     if verb == "been":
         return f"I've {lowered}"
     if (
-        verb.isalpha()
+        verb.replace("-", "").isalpha()
         and is_past_form(verb)
         and (verb != "did" or parts[1] in ("a", "an", "some", "another", "my"))
     ):

@@ -81,8 +81,14 @@ def triggered_facts(reading: Reading, clause: Clause, mood: Mood, subject: Menti
 
 
 def _is_stray(clause: Clause, slot: Slot) -> bool:
-    """The start of another clause: "I own a Brompton and the pedal sticks"."""
+    """The heading of a list, or the start of another clause: "a Brompton and the pedal sticks"."""
     first, own = clause.slots[0].phrase, slot.phrase
+    if (
+        own is first
+        and own.words[0].tag == "CD"
+        and any(s.joined and s.phrase.name for s in clause.slots)
+    ):
+        return own.head.tag == "NNS" and clause.tail[clause.tail.index(own) + 1].kind == "comma"
     is_unlike = first.determiner != "the" or bool(first.name)
     return slot.joined and own.determiner == "the" and not own.name and is_unlike
 
@@ -112,6 +118,17 @@ def state(reading: Reading, subject: Mention, predicate: str, value: Mention, **
     if value == reading.speaker and predicate == "has_partner":
         subject, value = value, subject
     reading.fact(subject, predicate, as_object(reading, predicate, subject, value), **told)
+    opposite = {"likes": "dislikes", "dislikes": "likes"}.get(predicate)
+    is_present = told.get("modality", "asserted") == "asserted" and told.get("phase") in (
+        "holds",
+        "begins",
+    )
+    is_known = any(
+        f.predicate == opposite and f.object and f.object.name == value.name
+        for f in reading.known_facts
+    )
+    if opposite and is_present and (is_known or predicate == "dislikes"):
+        reading.fact(subject, opposite, value, modality="negated")
 
 
 def _is_side_job(reading: Reading, subject: Mention) -> bool:

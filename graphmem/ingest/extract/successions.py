@@ -11,7 +11,7 @@ from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood, mood_of
 from graphmem.ingest.extract.reading import Reading, Sentence
 from graphmem.ingest.extract.states import state
-from graphmem.ingest.extract.syntax import Clause
+from graphmem.ingest.extract.syntax import Clause, Slot
 from graphmem.model.assertion import FactAssertion, Mention
 
 _GUESSED = (
@@ -79,7 +79,8 @@ def _unplaced_names(reading: Reading, clause: Clause) -> Iterator[tuple[str, Men
         if fact.predicate != "owns"
         if mention
     }
-    for slot in clause.slots:
+    doers = [Slot("object", said) for said in clause.subjects if said.is_name and reading.open_role]
+    for slot in (*clause.slots, *doers):
         name = (
             reading.referents.of(slot.phrase)
             if any(word.is_name for word in slot.phrase.words)

@@ -65,8 +65,11 @@ def _shift(match: re.Match[str]) -> When | None:
         if counted is None or counted[0] > 400:
             return None
         days = int(counted[0]) * (7 if match["unit"].lower() == "week" else 1)
-        if match.string.startswith((" I ", " we "), match.end()) and (
-            match["count"].lower() != "the" or match.string.endswith(", ", 0, match.start())
+        dates_a_clause = match.string.startswith((" I ", " we "), match.end())
+        if (
+            dates_a_clause
+            and not match[0].endswith("that")
+            and (match["count"].lower() != "the" or match.string.endswith(", ", 0, match.start()))
         ):
             days = -days  # "two days after I resigned" dates the resigning
         days *= -1 if (match["way"] or match["on"]).lower() in ("before", "earlier") else 1

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from graphmem.model.assertion import ASSISTANT, USER
 from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
 from graphmem.model.time import TICK, Period, iso
-from graphmem.query.binding.candidates import SERIES, candidates, namesakes
+from graphmem.query.binding.candidates import candidates, namesakes
 from graphmem.query.binding.claims import Claim
 from graphmem.query.binding.lexicon import is_animate, is_light, stems
 from graphmem.query.binding.matching import WEAKEST, Match, Matcher
 from graphmem.query.description import RELATIVE, Description, Reference, Wanted
-from graphmem.query.inquiry import Inquiry
+from graphmem.query.inquiry import SERIES, Inquiry
 from graphmem.resources import words
 
 TIE = 0.035  # scores nearer than this do not tell two claims apart

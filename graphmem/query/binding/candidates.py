@@ -10,10 +10,9 @@ from graphmem.model.record import from_message
 from graphmem.query.binding.claims import LONGEST_QUOTE, Claim, claims_of
 from graphmem.query.binding.lexicon import is_light, other_names, stems, synonyms_of
 from graphmem.query.description import Description, Wanted
-from graphmem.query.inquiry import Inquiry
+from graphmem.query.inquiry import SERIES, Inquiry
 
 RECENT = 40  # claims of one entity that are compared whatever their words
-SERIES = 500  # claims of one entity under the same predicate, verb or noun
 PASSAGES = 16
 _TURNS_BACK = 3
 _REPLY = timedelta(hours=12)

@@ -9,6 +9,7 @@ from graphmem.model.time import Period
 from graphmem.query.binding.candidates import surroundings
 from graphmem.query.binding.claims import Claim, Part
 from graphmem.query.binding.lexicon import (
+    is_animate,
     is_light,
     other_names,
     same_family,
@@ -184,6 +185,12 @@ class Matcher:
                 continue  # it says who the subject is, which is known
             if is_light(word) and word not in self.names:
                 continue
+            if (
+                claim.is_relation
+                and cover == _QUOTED
+                and is_animate(word, self.inquiry.scope.ontology)
+            ):
+                return None  # the role of someone else in the sentence
             if word in self.essential and cover <= _QUOTED and word not in stemmed("optional"):
                 if not (claim.is_planned and self._was_asked_for(claim)):
                     return None

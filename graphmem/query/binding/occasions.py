@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from graphmem.model.graph import Event, Fact
+from graphmem.model.message import EVERY, Message
 from graphmem.model.time import TICK, Period
 from graphmem.query.binding.binder import TIE, actual, best, bind
 from graphmem.query.binding.lexicon import is_light, stems
@@ -54,7 +55,7 @@ def adopt(match: Match, about: object, inquiry: Inquiry) -> None:
 def anchor(timing: Timing, inquiry: Inquiry) -> Period:
     """The time that a timing is reckoned from."""
     if timing.period is not None:
-        return timing.period
+        return _in_speakers_zone(timing.period, inquiry)
     if timing.event is None:
         return Period.instant(inquiry.scope.now)
     found = best(actual(bind(timing.event, inquiry)))
@@ -71,6 +72,16 @@ def anchor(timing: Timing, inquiry: Inquiry) -> Period:
     match = occasion(timing.event, inquiry, undated=True)
     inquiry.anchors.append(match.record)
     return match.latest
+
+
+def _in_speakers_zone(period: Period, inquiry: Inquiry) -> Period:
+    """ "On 9 January" is that day where the speaker is, whatever the zone of the asker's clock."""
+    latest = inquiry.scope.reader.range(Message, EVERY, limit=1, reverse=True)
+    if not latest or period.precision == "moment":
+        return period
+    zone = latest[0].said_at.tzinfo
+    edges = {"start": period.start.replace(tzinfo=zone), "end": period.end.replace(tzinfo=zone)}
+    return period.model_copy(update=edges)
 
 
 def window(timing: Timing, inquiry: Inquiry) -> Period:

@@ -29,7 +29,10 @@ def series_of(
         return []
     facts = [match for match in found if isinstance(match.record, Fact)]
     events = [match for match in found if not isinstance(match.record, Fact)]
-    if facts and facts[0].score >= found[0].score - (2 * TIE if facts[0].is_state else TIE):
+    is_disputed = bool(facts) and facts[0].record.status == "disputed"
+    if is_disputed or (
+        facts and facts[0].score >= found[0].score - (2 * TIE if facts[0].is_state else TIE)
+    ):
         chosen = _one_history(facts, wanted)
         if not facts[0].is_state:  # a purchase need not have made a fact
             seen = {match.value for match in facts}

@@ -39,13 +39,13 @@ def testimony(about: Description, inquiry: Inquiry, *, ever: bool) -> Testimony 
     so = [sentence for verdict, sentence in verdicts if verdict == "so"]
     if not verdicts or (ever and not so and any(verdict == "over" for verdict, _ in verdicts)):
         return None
-    last, sentence = verdicts[-1]
+    last = verdicts[-1][0]
     if so and (ever or last not in ("over", "denied")) and last != "denied":
         return Testimony(True, so[-1].evidence)
-    is_open = last == "unclear" or (
-        last == "elsewhere" and len(verdicts) > 1 and verdicts[-2][0] == "unclear"
-    )
-    return None if is_open else Testimony(False, sentence.evidence)
+    against = [sentence for verdict, sentence in verdicts if verdict != "unclear"]
+    # A later plain mention of what was only supposed tells nothing, but one of what ended may.
+    is_open = last == "unclear" and any(verdict == "over" for verdict, _ in verdicts)
+    return Testimony(False, against[-1].evidence) if against and not is_open else None
 
 
 def _clause_with(keys: set[str], sentence: Sentence) -> str:

@@ -102,6 +102,8 @@ def _fit_head(noun: str, head: str, part: Part, claim: Claim) -> float | None:
     record, last = claim.record, noun.rpartition(" ")[2]
     if isinstance(record, Fact) and part.role == "object":
         label = stems(record.predicate)
+        if label[-1] == "count" != head:
+            return 0.0
         if _among(head, frozenset(label)):
             return 1.0 if set(label) - {"has"} <= set(stems(noun)) else 0.93
         if _among(head, claim.label_words) and last not in claim.ontology.kinds:

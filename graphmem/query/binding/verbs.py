@@ -167,6 +167,8 @@ def _fit_event(asked: Asked, claim: Claim, event: Event) -> VerbFit:
             return VerbFit(1.0 if same else 0.9 if shared else 0.7, specific, spent=spent)
         if meant & senses(verb, asked.beside):
             return VerbFit(0.9, specific and not is_light(told.stem), spent=spent)
+    if event.verb in ("skip", "miss", "cancel", "call off") and not asked.phase:
+        return NO_FIT  # to call a thing off is not to have it
     if not is_light(asked.verb) and _named_by_noun(asked, claim):
         return VerbFit(0.88, True)
     is_arranging = meant & senses("book", ()) or (
@@ -176,8 +178,6 @@ def _fit_event(asked: Asked, claim: Claim, event: Event) -> VerbFit:
         return VerbFit(
             0.86 if asked.verb in ("get", "make", "use") else 0.66
         )  # a booking is no flight
-    if meant & senses("cancel", ()) & senses("call", ("off",)) and is_light(asked.verb):
-        return NO_FIT  # to call a thing off is not to have it
     if asked.verb in ("", "be", "happen", "occur"):
         return VerbFit(0.95 if told.stem in stemmed("attending_verbs") else 0.88)
     if {asked.verb, told.stem} <= stemmed("attending_verbs"):

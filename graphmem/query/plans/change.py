@@ -31,7 +31,7 @@ class ChangePlan(BasePlan):
         else:
             found = within(found, self.about.timing, inquiry)
         values = [match.value for match in found if match.value]
-        if len(values) < 2 or len({match.record.group for match in found}) > 1:
+        if inquiry.is_capped or len(values) < 2 or len({match.record.group for match in found}) > 1:
             return None
         for match in found:
             adopt(match, self.about, inquiry)

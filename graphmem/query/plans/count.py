@@ -15,7 +15,7 @@ from graphmem.query.binding.series import series_of
 from graphmem.query.binding.values import is_kind
 from graphmem.query.description import Description, Wanted
 from graphmem.query.inquiry import Inquiry
-from graphmem.query.plans.base import BasePlan, answered, told
+from graphmem.query.plans.base import BasePlan, answered, declined, told
 from graphmem.query.wording import sentence
 
 
@@ -47,6 +47,10 @@ class CountPlan(BasePlan):
         total = self._values(kept) if by_value else sum(map(self._times, kept))
         for match in kept or found[:1]:
             adopt(match, self.noun or self.about, inquiry)
+        if inquiry.is_capped:
+            return declined(
+                f"At least {total}: there are too many to count here", kept[:1], inquiry
+            )
         if inquiry.is_long:  # some may have been told in other words
             if not kept or self._is_told_elsewhere(found, inquiry):
                 return None

@@ -6,13 +6,12 @@ from graphmem.model.graph import Event
 from graphmem.model.results import Answer
 from graphmem.model.time import TICK, iso
 from graphmem.query.binding.binder import TIE, best, resolve
-from graphmem.query.binding.candidates import SERIES
 from graphmem.query.binding.claims import claims_of
 from graphmem.query.binding.lexicon import kinds
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.occasions import UNSURE, adopt, distinct, occasions, window, within
 from graphmem.query.description import Description, Reference
-from graphmem.query.inquiry import Inquiry
+from graphmem.query.inquiry import SERIES, Inquiry
 from graphmem.query.plans.base import BasePlan, answered, told
 
 

@@ -5,14 +5,14 @@ from typing import Literal
 from graphmem.model.graph import Fact
 from graphmem.model.results import Answer
 from graphmem.query.binding.binder import holding, resolve
-from graphmem.query.binding.candidates import RECENT, SERIES, namesakes
+from graphmem.query.binding.candidates import RECENT, namesakes
 from graphmem.query.binding.claims import claims_of
 from graphmem.query.binding.lexicon import is_light, stemmed, stems
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.occasions import UnboundError, anchor, occasion
 from graphmem.query.binding.series import series_of
 from graphmem.query.description import Description, Reference, Timing, Wanted
-from graphmem.query.inquiry import Inquiry
+from graphmem.query.inquiry import SERIES, Inquiry
 from graphmem.query.plans.base import BasePlan, declined, told, with_values
 
 

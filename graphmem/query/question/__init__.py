@@ -10,7 +10,7 @@ from graphmem.query.question.clause import is_name, listed
 from graphmem.query.question.focus import focus
 from graphmem.query.question.gap import find_gap
 from graphmem.query.question.parts import Parts
-from graphmem.query.question.planner import plans_for
+from graphmem.query.question.planner import listing_plans, plans_for
 from graphmem.query.question.timing import take_dates
 
 
@@ -25,7 +25,9 @@ def read_question(question: str, now: datetime, *, recase: Callable[[str], str] 
     if asking is None:
         return Reading([])
     clause, dates = take_dates(parse(recase(asking.text)), now)
-    if not clause or any(listed(token, "modals") and not is_name(token) for token in clause):
+    if not clause:
         return Reading([])
     gap = find_gap(clause, polar=asking.polar)
+    if any(listed(token, "modals") and not is_name(token) for token in clause):
+        return Reading(list(listing_plans(gap)))
     return Reading(list(plans_for(Parts(clause, gap, dates))), asking.whole)

@@ -52,7 +52,11 @@ def focus(question: str) -> Focus | None:
     if text.isupper():
         text = text.lower()
     whole = sum(len(sentence.split()) for sentence in others) <= 6
-    return Focus(f"{text[0].upper()}{text[1:]}?", whole, bool(embedded or tagged))
+    return Focus(
+        f"{text[0].upper()}{text[1:]}?",
+        whole,
+        bool(embedded or (tagged and "please" not in question.lower()[-9:])),
+    )
 
 
 def _plainly(text: str) -> str:

@@ -156,6 +156,7 @@ def _what(before: Clause, after: Clause, preposition: str) -> Gap:
         return Gap("when", after)
     if not wanted.noun and after.word(0) in ("is", "was", "were", "'s") and after.word(1) == "the":
         dated, tail = noun_phrase(after[1:].without("earliest", "latest"))
+        tail = after[after.tokens.index(tail.tokens[0]) :] if tail else tail
         if _bare(dated.noun) in words("questions", "date_nouns"):
             return Gap(
                 "when",

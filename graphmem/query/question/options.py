@@ -168,5 +168,6 @@ def _sharing(option: Description, shared: Description) -> Description:
         names = names if own.name == "me" else (own.name, *names)
         words = (*" ".join((*names, *own.roles)).lower().split(), *words)
     # In "rank the parks: Zion, Acadia", the plural only says what the names are.
-    kept = [word for word in shared.words if not (names and word.endswith("s"))]
+    is_listed = bool(names) or not option.verb
+    kept = [word for word in shared.words if not (is_listed and word.endswith("s"))]
     return shared.but(words=(*kept, *words), names=names, text=option.text)

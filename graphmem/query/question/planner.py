@@ -10,9 +10,11 @@ from graphmem.query.plans.base import BasePlan
 from graphmem.query.question.asked import asked
 from graphmem.query.question.clause import is_name
 from graphmem.query.question.describe import describe
+from graphmem.query.question.gap import Gap
 from graphmem.query.question.options import described, find_options, find_pair, with_antecedent
 from graphmem.query.question.parts import Parts
 from graphmem.query.question.value_planner import identity_plans, series_plans, value_plans
+from graphmem.resources import words
 
 
 def plans_for(parts: Parts) -> Iterator[BasePlan]:
@@ -41,6 +43,15 @@ def plans_for(parts: Parts) -> Iterator[BasePlan]:
             yield from identity_plans(parts)
 
 
+def listing_plans(gap: Gap) -> Iterator[BasePlan]:
+    """ "Which allergies should I put on the form?" asks for mine. "Which pets" asks for advice."""
+    is_mine = gap.rest.word(1) == "i" and gap.rest.word(2) in words("questions", "declaring")
+    if gap.asks == "value" and gap.wanted.plural and is_mine:
+        yield plans.ValuePlan(
+            about=Description(subject=Reference()), wanted=Wanted(noun=gap.wanted.noun, plural=True)
+        )
+
+
 def _attitude(parts: Parts) -> BasePlan:
     topic = parts.topic("attitudes", "changing")
     return plans.AttitudePlan(topic=topic, speaker=topic.subject.name if topic.subject else USER)
@@ -67,7 +78,8 @@ def _when(parts: Parts) -> Iterator[BasePlan]:
         edge = "start"
     elif bound in ("until", "till") or main.without("fillers").has("stopping"):
         edge = "end"
-    planned = parts.is_arranged or (parts.tense == "present" and edge == "whole")
+    is_ahead = parts.tense == "present" and edge == "whole" and which in ("only", "next")
+    planned = parts.is_arranged or is_ahead
     about = parts.about()
     planned |= about.subject == Reference(name=ASSISTANT) and "for" in about.particles
     plan = plans.WhenPlan(about=about, which=which, planned=planned, edge=edge, unit=parts.gap.unit)
@@ -129,6 +141,7 @@ def _duration(parts: Parts) -> Iterator[BasePlan]:
 def _count(parts: Parts) -> Iterator[BasePlan]:
     noun = parts.gap.wanted.noun
     about = parts.about_between("mentioning")
+    about = about.but(verb="do") if about.verb == "manage" and parts.tense != "present" else about
     if len(about.names) == 1 and (parts.main.has("naming") or parts.main.index("know") is not None):
         yield plans.NamesakePlan(name=about.names[0])
     elif counted := [t.text for t in parts.whole[2:4] if is_name(t) and t.text.endswith("s")]:
@@ -216,6 +229,25 @@ def _check(parts: Parts) -> Iterator[BasePlan]:
         yield from _choice(parts)
         return
     is_past = parts.tense != "present" or parts.main.has("ever", "previous")
+    is_a_name = about.subject is not None and about.names_another and not about.subject.roles
+    if (
+        about.subject
+        and is_a_name
+        and about.verb == "be"
+        and not about.names
+        and about.words
+        and parts.main.index("my", "our")
+        and not {"with", "in", "at", "to", "for"} & set(about.particles)
+    ):
+        # "Is Bandit one of my pets?" asks whether I have him.
+        name = about.subject.name
+        about = about.but(
+            subject=Reference(),
+            verb="have",
+            particles=(),
+            names=(name,),
+            words=(*name.lower().split(), *about.words),
+        )
     plan = plans.CheckPlan(
         about=about,
         tense="past" if is_past and not parts.main.has("still") else "present",
