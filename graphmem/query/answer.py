@@ -14,7 +14,7 @@ from graphmem.query.binding.occasions import UnboundError
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.plans.base import BasePlan, later_word
 from graphmem.query.question import read_question
-from graphmem.query.reading import read_answer
+from graphmem.query.reading import later_reading, read_answer
 from graphmem.query.scope import Scope
 from graphmem.query.withdrawal import unread_correction, was_corrected
 from graphmem.resources import words
@@ -33,13 +33,25 @@ class _Attempt(NamedTuple):
 def answer_question(question: str, scope: Scope) -> Answer:
     """A plan's answer where it is sure; else sums and dates, or a reading, from the passages."""
     attempt = _guarded(_best_attempt, question, scope) or _declined(_UNKNOWN, Plan())
-    is_sure = attempt.confidence >= SURE
-    overruling = partial(computed_answer, planned=attempt.answer)
-    for fallback in (overruling,) if is_sure else (computed_answer, read_answer):
+    planned = attempt.answer
+    # That the graph holds no earlier value does not mean that none was told.
+    is_open = not planned.known and planned.plan.kind == "neighbour"
+    is_sure = attempt.confidence >= SURE and not is_open
+    computed = partial(computed_answer, planned=planned if is_sure else None)
+    read = partial(later_reading, planned=planned) if is_sure else read_answer
+    for fallback in (computed, read):
         answer = _guarded(fallback, question, scope)
-        if answer is not None and answer.known and not was_corrected(answer, scope):
+        if answer is not None and not was_corrected(answer, scope):
             return answer
-    return attempt.answer
+    return (
+        planned if is_sure or not _is_guess(planned) else _declined(_UNKNOWN, planned.plan).answer
+    )
+
+
+def _is_guess(unsure: Answer) -> bool:
+    """Whether an unsure answer is of a sort that is more often wrong than right."""
+    kind = unsure.plan.kind
+    return (kind == "between" and unsure.count == 0) or (kind == "count" and unsure.known)
 
 
 def planned_answer(question: str, scope: Scope) -> Answer:

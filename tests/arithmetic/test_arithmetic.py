@@ -67,9 +67,9 @@ def test_days(ask, question, days):
         ("What was the total cost of the compost and the raised beds?", "$175"),
         ("How much more is a cab to the coast than the train?", "$48"),
         ("How much do I save by taking the train to the coast instead of a cab?", "$48"),
-        ("What is the total distance of my hikes at Fern Ridge and Mount Ansel?", "15"),
-        ("How many miles have I hiked in total?", "15"),
-        ("How many hours did I spend on Hollow Depths and Star Farm combined?", "42"),
+        ("What is the total distance of my hikes at Fern Ridge and Mount Ansel?", "15 miles"),
+        ("How many miles have I hiked in total?", "15 miles"),
+        ("How many hours did I spend on Hollow Depths and Star Farm combined?", "42 hours"),
         ("How many notebooks have I filled?", "5"),
     ],
 )

@@ -41,6 +41,14 @@ OWNER = {
         (None, "oops, I meant Gus Hartnell"),
     ],
     "2024-08-01T09:00:00+00:00": [(None, "I joined the choir in 2017, and I left it in May 2019.")],
+    "2024-08-05T09:00:00+00:00": [
+        (None, "Fix this:\n```\n# my favourite colour is teal\nx = 1\n```")
+    ],
+    "2024-08-07T09:00:00+00:00": [(None, "My grandson lives in Winnipeg.")],
+    "2024-08-09T09:00:00+00:00": [(None, "Is a Bosch or a Miele dishwasher quieter?")],
+    "2024-08-11T09:00:00+00:00": [(None, "I study at Ravensberg Polytechnic.")],
+    "2024-08-13T09:00:00+00:00": [(None, "My aunt is using the same recipe app as me now.")],
+    "2024-08-15T09:00:00+00:00": [(None, "I used Trello in my previous job as a paralegal.")],
 }
 
 
@@ -126,6 +134,15 @@ def test_what_the_assistant_said_answers(read):
     assert "Calm Hounds" in book
 
 
+def test_a_sentence_that_says_it_all_confirms(read):
+    assert read("Is my aunt using the same recipe app as me?", "owner").yes is True
+
+
+def test_a_former_value_answers_where_the_sentence_says_so(read):
+    (job,) = read("What was my previous job?", "owner").values
+    assert "paralegal" in job
+
+
 def test_each_clause_keeps_its_own_date(read):
     answer = read("When did I leave the choir?", "owner")
     assert answer.when == (date(2019, 5, 1), date(2019, 5, 31))
@@ -143,6 +160,12 @@ def test_each_clause_keeps_its_own_date(read):
         "How much did I pay for my laptop?",
         "Where did I live before Sheffield?",
         "Do I have a dog?",
+        "What is my favourite colour?",
+        "Where do I work?",
+        "Where does my granddaughter live?",
+        "What make is my dishwasher?",
+        "What subject am I studying?",
+        "Is my uncle using the same recipe app as me?",
         "What should I cook tonight?",
     ],
 )

@@ -1,21 +1,70 @@
-"""Sums, differences and day counts over figures in the passages, where the graph lacks them."""
+"""Sums, differences, tallies and day counts over the passages, where the graph lacks them."""
 
+from graphmem.dates import find_times
 from graphmem.model.results import Answer
-from graphmem.query.arithmetic.amounts import calculated_amount, stated_count
-from graphmem.query.arithmetic.calendar import calculated_time
+from graphmem.query.arithmetic import comparisons
+from graphmem.query.arithmetic.ages import age
+from graphmem.query.arithmetic.asking import Asking, read_asking
+from graphmem.query.arithmetic.calendar import calculated_time, time_until
+from graphmem.query.arithmetic.cues import says
+from graphmem.query.arithmetic.habits import frequency, time_so_far
+from graphmem.query.arithmetic.latest import stated_amount
+from graphmem.query.arithmetic.sequence import sequence
+from graphmem.query.arithmetic.tally import tally
+from graphmem.query.arithmetic.totals import total
 from graphmem.query.question import read_question
 from graphmem.query.scope import Scope
 
 __all__ = ["computed_answer"]
 
+# Each looks at the wording of the question first, and gives None where it is not its kind.
+_OPERATIONS = (
+    age,
+    comparisons.difference,
+    comparisons.saving,
+    comparisons.share,
+    comparisons.remainder,
+    comparisons.unit_price,
+    comparisons.percentage_of,
+    total,
+    frequency,
+    comparisons.adjusted,
+)
+
 
 def computed_answer(question: str, scope: Scope, planned: Answer | None = None) -> Answer | None:
-    """`planned` is an answer that the graph is sure of. Only a stated amount can overrule it."""
-    if answer := calculated_amount(question, scope) or stated_count(question, scope, planned):
+    """`planned` is an answer that the graph is sure of. Only amounts and tallies overrule it."""
+    asking = read_asking(question, scope)
+    if asking and asking.is_polar:
+        return None if planned else comparisons.is_greater(asking)
+    if asking and (answer := next(filter(None, (each(asking) for each in _OPERATIONS)), None)):
         return answer
-    if planned:
-        return None
-    for plan in read_question(question, scope.now).plans:
-        if answer := calculated_time(question, plan, scope):
-            return answer
-    return None
+    if not planned and (answer := _time(question, scope)):
+        return answer
+    return (time_so_far(asking, planned) or _number(asking, planned)) if asking else None
+
+
+def _time(question: str, scope: Scope) -> Answer | None:
+    plans = read_question(question, scope.now).plans
+    answers = (calculated_time(question, plan, scope) for plan in plans)
+    named = time_until(question, scope) or next(filter(None, answers), None)
+    return named or sequence(question, scope)
+
+
+def _number(asking: Asking, planned: Answer | None) -> Answer | None:
+    """A number that was told, or a tally where that finds more than the graph or the teller did."""
+    told, counted = stated_amount(asking, planned), tally(asking)
+    if counted is None or (told and not _is_one_occasion(told)):
+        return told
+    rival = told or planned
+    if not counted.known:  # it still shows that a smaller count is short
+        return counted if rival is None or len(counted.evidence) > (rival.count or 0) else told
+    return counted if rival is None or (counted.count or 0) > (rival.count or 0) else told
+
+
+def _is_one_occasion(told: Answer) -> bool:
+    """ "I bought two plants on Sunday" does not say how many there are in all."""
+    said = told.evidence[0]
+    is_dated = any(time.relation == "at" for time in find_times(said.quote, said.said_at))
+    is_dated |= says("one_occasion", said.quote)
+    return told.count == 1 or (is_dated and not says("running_counts", said.quote))

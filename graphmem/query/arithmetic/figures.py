@@ -5,29 +5,31 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
-from typing import Generic, NamedTuple, TypeVar
+from itertools import islice, pairwise
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from graphmem.language.markers import is_bulk
-from graphmem.language.sentences import sentence_spans
+from graphmem.language.parser import parse
 from graphmem.language.terms import stem, terms
 from graphmem.model.graph import Evidence
 from graphmem.model.message import Passage
-from graphmem.query.binding.lexicon import other_names, same_family, synonyms_of
+from graphmem.query.arithmetic.cues import says, stems
+from graphmem.query.arithmetic.statements import Statement, is_fact, others_in, statements
+from graphmem.query.binding.lexicon import other_names, same_family
 from graphmem.query.scope import Scope
-from graphmem.query.search import search
-from graphmem.resources import words
+from graphmem.resources import data
 
 V = TypeVar("V")
-PASSAGES = 24
-COMPARED_BY_MEANING = 10
+W = TypeVar("W")
+KEPT = 12
+PARSED = 24
 # What a word of the phrase counts for, by where it is found.
-BESIDE, IN_CLAUSE, IN_SENTENCE, IN_PASSAGE = 1.0, 0.75, 0.6, 0.45
+BESIDE, IN_CLAUSE, IN_SENTENCE, IN_PASSAGE, IN_SESSION = 1.0, 0.75, 0.6, 0.45, 0.25
 REACH = 60  # characters on each side of a figure that count as beside it
 DENIED = 0.3  # what a figure loses for standing in a denial
 BY_SYNONYM = 0.8
 MEANING = 0.3  # the weight of the cosine beside the share of words
 _CLAUSE_BREAK = re.compile(r"[;,] (?:and|but|so|while)\b| (?:and|but|after|before|while|since) |, ")
+_NAME = re.compile(r"(?:\b[A-Z][\w.&-]+ ?)+")
 
 
 class Stated(NamedTuple, Generic[V]):
@@ -41,39 +43,62 @@ class Stated(NamedTuple, Generic[V]):
 @dataclass
 class Figure(Generic[V]):
     value: V
-    passage: Passage
-    sentence: str
+    statement: Statement
+    start: int
+    end: int
     clause: str  # the part of the sentence that belongs to this figure and no other
     lead: str  # the words of the clause that come just before the figure
     coverage: float  # the share of the phrase's words, by rarity, that stand near it
     fit: float
+    absent: frozenset[str]  # the phrase's terms that its session does not hold
+
+    def holding(self, value: W) -> "Figure[W]":
+        fields: dict[str, Any] = vars(self) | {"value": value}
+        return Figure(**fields)
+
+    @property
+    def passage(self) -> Passage:
+        return self.statement.passage
+
+    @property
+    def sentence(self) -> str:
+        return self.statement.text
+
+    @property
+    def trail(self) -> str:
+        return self.sentence[self.end :]
 
     @property
     def evidence(self) -> Evidence:
-        source = self.passage
-        return Evidence(
-            message_id=source.message_id,
-            speaker=source.speaker,
-            said_at=source.said_at,
-            quote=self.sentence,
-        )
+        return self.statement.evidence
 
 
 Finder = Callable[[str, Passage], Sequence[Stated[V]]]
 
 
-def figures(phrase: str, scope: Scope, find: Finder[V], *, about: str = "") -> list[Figure[V]]:
-    """Best first. `about` gives the topic that a phrase such as "it arrived" leaves unsaid."""
-    wanted = _weights(phrase, about, scope)
+def figures(
+    phrase: str, scope: Scope, find: Finder[V], *, about: str = "", facts: bool = False
+) -> list[Figure[V]]:
+    """Best first. `about` gives the topic that a phrase such as "it arrived" leaves unsaid.
+
+    With `facts`, only what the speaker tells as so, and not a plan or a guess.
+    """
+    wanted = weights(phrase, about, scope)
     if not wanted:
         return []
+    said = statements(f"{phrase} {about}".strip(), scope, assistant=not facts)
+    sessions: dict[str, set[str]] = {}
+    for each in said:
+        sessions.setdefault(each.passage.session_id, set()).update(each.terms)
+    names = names_in(phrase)
     found = [
         figure
-        for passage, _ in search(f"{phrase} {about}".strip(), scope, limit=PASSAGES)
-        if not is_bulk(passage) and _may_speak(passage, phrase, scope)
-        for figure in _figures_in(passage, wanted, find, _names_in(phrase))
+        for each in said
+        for figure in _figures_in(each, wanted, find, names, sessions, scope)
     ]
-    found = sorted(found, key=lambda figure: -figure.fit)[:COMPARED_BY_MEANING]
+    found.sort(key=lambda figure: -figure.fit)
+    usable = (f for f in found[:PARSED] if _is_usable(f, f"{phrase} {about}", scope, facts=facts))
+    found = list(islice(usable, KEPT))
     if found:
         asked, *clauses = scope.embedder.embed([phrase, *(figure.clause for figure in found)])
         for figure, clause in zip(found, clauses, strict=True):
@@ -81,91 +106,112 @@ def figures(phrase: str, scope: Scope, find: Finder[V], *, about: str = "") -> l
     return sorted(found, key=lambda figure: -figure.fit)
 
 
-def says(key: str, text: str) -> bool:
-    """Whether the text holds a word or phrase of one of arithmetic.toml's lists."""
-    return pattern(key).search(text) is not None
+def _is_usable(figure: Figure[V], phrase: str, scope: Scope, *, facts: bool) -> bool:
+    statement = figure.statement
+    written = statement.text[figure.start : figure.end + 12]
+    if statement.is_quoted(figure.start) or statement.is_withdrawn(scope, written):
+        return False
+    if not facts:
+        return not says("pretending", statement.text)
+    token = statement.token_at(figure.start)
+    asked = set(terms(phrase))
+    others = [
+        other
+        for other in others_in(token, scope)
+        if not any(
+            presence(term, {*terms(other.text), *kind_terms(other.lemma_, scope)}) for term in asked
+        )
+        if not (other.pos_ == "PRON" and _names_someone(phrase, scope))
+    ]
+    return not others and is_fact(token)
 
 
-@cache
-def pattern(key: str) -> re.Pattern[str]:
-    options = sorted(words("arithmetic", key), key=lambda word: (-len(word), word))
-    return re.compile(rf"\b(?:{'|'.join(options)})\b", re.IGNORECASE)
+def _names_someone(phrase: str, scope: Scope) -> bool:
+    people = ("person" in scope.ontology.kinds_of(word) for word in re.findall(r"\w+", phrase))
+    return bool(names_in(phrase)) or any(people)
 
 
-def uses(key: str, text: str) -> bool:
-    """Like `says`, for single words in any of their forms."""
-    return not _stems(key).isdisjoint(terms(text))
-
-
-@cache
-def _stems(key: str) -> frozenset[str]:
-    return frozenset(map(stem, words("arithmetic", key)))
-
-
-def _weights(phrase: str, about: str, scope: Scope) -> dict[str, float]:
+def weights(phrase: str, about: str, scope: Scope) -> dict[str, float]:
     speakers = {term for name in scope.profile.speakers for term in terms(name)}
-    own, topic = (set(terms(text)) - _stems("framing") - speakers for text in (phrase, about))
+    own, topic = (set(terms(text)) - stems("framing") - speakers for text in (phrase, about))
     statistics = scope.reader.term_statistics(own | topic)
     total = statistics.passages + 1
+    unsaid = own - {term for term, count in statistics.frequencies.items() if count}
+    # A verb or adjective that was never said was put in other words. A noun may be a new thing.
+    nouns = (t.text for t in parse(phrase) if t.pos_ in ("NOUN", "PROPN") or t.dep_ == "compound")
+    reworded = unsaid - set(terms(" ".join(nouns)))
     return {
         term: math.log(1 + total / max(statistics.frequencies.get(term, 0), 1))
-        * (1 if term in own else 0.4)
+        * (1 if term in own - reworded else 0.4)
         for term in own | topic
     }
 
 
-def _names_in(phrase: str) -> list[set[str]]:
-    names = re.findall(r"(?:\b[A-Z][\w.&-]+ ?)+", phrase)
-    return [found for name in names if (found := set(terms(name)))]
+def names_in(phrase: str) -> list[set[str]]:
+    return [found for name in _NAME.findall(phrase) if (found := set(terms(name)))]
 
 
-def _may_speak(passage: Passage, phrase: str, scope: Scope) -> bool:
-    """Among several people, a question about one is answered from that one's own words."""
-    speakers = scope.profile.speakers
-    named = [name for name in speakers if re.search(rf"\b{re.escape(name)}\b", phrase)]
-    return len(speakers) < 2 or passage.speaker in (named or speakers)
+def kind_terms(text: str, scope: Scope) -> set[str]:
+    """The terms of the kinds of what a text names: "beagle" gives "dog"."""
+    forms = {form for word in re.findall(r"\w+", text.lower()) for form in (word, word.rstrip("s"))}
+    kinds = {kind for form in forms for kind in scope.ontology.kinds_of(form)} - forms
+    return set(terms(" ".join(kinds)))
 
 
 def _figures_in(
-    passage: Passage, wanted: dict[str, float], find: Finder[V], names: list[set[str]]
+    statement: Statement,
+    wanted: dict[str, float],
+    find: Finder[V],
+    names: list[set[str]],
+    sessions: dict[str, set[str]],
+    scope: Scope,
 ) -> Iterator[Figure[V]]:
+    sentence, passage = statement.text, statement.passage
+    if not (stated := find(sentence, passage)):
+        return
     around = {*terms(passage.text)}
-    if any(name.isdisjoint(around | {*terms(passage.speaker)}) for name in names[:1]):
-        named = 0.75  # a pronoun may stand for the name, but more often it is about another
-    else:
-        named = 1.0
-    for start, end in sentence_spans(passage.text):
-        sentence = passage.text[start:end]
-        stated, own = find(sentence, passage), {*terms(sentence)}
-        for each, (first, last) in zip(stated, _clauses(sentence, stated), strict=False):
-            clause = sentence[first:last]
-            close = sentence[max(first, each.start - REACH) : min(last, each.end + REACH)]
-            places = [
-                ({*terms(close)}, BESIDE),
-                ({*terms(clause)}, IN_CLAUSE),
-                (own, IN_SENTENCE),
-                (around, IN_PASSAGE),
-            ]
-            near = sum(
-                weight * max(worth * _presence(term, held) for held, worth in places)
-                for term, weight in wanted.items()
-            )
-            coverage = named * near / sum(wanted.values())
-            fit = coverage - DENIED * says("denials", clause)
-            lead = sentence[max(first, each.start - REACH) : each.start]
-            yield Figure(each.value, passage, sentence, clause, lead, coverage, fit)
+    # A pronoun may stand for the name, but more often the passage is about another.
+    unnamed = any(name.isdisjoint(around | {*terms(passage.speaker)}) for name in names[:1])
+    for each, (first, last) in zip(stated, _clauses(sentence, stated), strict=False):
+        clause = sentence[first:last]
+        close = sentence[max(first, each.start - REACH) : min(last, each.end + REACH)]
+        places = [
+            ({*terms(close)}, BESIDE),
+            ({*terms(clause)}, IN_CLAUSE),
+            (kind_terms(clause, scope), IN_CLAUSE * BY_SYNONYM),
+            (statement.terms, IN_SENTENCE),
+            (around, IN_PASSAGE),
+            (sessions[passage.session_id], IN_SESSION),
+        ]
+        near = {t: max(worth * presence(t, held) for held, worth in places) for t in wanted}
+        coverage = sum(wanted[t] * near[t] for t in wanted) / sum(wanted.values())
+        coverage *= 0.75 if unnamed else 1
+        yield Figure(
+            each.value,
+            statement,
+            each.start,
+            each.end,
+            clause,
+            lead=sentence[max(first, each.start - REACH) : each.start],
+            coverage=coverage,
+            fit=coverage - DENIED * says("denials", clause),
+            absent=frozenset(term for term in wanted if not near[term]),
+        )
 
 
-def _presence(term: str, held: set[str]) -> float:
+def presence(term: str, held: set[str]) -> float:
     if term in held:
         return 1.0
-    alike = not _synonyms(term).isdisjoint(held) or any(same_family(term, word) for word in held)
+    alike = not _synonyms(term).isdisjoint(held) or any(
+        same_family(term, word) for word in held if word[:3] == term[:3]
+    )
     return BY_SYNONYM if alike else 0.0
 
 
 @cache
 def _synonyms(term: str) -> frozenset[str]:
-    return other_names(term) | {stem(word) for word in synonyms_of(term) if " " not in word}
+    groups = ({stem(w) for w in group if " " not in w} for group in data("binding")["synonyms"])
+    return other_names(term).union(*(group for group in groups if term in group))
 
 
 def _clauses(sentence: str, stated: Sequence[Stated[V]]) -> list[tuple[int, int]]:

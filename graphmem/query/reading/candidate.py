@@ -17,6 +17,8 @@ class Candidate:
     signals: dict[str, float]
     period: Period | None = None
     items: tuple[str, ...] = ()  # the value's parts, where it is a list
+    # Questions about the owner pass stricter checks first, so the model's word counts for more.
+    is_owners: bool = False
 
     @property
     def table(self) -> Literal["value", "when"]:
@@ -31,4 +33,6 @@ class Candidate:
 
     @property
     def is_likely(self) -> bool:
-        return bool(self.chance >= data("reading")["thresholds"][self.table])
+        thresholds = data("reading")["thresholds"]
+        is_plain = self.is_owners and self.signals.get("margin", 0) >= thresholds["margin"]
+        return bool(self.chance >= thresholds[self.table] * (0.5 if is_plain else 1))

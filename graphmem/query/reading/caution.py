@@ -12,8 +12,10 @@ from graphmem.language.terms import terms
 from graphmem.model.graph import Fact
 from graphmem.model.message import Passage, in_session
 from graphmem.model.record import from_message
+from graphmem.query.arithmetic.cues import says
+from graphmem.query.arithmetic.statements import Statement, is_fact
 from graphmem.query.reading.candidate import Candidate
-from graphmem.query.reading.cues import has_cue
+from graphmem.query.reading.cues import cues_in, has_cue
 from graphmem.query.reading.excerpts import SITTING, Excerpt
 from graphmem.query.reading.grounding import Grounding
 from graphmem.query.reading.question import ASSISTANT, Question
@@ -21,12 +23,15 @@ from graphmem.query.scope import Scope
 
 TURNS_AFTER = 3
 _QUOTATION = re.compile(r"\"[^\"]*\"|“[^”]*”")
+_NO_ORDER = re.compile(r"\b(?:first|last) name\b|(?<=does )\w+ use to\b")
 _CLAUSE_START = re.compile(r"[;:]|, (?:and|but|so) | - ")
 
 
 def could_answer(excerpt: Excerpt, question: Question, grounding: Grounding) -> bool:
     """The checks that need no model, so that most hopeless questions load none."""
     nearby = [*excerpt.before, *excerpt.lines]
+    if "```" in excerpt.passage.text or (is_bulk(excerpt.passage) and excerpt.speaker != ASSISTANT):
+        return False  # code, or a pasted document
     if not question.personal:
         return grounding.coverage(nearby) > 0
     if question.subject == ASSISTANT:
@@ -37,6 +42,11 @@ def could_answer(excerpt: Excerpt, question: Question, grounding: Grounding) -> 
         return False
     said = [line for line in nearby if line.passage.speaker == excerpt.passage.speaker]
     absent = grounding.missing([*said, *excerpt.prompt])
+    if grounding.is_dated_otherwise(excerpt):
+        return False
+    if question.kind != "when" and grounding.is_dated_so(excerpt):
+        # The day picks the passage, and the question may only say what sort of thing happened.
+        return not any(question.keywords[term].pos_ == "PROPN" for term in absent)
     if any(_is_essential(term, question) for term in absent):
         return False
     borne_out = question.keywords.keys() - grounding.missing([*excerpt.prompt, *excerpt.lines])
@@ -47,6 +57,8 @@ def _is_essential(term: str, question: Question) -> bool:
     """Verbs and adjectives are freely put in other words. What a thing is called is not."""
     token = question.keywords[term]
     if token.i == question.verb.i:
+        return has_cue("defining", token.text)
+    if term in question.describing and question.kind != "count":
         return False
     if token.i and token.doc[token.i - 1].dep_ == "compound" and token.dep_ != "compound":
         return False  # the modifier is what tells "internet plan" from other things
@@ -63,7 +75,8 @@ def is_sound(candidate: Candidate, question: Question, scope: Scope) -> bool:
     hearsay = signals["other_speaker"] and not signals["subject_in_sentence"]
     if hearsay and (question.personal or candidate.period is not None):
         return False
-    if candidate.period is None and _is_only_asked(candidate):
+    is_asked = _is_only_asked(candidate) and (candidate.period is None or question.personal)
+    if is_asked and not _is_taken_for_granted(candidate, question):
         return False
     if not question.personal or question.subject == ASSISTANT:
         return True
@@ -73,9 +86,37 @@ def is_sound(candidate: Candidate, question: Question, scope: Scope) -> bool:
         return False
     if question.plural and question.kind != "count" and len(candidate.items) < 2:
         return False  # one of several, as likely as not
-    return not (
-        _is_unreal(candidate, question) or _is_quoted(candidate) or _is_taken_back(candidate, scope)
-    )
+    if _is_unreal(candidate, question) and not _is_taken_for_granted(candidate, question):
+        return False
+    return not (_is_quoted(candidate) or _is_taken_back(candidate, scope))
+
+
+def _is_taken_for_granted(candidate: Candidate, question: Question) -> bool:
+    """ "I'm not free, since I have yoga at six" and "Is my 30-minute walk enough?" still tell."""
+    line, last = candidate.line, candidate.value.split()[-1]
+    if not question.personal or candidate.period is not None or last not in line.said:
+        return False
+    statement = Statement(line.passage, 0, line.said)
+    token = statement.token_at(line.said.index(last))
+    return is_fact(token) and not says("pretending", line.said)
+
+
+def is_placed(candidate: Candidate, question: Question) -> bool:
+    """Where a place in a history is asked for, whether the sentence itself gives that place."""
+    if not question.personal or question.subject == ASSISTANT:
+        return True
+    # In "my former tutor Juan" the name has already picked one.
+    asked = re.sub(r"\b(?:previous|former) (?:[a-z]+ ){1,3}(?=[A-Z])", "", question.text)
+    asked, said = _NO_ORDER.sub("", asked.split(maxsplit=1)[-1]), candidate.line.said
+    if not has_cue("ordering", asked):
+        return True
+    if candidate.period is not None or candidate.signals["coverage"] < 0.6:
+        return False
+    if has_cue("asks_former", asked):
+        return has_cue("former", _lead_up(candidate)[-50:])
+    if has_cue("asks_latest", asked):
+        return has_cue("latest", said)
+    return all(cue in cues_in("ordering", said) for cue in cues_in("ordering", asked))
 
 
 def is_outdated(
@@ -128,8 +169,11 @@ def _is_only_asked(candidate: Candidate) -> bool:
     """Whether the value is inside a question. "I drive a Golf, is it safe?" still tells."""
     if not candidate.line.asks:
         return False
-    opening = (_lead_up(candidate) or candidate.value).split()[:1]
-    return has_cue("asking", " ".join(opening)) or "," not in candidate.line.said
+    lead = _lead_up(candidate) or candidate.value
+    openings = [part.split()[0] for part in (lead, lead.rpartition(",")[2]) if part.split()]
+    if candidate.period is not None:
+        openings = openings[:1]
+    return has_cue("asking", " ".join(openings)) or "," not in candidate.line.said
 
 
 def _is_unreal(candidate: Candidate, question: Question) -> bool:

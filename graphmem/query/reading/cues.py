@@ -10,6 +10,10 @@ def has_cue(name: str, text: str) -> bool:
     return _pattern(name).search(text.replace("’", "'")) is not None
 
 
+def cues_in(name: str, text: str) -> list[str]:
+    return [cue.lower() for cue in _pattern(name).findall(text.replace("’", "'"))]
+
+
 @cache
 def _pattern(name: str) -> re.Pattern[str]:
     phrases = [cue if "'" in cue[:2] else rf"\b{cue}" for cue in data("reading")[name]]

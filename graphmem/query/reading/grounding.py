@@ -12,12 +12,15 @@ from functools import cache
 
 from graphmem.language import markers
 from graphmem.language.terms import terms
+from graphmem.model.time import Period
 from graphmem.query.reading.excerpts import Excerpt, Line
 from graphmem.query.reading.question import Question
 from graphmem.query.scope import Scope
 from graphmem.resources import data, words
 
 TOLD_WITHIN = timedelta(days=10)  # people tell of a thing in the days around it
+FEW_DAYS = 8
+NEAR = timedelta(days=2)
 
 
 class Grounding:
@@ -41,11 +44,11 @@ class Grounding:
     def missing(self, lines: Iterable[Line]) -> set[str]:
         """The question's keywords that the lines have neither as such nor in other words."""
         held = self._terms(lines)
-        beginnings = {term[:5] for term in held}
+        beginnings = {_beginning(term) for term in held}
         return {
             term
             for term in self._weights
-            if term[:5] not in beginnings and held.isdisjoint(_synonyms().get(term, ()))
+            if _beginning(term) not in beginnings and held.isdisjoint(_synonyms().get(term, ()))
         }
 
     def mentions(self, noun: str, lines: Iterable[Line]) -> bool:
@@ -112,6 +115,21 @@ class Grounding:
         told = ordinals.intersection(excerpt.text.lower().split())
         return bool(asked and told) and asked.isdisjoint(told)
 
+    def is_dated_so(self, excerpt: Excerpt) -> bool:
+        """Whether its speaker tells of a day among the few that the question names."""
+        period = self._question.period
+        if period is None or period.days > FEW_DAYS or excerpt.passage.role != "user":
+            return False
+        return any(told.days <= 2 and told.overlaps(period) for _, told in excerpt.passage.dates)
+
+    def is_dated_otherwise(self, excerpt: Excerpt) -> bool:
+        """Whether all its exact dates lie days away from the time that the question names."""
+        period = self._question.period
+        exact = [told for _, told in excerpt.passage.dates if told.days == 1]
+        if period is None or not exact or period.overlaps(Period.day_of(excerpt.passage.said_at)):
+            return False
+        return not any(period.first - NEAR <= told.first <= period.last + NEAR for told in exact)
+
     def in_period(self, excerpt: Excerpt) -> bool | None:
         """Whether it was said about the time that the question names, if it names one."""
         period, passage = self._question.period, excerpt.passage
@@ -120,6 +138,16 @@ class Grounding:
         said = passage.said_at.date()
         near = period.first - timedelta(days=1) <= said <= period.last + TOLD_WITHIN
         return near or any(told.overlaps(period) for _, told in passage.dates)
+
+
+def _beginning(term: str) -> str:
+    """Enough of a term to know its family by. A grandson is no granddaughter."""
+    return term[:8] if term.startswith(_prefixes()) else term[:5]
+
+
+@cache
+def _prefixes() -> tuple[str, ...]:
+    return tuple(words("reading", "prefixes"))
 
 
 @cache

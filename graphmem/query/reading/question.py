@@ -25,7 +25,7 @@ _OWNER = re.compile(r"\b(?:i|my|me|mine|we|our)\b", re.IGNORECASE)
 _DATE_LEAD = re.compile(r"\s*\b(?:(?:back )?in|on|as of|during|around|at|for|over|from)? $")
 _EMBEDDED = re.compile(
     r"^.*?\b(?:remind me|tell me|remember|recall|know|confirm|wondering)\b,? "
-    r"(?:(?=wh|how\b)|(?P<noun>of |about |(?=the |my |that )))",
+    r"(?:(?=wh|how\b)|(?P<noun>of |about |(?=the |my |that |its )))",
     re.IGNORECASE,
 )
 
@@ -43,6 +43,7 @@ class Question:
     period: Period | None
     noun: str  # "city" in "which city"
     plural: bool  # whether that noun is
+    describing: frozenset[str]  # the terms that say what sort of thing the answer is
     verb: "Token"  # the main one
     keywords: dict[str, "Token"]  # the words that a passage should bear out, by term
 
@@ -50,7 +51,7 @@ class Question:
 def read_question(asked: str, scope: Scope) -> Question | None:
     """None where no single passage could answer: a sum, a comparison, advice, a yes or no."""
     asked = asked.encode(errors="ignore").decode().replace("’", "'")
-    text = _asking_sentence(asked)
+    text = asking_sentence(asked)
     if not text or has_cue("computed", text):
         return None
     text, named = _with_full_names(text, scope.profile.speakers)
@@ -58,6 +59,8 @@ def read_question(asked: str, scope: Scope) -> Question | None:
     if personal and has_cue("advice", text):
         return None
     text, period = _without_dates(text, scope)
+    if personal and period is None:  # "I mentioned a purchase a week ago. What was it?"
+        period = _without_dates(asked, scope)[1]
     owner = scope.profile.owner or next(
         (name for name in data("reading")["stand_ins"] if name not in asked), "Owner"
     )
@@ -84,7 +87,8 @@ def read_question(asked: str, scope: Scope) -> Question | None:
         future=bool(re.search(r"\b(will|plan\w*|going to|due)\b|^When (is|are|do|does)\b", text)),
         period=period,
         noun=noun.lemma_.lower() if noun else "",
-        plural=noun.tag_ == "NNS" if noun else doc[asking.i + 1 : asking.i + 2].text == "are",
+        plural=_is_plural(noun, asking) if noun else doc[asking.i + 1 : asking.i + 2].text == "are",
+        describing=frozenset(terms(doc[asking.i : noun.i].text) if noun else ()),
         verb=verb,
         keywords={
             term: token
@@ -95,7 +99,7 @@ def read_question(asked: str, scope: Scope) -> Question | None:
     )
 
 
-def _asking_sentence(asked: str) -> str:
+def asking_sentence(asked: str) -> str:
     """The last question of the text, without "can you remind me"."""
     if len(asked) > LONGEST:
         return ""
@@ -106,9 +110,14 @@ def _asking_sentence(asked: str) -> str:
         text = ("" if lead["noun"] is None else "what was ") + text[lead.end() :]
     text = re.sub(r"(?i)\b(what|where|who|when)'?s\b", r"\1 is", " ".join(text.split()))
     text = re.sub(
-        r"(?i)^what (?:is|was) the (?:exact )?(?:date|day) (?:of |that |when )?", "when was ", text
+        r"(?i)^what (?:is|was) the (?:exact )?(?:date|day) (?:of |that |when |on which )?",
+        "when was ",
+        text,
     )
     text = text.rstrip(" .?!")
+    if last := re.fullmatch(r"(?:I|We) (\w+)(.*) (from|with|to|at|for) (whom?|where)", text):
+        verb = parse(text)[1].lemma_  # "I got it from whom?"
+        text = f"{last[4].removesuffix('m')} did I {verb}{last[2]} {last[3]}"
     return f"{text[0].upper()}{text[1:]}?" if text else ""
 
 
@@ -131,10 +140,16 @@ def _without_dates(text: str, scope: Scope) -> tuple[str, Period | None]:
     """The passage says "yesterday" where the question says "on 3 May", so dates are set aside."""
     period = None
     for time in reversed(find_times(text, scope.now, tense="past")):
-        if time.relation == "at":
+        if time.relation == "at" and not _is_attribute(text, time.end):
             text = _DATE_LEAD.sub("", text[: time.start]) + text[time.end :]
             period = period if time.text.lower() == "recently" else time.whole
     return text.lstrip(", "), period
+
+
+def _is_attribute(text: str, end: int) -> bool:
+    """ "The weekend" in "the weekend trip" is no date."""
+    is_weekend = text[:end].endswith("weekend")
+    return is_weekend and [t for t in parse(text) if t.idx < end][-1].dep_ == "compound"
 
 
 def _noun_asked_for(asking: "Token") -> "Token | None":
@@ -157,6 +172,11 @@ def _noun_asked_for(asking: "Token") -> "Token | None":
         elif noun or (token.pos_ not in ("ADJ", "PROPN", "NUM") and token.text != "-"):
             break
     return noun
+
+
+def _is_plural(noun: "Token", asking: "Token") -> bool:
+    """ "What type of lens" wants one, whatever its last word looks like."""
+    return noun.tag_ == "NNS" and asking.nbor().lower_ not in words("reading", "kind_nouns")
 
 
 def _is(token: "Token", other: "Token | None") -> bool:

@@ -3,18 +3,21 @@
 import re
 import warnings
 
-from graphmem.dates import find_durations
+from graphmem.dates import find_durations, find_times
 from graphmem.dates.vocabulary import number
 from graphmem.errors import GraphmemWarning, ModelError
+from graphmem.language.terms import terms
 from graphmem.model.results import Answer, Plan
-from graphmem.model.time import spell_day
+from graphmem.model.time import Period, spell_day
 from graphmem.query.reading.candidate import Candidate
-from graphmem.query.reading.caution import could_answer, is_outdated, is_sound
+from graphmem.query.reading.caution import could_answer, is_outdated, is_placed, is_sound
 from graphmem.query.reading.cues import has_cue
 from graphmem.query.reading.excerpts import retrieve, rivals
 from graphmem.query.reading.grounding import Grounding
 from graphmem.query.reading.narration import rename
-from graphmem.query.reading.question import ASSISTANT, Question, read_question
+from graphmem.query.reading.polar import confirmed
+from graphmem.query.reading.question import Question, read_question
+from graphmem.query.reading.replies import recalled_reply
 from graphmem.query.reading.times import time_candidates
 from graphmem.query.reading.values import value_candidates
 from graphmem.query.scope import Scope
@@ -25,20 +28,42 @@ CLOSE = 0.6  # a candidate with this share of the best one's chance is a stateme
 def read_answer(question: str, scope: Scope) -> Answer | None:
     """The answer that one passage gives, or None."""
     read = read_question(question, scope)
-    if read is None:
-        return None
     try:
-        found = candidates(read, scope)
+        if answer := recalled_reply(question, scope) or confirmed(question, scope):
+            return answer
+        found = candidates(read, scope) if read else []
     except ModelError as error:
         warnings.warn(f"not answering from passages: {error}", GraphmemWarning, stacklevel=2)
         return None
-    best = choose(found, read)
-    return as_answer(best, read) if best else None
+    best = choose(found, read) if read else None
+    return as_answer(best, read) if best and read else None
+
+
+def later_reading(question: str, scope: Scope, planned: Answer) -> Answer | None:
+    """A newer value than the graph's, told in words that the extractor did not catch."""
+    if planned.plan.kind != "value" or len(planned.values) != 1 or not planned.evidence:
+        return None
+    read = read_question(question, scope)
+    if read is None or not (read.personal and read.present) or has_cue("ordering", read.text):
+        return None
+    day = max(each.said_at for each in planned.evidence).date()
+    grounding = Grounding(read, scope)
+    newer = [
+        excerpt
+        for excerpt in retrieve(read, scope)
+        if excerpt.passage.said_at.date() > day and excerpt.passage.role == "user"
+        if read.keywords and any(grounding.coverage([line]) == 1 for line in excerpt.lines)
+    ]
+    answer = read_answer(question, scope) if newer and read.period is None else None
+    if answer is None or answer.evidence[0].said_at.date() <= day:
+        return None
+    old, new = set(terms(planned.values[0])), set(terms(" ".join(answer.values)))
+    return None if old <= new or new <= old else answer
 
 
 def candidates(question: Question, scope: Scope) -> list[Candidate]:
-    if question.personal and _needs_history(question):
-        return []
+    if question.personal and question.kind == "count" and question.period is not None:
+        return []  # a tally, which no one sentence holds
     grounding = Grounding(question, scope)
     retrieved = retrieve(question, scope)
     excerpts = [e for e in retrieved if could_answer(e, question, grounding)]
@@ -51,18 +76,9 @@ def candidates(question: Question, scope: Scope) -> list[Candidate]:
         candidate
         for candidate in found
         if is_sound(candidate, question, scope)
+        and is_placed(candidate, question)
         and not is_outdated(candidate, question, retrieved, scope)
     ]
-
-
-def _needs_history(question: Question) -> bool:
-    """Whether it asks for a place in a history or a tally of one, which only the graph holds."""
-    if question.subject == ASSISTANT:
-        return False
-    tallies = question.kind == "count" and question.period is not None
-    # In "my former tutor Juan" the name has already picked one.
-    text = re.sub(r"\b(?:previous|former) (?:[a-z]+ ){1,3}(?=[A-Z])", "", question.text)
-    return tallies or has_cue("ordering", text.split(maxsplit=1)[-1])
 
 
 def choose(found: list[Candidate], question: Question) -> Candidate | None:
@@ -89,12 +105,13 @@ def as_answer(best: Candidate, question: Question) -> Answer:
     said = spell_day(passage.said_at.date())
     lead = f"About {value}" if best.period and best.period.approximate else value
     durations = find_durations(value.removesuffix(" ago")) if question.kind == "duration" else []
+    period = best.period or _date_in(best)
     return Answer(
         known=True,
         text=f'{lead[0].upper()}{lead[1:]}. {speaker} said on {said}: "{best.line.said}"',
         values=[_to_owner(item, question) for item in best.items] if listed else [value],
         count=_count(value) if question.kind == "count" else None,
-        when=(best.period.first, best.period.last) if best.period else None,
+        when=(period.first, period.last) if period else None,
         days=round(durations[0].days) if durations else None,
         evidence=[best.line.evidence()],
         plan=Plan(
@@ -104,6 +121,19 @@ def as_answer(best: Candidate, question: Question) -> Answer:
                 f"read the best of them, and take {value!r} (confidence {best.chance:.2f})",
             ],
         ),
+    )
+
+
+def _date_in(best: Candidate) -> Period | None:
+    """The value as a date, where it is little else."""
+    times = find_times(best.line.said, best.line.passage.said_at)
+    return next(
+        (
+            t.whole
+            for t in times
+            if best.value.endswith(t.text) and 2 * len(t.text) > len(best.value)
+        ),
+        None,
     )
 
 

@@ -11,6 +11,7 @@ from graphmem.language import comprehension
 from graphmem.language.comprehension import AnswerSpan
 from graphmem.language.terms import terms
 from graphmem.query.reading.candidate import Candidate
+from graphmem.query.reading.cues import has_cue
 from graphmem.query.reading.excerpts import Excerpt, Line
 from graphmem.query.reading.grounding import Grounding
 from graphmem.query.reading.phrases import whole_phrase
@@ -43,7 +44,9 @@ def value_candidates(
             }
             listed = any(token.dep_ == "conj" for token in phrase)
             items = _LIST_JOINT.split(phrase.text) if listed else ()
-            yield Candidate(excerpt, line, phrase.text, signals, items=tuple(items))
+            yield Candidate(
+                excerpt, line, phrase.text, signals, items=tuple(items), is_owners=question.personal
+            )
 
 
 def _read_together(
@@ -87,7 +90,9 @@ def _says_something(phrase: "Span", question: Question) -> bool:
 def _is_right_sort(phrase: "Span", line: Line, question: Question) -> bool:
     text = phrase.text
     if question.kind == "duration":
-        return bool(find_durations(text.removesuffix(" ago")))
+        is_date = " ago" in line.told[phrase.start_char : phrase.end_char + 4]
+        is_ongoing = question.present or " ago" in question.text  # then its start tells its length
+        return bool(find_durations(text.removesuffix(" ago"))) and (is_ongoing or not is_date)
     if question.noun == "time":
         return bool(_CLOCK.search(text))
     is_date = any(
@@ -95,14 +100,29 @@ def _is_right_sort(phrase: "Span", line: Line, question: Question) -> bool:
         for time in find_times(line.told, line.passage.said_at)
     )
     if is_date:
+        if question.personal and has_cue("deictic", text):
+            return False  # "yesterday" means nothing away from its day
         return bool(words("reading", "date_nouns").intersection(terms(question.text)))
+    if question.personal and _is_adjunct_of_place(phrase, question):
+        return False
     if question.kind in ("count", "amount"):
         return any(token.like_num or token.text[0].isdigit() for token in phrase)
     if re.search(r"\bname of\b|\b(?:name|names|called|named)\?", question.text):
         return _is_named(phrase, question)
+    if question.kind == "place" and question.personal and phrase.root.dep_ == "dobj":
+        return question.keywords.keys().isdisjoint(terms(phrase.root.text))
     if question.kind in ("person", "place"):
         return phrase.root.pos_ in ("NOUN", "PROPN", "ADP")
     return True
+
+
+def _is_adjunct_of_place(phrase: "Span", question: Question) -> bool:
+    """ "I study at Leeds" says where, and not what."""
+    asks_object = question.kind == "thing" and not has_cue("prepositions", question.text)
+    before = phrase.doc[max(phrase.start - 2, 0) : phrase.start].text
+    verbs = terms(" ".join(token.text for token in question.verb.doc if token.tag_[0] == "V"))
+    follows_verb = before.endswith(" at") and not set(verbs).isdisjoint(terms(before))
+    return asks_object and follows_verb and not has_cue("places", question.noun)
 
 
 def _is_named(phrase: "Span", question: Question) -> bool:

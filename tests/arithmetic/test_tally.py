@@ -1,0 +1,53 @@
+"""Distinct things and occasions, each told in passing."""
+
+WEDDINGS = (
+    "03-01 I'm planning my own wedding. By the way, I just got back from Priya's wedding.",
+    "04-01 Which flowers last? My cousin Hannah's wedding in February had gorgeous peonies.",
+    "04-02 I loved the quartet at Hannah's wedding too. How much do they charge?",
+    "05-01 I need ideas for favours. I went to my friend Jonas's wedding last weekend.",
+    "06-01 I'm going to Ravi's wedding in September, and I missed Lea's wedding in May.",
+)
+
+
+def test_an_occasion_counts_once_and_only_if_attended(told):
+    assert told("How many weddings have I attended this year?", *WEDDINGS).count == 3
+
+
+def test_things_are_counted_by_their_kind(told):
+    answer = told(
+        "How many musical instruments do I own?",
+        "03-01 I've had my electric guitar for six years. Which mic should I get?",
+        "03-02 I'm thinking of buying a ukulele. My niece just got a violin.",
+        "04-01 Can you recommend a tuner? My upright piano hasn't been serviced in ages.",
+        "05-01 I've been playing my cello every evening, and my guitar less.",
+    )
+    assert answer.count == 3
+    assert len(answer.evidence) == 3
+
+
+def test_groups_add_up(told):
+    turns = "03-01 I grew up with three sisters, so it was loud.", "04-01 I have a brother."
+    assert told("How many siblings do I have?", *turns).count == 4
+
+
+def test_a_running_total_is_not_added_to_itself(told):
+    turns = "03-01 I've bought three mugs from Oda.", "04-01 I've got five mugs from Oda so far."
+    assert told("How many mugs have I bought from Oda?", *turns).count == 5
+
+
+def test_days_of_the_week(told):
+    answer = told(
+        "How many days a week do I attend classes?",
+        "03-01 I go to spin class on Mondays and Wednesdays, and I'm always starving after.",
+        "04-01 I need a playlist for my Saturday morning boxing class.",
+    )
+    assert answer.count == 3
+
+
+def test_unnamed_occasions_are_put_in_order(told):
+    answer = told(
+        "What is the order of the three concerts I attended?",
+        "03-10 I just got back from a Beck concert today. Which album first?",
+        "04-10 I went to a Muse concert yesterday, and I saw a Lorde concert on February 14.",
+    )
+    assert [value.split()[0] for value in answer.values] == ["Lorde", "Beck", "Muse"]
