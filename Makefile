@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 DEVELOPING := .venv/developing
 
-.PHONY: demo test test-neo4j neo4j lint notebook install clean
+.PHONY: demo test test-neo4j test-wheel neo4j lint notebook install clean
 
 demo: $(INSTALLED)  ## Ingest a sample conversation, answer three questions, draw the timeline
 	$(BIN)/graphmem demo
@@ -13,6 +13,11 @@ test: $(DEVELOPING)  ## The tests, on the embedded store; they need Python alone
 
 test-neo4j: $(DEVELOPING)  ## Start a Neo4j server, run the tests on it, stop it; needs Java and Maven
 	$(BIN)/python tests/neo4j/server.py run -- $(BIN)/pytest -m neo4j
+
+test-wheel: $(INSTALLED)  ## Build the wheel, and run the demo from it, away from the checkout
+	rm -rf build/wheel
+	$(BIN)/pip install --quiet --no-deps --target build/wheel .
+	cd build/wheel && ../../$(BIN)/python -m graphmem demo && test -s graphmem-demo.html
 
 neo4j: $(INSTALLED)  ## A Neo4j server on loopback, until Ctrl-C
 	$(BIN)/python tests/neo4j/server.py serve
