@@ -1,9 +1,10 @@
 """Facts, events and numbers as plain sentences."""
 
+import re
 from collections.abc import Iterable
 
 from graphmem.model.assertion import ASSISTANT, USER
-from graphmem.model.graph import Event, Fact
+from graphmem.model.graph import OWNER_ID, Event, Fact
 from graphmem.model.time import Period, spell_day
 from graphmem.query.binding.claims import Claim
 from graphmem.resources import data, words
@@ -69,12 +70,20 @@ def statement(claim: Claim) -> str:
         if not record.group:  # a sentence that stands in for an event
             return f'{person(record.subject)} said "{record.text}" (meaning {record.period})'
         if record.status == "happened":
-            return f"{person(record.subject)} {record.text} {when}"
+            is_own = record.subject_id == OWNER_ID
+            return (
+                f"{person(record.subject)} {_retold(record.text) if is_own else record.text} {when}"
+            )
         return f'"{record.text}" ({when}) was {_STATUS[record.status]}'
     if record.is_state:
         return f"{_state(claim, record, past=record.valid_to is not None)}{interval(record)}"
     status = "corrected" if record.status == "corrected" else record.modality
     return f"that {_state(claim, record, past=False)} was {_STATUS[status]}"
+
+
+def _retold(text: str) -> str:
+    """An event's own words, in the third person: "the user sold their car"."""
+    return re.sub(r"\b(?:my|our|me)\b", lambda word: "them" if word[0] == "me" else "their", text)
 
 
 def interval(fact: Fact) -> str:

@@ -5,7 +5,7 @@ import re
 from graphmem.ingest.extract.plans import plan
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.syntax import Clause
-from graphmem.ingest.extract.wording import HAPPENINGS, arguments_of
+from graphmem.ingest.extract.wording import HAPPENINGS, arguments_of, what_follows
 from graphmem.model.assertion import Argument, EventAssertion
 
 _MOVED = re.compile(
@@ -36,7 +36,11 @@ def arrangement(reading: Reading, clauses: list[Clause]) -> None:
         return
     plans = [a for a in reading.assertions if isinstance(a, EventAssertion) and a.period in periods]
     plans = [each for each in plans if each.modality == "planned"]
-    if any(each.reschedules for each in plans) or (plans and not is_moved):
+    is_linked = any(
+        each.reschedules and any(each.head == known.head for known in reading.known_plans)
+        for each in plans
+    )
+    if is_linked or (plans and not is_moved):
         return
     things = [argument for clause in clauses for argument in _things(reading, clause)]
     happenings = [a for a in things if reading.referents.kinds(a.mention) & HAPPENINGS]
@@ -49,7 +53,7 @@ def arrangement(reading: Reading, clauses: list[Clause]) -> None:
 
 def _things(reading: Reading, clause: Clause) -> list[Argument]:
     subjects = [Argument(role="with", mention=m) for m in reading.subjects(clause)]
-    found = subjects + arguments_of(reading, clause)
+    found = subjects + what_follows(reading, clause.lead[1:])[0] + arguments_of(reading, clause)
     return [
         argument.model_copy(update={"role": "for"}) if argument.role == "object" else argument
         for argument in found

@@ -20,12 +20,20 @@ _SWAPPED_KINDS = {
     "group": "member_of", "job": "works_as", "school": "studies_at", "vehicle": "owns",
     "bank": "banks_with", "carrier": "has_carrier",
 }  # fmt: skip
+_WITHOUT = {
+    "single": "has_partner",
+    "divorced": "has_partner",
+    "unemployed": "works_at",
+    "retired": "works_at",
+}
 _PARTING = frozenset(("break up", "split up", "split", "separate", "divorce"))
 _LOSING_WORK = frozenset(("quit", "resign", "retire", "lay off", "fire", "sack", "dismiss"))
 
 
 def change(reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention]) -> bool:
-    if _lessons(reading, clause, mood, subjects[0]):
+    if _lessons(reading, clause, mood, subjects[0]) or _managing_me(
+        reading, clause, mood, subjects[0]
+    ):
         return True
     if (
         mood.modality == "negated"
@@ -36,11 +44,17 @@ def change(reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention]
             reading,
             replace(clause, verb=clause.verb and replace(clause.verb, lemma="split")),
             subjects,
-            {},
+            {"period": reading.timing(clause, replace(mood, tense="past")).period},
         )
     if mood.phase == "ends" and mood.modality == "negated" and clause.slots:
         return _ends_what_is_held(
-            reading, clause.slots[0].phrase, subjects[0], {"modality": "negated"}
+            reading,
+            clause.slots[0].phrase,
+            subjects[0],
+            {
+                "modality": "negated",
+                "period": reading.timing(clause, replace(mood, tense="past")).period,
+            },
         )
     if mood.modality == "asserted" and mood.tense == "present" and not mood.perfect:
         period = reading.timing(clause, replace(mood, tense="future")).period
@@ -61,6 +75,7 @@ def change(reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention]
         _end_of_work,
         _lapse,
         _tie_ended,
+        _left_alone,
         _housemate_gone,
         _job_declined,
         _withdrawn,
@@ -140,6 +155,8 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
         jobs = (f for f in reading.known_facts if f.subject.name == subject.name)
         predicate = next((f.predicate for f in jobs if f.predicate == "works_at"), None)
     predicate = predicate or "uses"
+    if predicate == "follows_diet" and new.noun == "diet":
+        new = Mention(name=new.name.removesuffix(" diet"), form="thing", noun=new.name.split()[0])
     if clause.lemma == "move":
         if predicate not in ("banks_with", "has_carrier", "has_insurer", "has_internet_provider"):
             return False
@@ -195,21 +212,18 @@ def _parting_now(reading: Reading, clause: Clause, subjects: list[Mention]) -> b
     ):
         state(reading, subjects[0], "has_partner", subjects[1])
         return True
-    if (
-        clause.lemma in ("manage", "supervise")
-        and clause.slots
-        and clause.slots[0].phrase.lower == "me"
-    ):
-        state(reading, reading.speaker, "reports_to", subjects[0])
-        return True
-    ended = {
-        "single": "has_partner",
-        "divorced": "has_partner",
-        "unemployed": "works_at",
-        "retired": "works_at",
-    }
-    if word in ended and (clause.lemma == "be" or clause.is_passive):
-        reading.fact(subjects[0], ended[word], None, phase="ends")
+    return _left_alone(reading, clause, subjects, {})
+
+
+def _left_alone(
+    reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]
+) -> bool:
+    """ "I'm single", "I've been unemployed since May"."""
+    quality = clause.first("quality")
+    word = quality.lower if quality else clause.verb.lower if clause.verb else ""
+    is_past = clause.verb is not None and clause.verb.lower in ("was", "were")
+    if word in _WITHOUT and (clause.lemma == "be" or clause.is_passive) and not is_past:
+        reading.fact(subjects[0], _WITHOUT[word], None, phase="ends", **told)
     return False
 
 
@@ -237,6 +251,9 @@ def _end_of_work(
         and clause.lemma in ("quit", "leave", "lose")
     )
     is_done_to = clause.is_passive or clause.lemma in ("quit", "resign", "retire")
+    if clause.lemma == "retire" and clause.first("to"):
+        _end_of_work(reading, replace(clause, slots=[]), subjects, told)
+        return False  # the move is still to be read
     is_bare = (
         target is None and clause.phrasal in _LOSING_WORK and is_done_to and not clause.is_governing
     )
@@ -347,6 +364,9 @@ def done_to_speaker(reading: Reading, clause: Clause, mood: Mood) -> bool:
     told = {"modality": mood.modality, "period": reading.timing(clause, mood).period}
     if clause.lemma in ("make", "appoint", "name"):
         job = reading.referents.of(slots[0].phrase) if slots else None
+        if job and job.name == "redundant":
+            reading.fact(reading.speaker, "works_at", None, phase="ends", **told)
+            return True
         if job is None or "job" not in reading.referents.kinds(job):
             return False
         state(reading, reading.speaker, "works_as", job, phase="begins", **told)
@@ -398,7 +418,8 @@ def _rehoused(
 ) -> bool:
     """ "We moved Dad into Totara House"."""
     who, where = (
-        p and reading.referents.of(p) for p in (clause.first("object"), clause.first("into", "to"))
+        reading.referents.of(p) if p else None
+        for p in (clause.first("object"), clause.first("into", "to"))
     )
     if clause.lemma != "move" or not (
         who and where and who.type == "person" and where.form == "name"
@@ -512,6 +533,16 @@ def _housemate_gone(
             subjects[0].owner or reading.speaker, "lives_with", subjects[0], phase="ends", **told
         )
     return is_gone and is_housemate
+
+
+def _managing_me(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:
+    is_managing = clause.lemma in ("manage", "supervise", "line-manage")
+    if not is_managing or [phrase.lower for phrase in clause.all("object")] != ["me"]:
+        return False
+    trigger = Trigger("report to", "reports_to", "holds", "person")
+    if told := phase_and_time(reading, clause, mood, reading.timing(clause, mood), trigger):
+        state(reading, reading.speaker, "reports_to", subject, **told)
+    return True
 
 
 def _lessons(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:

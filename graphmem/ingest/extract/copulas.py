@@ -37,6 +37,8 @@ def copula(
             else None
         )
         return _role_of_other(reading, clause, other or subject, role, held, told)
+    if clause.lemma in ("come", "supply", "provide") and mood.tense == "present":
+        return _supplied(reading, clause, mood)
     if (
         clause.lemma not in ("be", "become")
         or not clause.slots
@@ -67,6 +69,18 @@ def copula(
             rule(reading, clause, subject, slot.phrase, value, dict(told)) for rule in rules
         )
     return stated
+
+
+def _supplied(reading: Reading, clause: Clause, mood: Mood) -> bool:
+    """ "Our broadband comes from Zen", "Zen supplies our broadband"."""
+    sides = [next(iter(clause.subjects), None), clause.first("from", "object", "by")]
+    service, supplier = sides if sides[0] and sides[0].determiner in ("my", "our") else sides[::-1]
+    predicate = role_predicate(reading, service) if service else None
+    name = reading.referents.of(supplier) if supplier and supplier.is_name else None
+    if predicate is None or name is None or reading.triggers.object_of(predicate) != "organization":
+        return False
+    state(reading, reading.speaker, predicate, name, **_told(reading, clause, mood))
+    return True
 
 
 def _takes_on(reading: Reading, clause: Clause, role: Phrase) -> bool:
@@ -391,7 +405,8 @@ def having_someone(reading: Reading, clause: Clause, mood: Mood, subject: Mentio
             if (
                 mood.tense == "past"
                 and not is_new
-                and other.noun not in ("baby", "son", "daughter", "boy", "girl")
+                and other.noun
+                not in ("baby", "son", "daughter", "boy", "girl", "baby boy", "baby girl")
             ):
                 continue
             form = "name" if other.form == "name" else "role"

@@ -15,6 +15,7 @@ from graphmem.ingest.extract.clauses import clauses_of
 from graphmem.ingest.extract.contrast import has_cue, offers_in
 from graphmem.ingest.extract.hints import read_hints
 from graphmem.ingest.extract.mentions import MOST_ANTECEDENTS, Referents
+from graphmem.ingest.extract.partings import read_partings
 from graphmem.ingest.extract.phrases import phrases_of
 from graphmem.ingest.extract.reading import Earlier, Reading, Sentence
 from graphmem.ingest.extract.selection import may_hold_name, reported_spans, spans_to_read
@@ -198,6 +199,7 @@ def _read_turn(reading: Reading, sentences: list[Sentence], earlier: Earlier) ->
     reading.corrects, reading.reason = False, ""
     with _sparing(message, (0, len(message.content))):
         corrections.name_what_was_wrong(reading)
+        read_partings(reading, sentences)
         read_successions(reading, sentences)
         read_hints(reading, sentences)
         read_births(reading)

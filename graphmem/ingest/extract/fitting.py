@@ -21,7 +21,7 @@ def fitting(reading: Reading, clause: Clause, slot: Slot, value: Mention) -> lis
     ]
     if added := [t for t in triggers if t.predicate not in default_ontology().predicates]:
         return added[:1]  # the user's own ontology comes first
-    if any(trigger.text == "be based in" for trigger in triggers):
+    if any(trigger.text in ("be based in", "be located in") for trigger in triggers):
         return triggers  # the subject decides: a person lives there, and a firm is based there
     exact = [
         t for t in triggers if t.object in reading.referents.kinds(value) and t.object != "thing"
@@ -74,7 +74,13 @@ def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value:
         is_food = value.noun in ("chicken", "fish", "duck") and slot.phrase.head.tag != "NNS"
         return "pet" in kinds and bool(is_counted) and not is_food
     if trigger.object in kinds:
-        is_generic = value.name.lower() == trigger.object and trigger.phase != "ends"
+        is_counted = (
+            value.name.split()[0] in ("second", "third", "fourth", "fifth")
+            and value.noun in reading.triggers.ontology.kinds
+        )
+        is_generic = (
+            is_counted or value.name.lower() == trigger.object
+        ) and trigger.phase != "ends"
         return not (
             is_generic and trigger.object in ("hobby", "language", "job", "diet", "service")
         )
@@ -101,7 +107,12 @@ def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value:
         )
     if trigger.object == "school" and slot.phrase.determiner in ("my", "a", "an"):
         return False
-    return trigger.text in listed("telling_triggers") and slot.role != "quality"
+    is_abstract = trigger.text == "take up" and value.noun in listed("job_nouns") | {
+        "residence",
+        "space",
+        "offer",
+    }
+    return trigger.text in listed("telling_triggers") and slot.role != "quality" and not is_abstract
 
 
 def _is_drug(reading: Reading, trigger: Trigger, phrase: Phrase) -> bool:

@@ -77,7 +77,11 @@ def _last_day_there(reading: Reading, clause: Clause, mood: Mood) -> bool:
         None,
     )
     period = reading.timing(clause, mood).period
-    if any(_is_first_day(phrase) for phrase in clause.subjects) and period:
+    if (
+        any(map(_is_first_day, clause.subjects + clause.all("object")))
+        and period
+        and clause.lemma in ("be", "")
+    ):
         _date_the_start(reading, period)
     if not is_last or employer is None or period is None or clause.first("of", "in"):
         return False
@@ -281,7 +285,10 @@ def labelled_role(reading: Reading, clause: Clause, following: Clause | None) ->
     if not (label and predicate and named and named.form == "name" and clause.is_label):
         return False
     is_new = label.core[0].lower == "new"
-    period = reading.timing(clause, Mood()).period
+    predicate = "works_at" if predicate == "works_as" else predicate
+    period = reading.timing(clause, Mood()).period or (
+        following and reading.timing(following, Mood()).period
+    )
     state(
         reading,
         reading.speaker,

@@ -6,6 +6,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood, mood_of
@@ -15,6 +16,7 @@ from graphmem.ingest.extract.syntax import Clause, Phrase, spelled
 from graphmem.model.assertion import Mention, Phase
 from graphmem.resources import data
 
+_UNDONE = re.compile(r"\b(?:fell through|(?:is|called) off|cancell?ed|postponed|delayed|on hold)\b")
 _LONGEST_MESSAGE = 400  # in a longer one, a word of work may be about something else
 
 
@@ -23,7 +25,7 @@ def read_hints(reading: Reading, sentences: list[Sentence]) -> None:
         return
     for reading.span, clauses in sentences:
         sentence = reading.message.content[reading.span[0] : reading.span[1]]
-        for clause in clauses:
+        for clause in () if _UNDONE.search(sentence) else clauses:
             mood = mood_of(clause) if clause.verb else Mood()
             is_stated = mood and mood.modality == "asserted" and not clause.is_asked
             if mood and is_stated and _is_about_speaker(clause):
@@ -33,7 +35,8 @@ def read_hints(reading: Reading, sentences: list[Sentence]) -> None:
 
 
 def _is_about_speaker(clause: Clause) -> bool:
-    if clause.is_negated or clause.lemma in listed("passing_verbs"):
+    is_duty = any(_is_a_duty(clause, slot.role) for slot in clause.slots)
+    if clause.is_negated or (clause.lemma in listed("passing_verbs") and not is_duty):
         return False
     if clause.verb is None:
         return clause.previous is None or _is_about_speaker(clause.previous)
@@ -47,8 +50,14 @@ def _is_about_speaker(clause: Clause) -> bool:
     return (
         is_own
         or is_done_to
+        or _is_a_move(clause)
         or (is_defined and not any(s.name or s.determiner == "my" for s in clause.subjects))
     )
+
+
+def _is_a_move(clause: Clause) -> bool:
+    nouns = ("move", "relocation", "address")
+    return any(said.head.lemma in nouns and not said.possessor for said in clause.subjects)
 
 
 def _around(clause: Clause) -> list[Phrase]:
@@ -65,6 +74,11 @@ def _unplaced(reading: Reading, clause: Clause) -> Iterator[tuple[str, Mention]]
         if mention and fact.predicate in (*data("extraction")["hints"], *listed("rival_predicates"))
     }
     phrases = [("subject", said) for said in clause.subjects]
+    phrases += [
+        (a.lower, b)
+        for a, b in pairwise(clause.lead)
+        if a.kind == "preposition" and b.kind == "noun"
+    ]
     for role, phrase in phrases + [(slot.role, slot.phrase) for slot in clause.slots]:
         value = reading.referents.of(phrase) if not phrase.is_pronoun else None
         if phrase.core[1:] and phrase.core[0].is_name and phrase.head.lemma in listed("dwellers"):
@@ -93,9 +107,21 @@ def _hinted(
             for f in reading.facts
         )
         text = sentence if hint.get("near") else reading.message.content
-        if is_fit and is_named and not is_settled and _words(predicate).search(text):
+        is_hinted = _words(predicate).search(text) or (
+            predicate == "works_at" and _is_a_duty(clause, role)
+        )
+        if is_fit and is_named and not is_settled and is_hinted:
             return str(predicate)
     return None
+
+
+def _is_a_duty(clause: Clause, role: str) -> bool:
+    """ "I handle claims for Norcott", "I'm in sales at Norcott"."""
+    is_habit = clause.verb is not None and clause.verb.tag == "VBP" and not clause.times
+    has_matter = len(clause.slots) > 1 and (
+        clause.lemma != "be" or clause.slots[0].role in ("in", "on")
+    )
+    return is_habit and has_matter and role in ("at", "for") and clause.lemma in listed("duties")
 
 
 def _tell(
@@ -115,7 +141,8 @@ def _tell(
     elif (
         is_over
         and (predicate == "works_at" or clause.lemma == "be")
-        and clause.lemma not in listed("joining_verbs")
+        and clause.lemma not in listed("joining_verbs") - {"sign", "go", "come"}
+        and not _is_a_move(clause)
     ):
         return  # "I gave a talk at Acme for work" is no job there
     before = clause.previous

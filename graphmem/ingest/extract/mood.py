@@ -184,6 +184,11 @@ def _unreal(clause: Clause) -> Modality | None:
         and not frame.auxiliaries
     ):
         return _unreal(frame)
+    is_progressive = (
+        clause.verb is not None and clause.verb.tag == "VBG" and bool(clause.auxiliaries)
+    )
+    if frame and frame.marker == "if" and frame.previous is None and is_progressive:
+        return "hypothetical"  # "if I win, I'm buying a boat"
     if any(word.lower in _UNREAL_MODALS for word in clause.auxiliaries):
         if (
             clause.auxiliaries[0].lower in ("can", "could") and clause.is_negated

@@ -5,7 +5,7 @@ from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.states import state
 from graphmem.ingest.extract.syntax import Clause, Phrase
-from graphmem.model.assertion import FactAssertion, Mention
+from graphmem.model.assertion import EventAssertion, FactAssertion, Mention
 
 _CHILDREN = {"girl": "daughter", "boy": "son", "baby": "child"}
 
@@ -75,6 +75,8 @@ def named_afterwards(reading: Reading, clause: Clause) -> bool:
     ):
         return False
     name = reading.referents.of(phrase)
+    if name and _newborn_named(reading, name):
+        return True
     facts = [a for a in reading.assertions[-5:] if isinstance(a, FactAssertion) and not a.attribute]
     vague = next((f.object for f in reversed(facts) if f.object and _wants_name(f, phrase)), None)
     if name and vague is None and name.type == "animal" and phrase.determiner == "a":
@@ -96,6 +98,27 @@ def named_afterwards(reading: Reading, clause: Clause) -> bool:
     ]
     reading.referents.rename(vague, named)
     reading.referents.notice(named)
+    return True
+
+
+def _newborn_named(reading: Reading, name: Mention) -> bool:
+    """ "Our baby arrived yesterday, a girl, Carys"."""
+    births = (
+        a
+        for a in reading.assertions
+        if isinstance(a, EventAssertion) and a.verb in ("arrive", "bear")
+    )
+    birth = next((a for a in births if a.subject.form == "role" and a.subject.owner), None)
+    if birth is None or birth.subject.owner is None or name.type not in ("person", "thing"):
+        return False
+    noun = _CHILDREN.get(name.noun, birth.subject.noun)
+    child = name.model_copy(update={"noun": noun, "owner": birth.subject.owner, "type": "person"})
+    kept = [
+        a
+        for a in reading.assertions
+        if a is not birth and getattr(a, "object", None) != birth.subject
+    ]
+    reading.assertions = [*kept, birth.model_copy(update={"subject": child, "verb": "bear"})]
     return True
 
 

@@ -65,7 +65,7 @@ _BRIEF_REPORT = re.compile(
     r"^[\w' -]{2,40} is (?:on |at )?\S*\d|^(?:How|What) about \W?[A-Z]"
 )
 _NAME_OR_DATE = re.compile(
-    r" (?!I\b)[A-Z]|\d|tomorrow|next week|^[A-Z]\w+(?:[,.]| is| has| and| by| would)"
+    r" (?!I\b)[A-Z]|\d|tomorrow|next week|day\b|^[A-Z]\w+(?:[,.]| is| has| and| by| would)"
 )
 _START = r"(?:^|(?<=[.!] ))"
 _ADVICE = (
@@ -175,7 +175,7 @@ def _report() -> re.Pattern[str]:
         r"(?i:reminder set|booked|ordered|reserved|scheduled|rescheduled|cancell?ed) "
     )
     pattern = "|".join((acted, clipped, _ADVICE, _ARRANGED))
-    return re.compile(pattern, re.MULTILINE)
+    return re.compile(rf"\b(?=\w)(?:{pattern})", re.MULTILINE)
 
 
 def _own_words(text: str) -> str:

@@ -195,11 +195,13 @@ def job_title(clause: Clause, phrase: Phrase, value: Mention) -> Mention:
 
 def _suits_subject(trigger: Trigger, subject: Mention) -> bool:
     is_being = subject.form in ("speaker", "role") or subject.type in ("person", "animal")
-    if trigger.text == "be based in":
+    if trigger.text in ("be based in", "be located in"):
         is_person = is_being and (
             subject.form != "name" or bool(subject.noun) or " " not in subject.name
         )
         return is_person != (trigger.predicate == "based_in")
+    if trigger.predicate == "comes_from" and not is_being:
+        return subject.form == "name"
     if trigger.predicate == "based_in":
         return True
     return (

@@ -30,6 +30,7 @@ def read_successions(reading: Reading, sentences: list[Sentence]) -> None:
             mood = mood_of(clause) if clause.verb else Mood()
             if mood is None or mood.modality != "asserted" or clause.is_asked:
                 continue
+            _replacement(reading, clause, mood)
             for role, name in _unplaced_names(reading, clause):
                 rules = (_open_role_filled, _returned, _successor, _next_in_history)
                 if any(rule(reading, clause, mood, role, name) for rule in rules):
@@ -132,6 +133,33 @@ def _open_role_filled(
     )
     reading.open_role = None
     return True
+
+
+def _replacement(reading: Reading, clause: Clause, mood: Mood) -> None:
+    """ "Bram took over from Odile" puts him in whatever role she had."""
+    if clause.phrasal not in ("replace", "succeed", "take over") or not (
+        mood.tense == "past" or mood.perfect
+    ):
+        return
+    sides = [next(iter(clause.subjects), None), clause.first("object", "from", "by")]
+    new, old = (
+        reading.referents.of(side) if side else None
+        for side in sides[:: -1 if clause.is_passive else 1]
+    )
+    if new is None or old is None or new.form != "name":
+        return
+    period = reading.timing(clause, mood).period
+    for predicate in reading.held_as(reading.speaker, old):
+        if not any(fact.predicate == predicate for fact in reading.facts):
+            state(
+                reading,
+                reading.speaker,
+                predicate,
+                new,
+                phase="begins",
+                period=period,
+                previous=old,
+            )
 
 
 def _returned(reading: Reading, clause: Clause, mood: Mood, role: str, name: Mention) -> bool:

@@ -88,6 +88,13 @@ def _word(group: "list[Token]") -> Word:
         tag = "VBD"
     if tag in ("VBD", "VBN") and (lemma == text.lower() or lemma not in dictionary("verb")):
         lemma = base_form(text.lower()) if base_form(text.lower()) != text.lower() else lemma
+    if (
+        tag in ("VBD", "VBN")
+        and lemma.endswith("e")
+        and lemma not in dictionary("verb")
+        and lemma[:-1] in dictionary("noun")
+    ):
+        lemma = lemma[:-1]  # "texted", "chickened"
     if text == "'s" and tag != "POS":
         lemma = "be"
     return Word(text, lemma, tag, "", first.ent_type_, first.idx, last.idx + len(last))

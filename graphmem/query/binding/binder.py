@@ -9,7 +9,7 @@ from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
 from graphmem.model.time import TICK, Period, iso
 from graphmem.query.binding.candidates import candidates, namesakes
 from graphmem.query.binding.claims import Claim
-from graphmem.query.binding.lexicon import is_animate, is_light, stems
+from graphmem.query.binding.lexicon import is_animate, is_light, phase_of, stems
 from graphmem.query.binding.matching import WEAKEST, Match, Matcher
 from graphmem.query.description import RELATIVE, Description, Reference, Wanted
 from graphmem.query.inquiry import SERIES, Inquiry
@@ -94,6 +94,15 @@ def holding(matches: Sequence[Match], period: Period | None, inquiry: Inquiry) -
         )
     }
     return [match for match in matches if match.record.id in held]
+
+
+def not_ended(about: Description, inquiry: Inquiry) -> list[Match]:
+    """The states that still hold, of those whose end a description speaks of: "cancel Hulu"."""
+    verb = next(iter(stems(about.verb)), "")
+    if phase_of(verb, (*about.particles, *about.words)) != "ends":
+        return []
+    states = [match for match in bind(about.but(verb="have"), inquiry) if match.is_state]
+    return holding(best(actual(states)), None, inquiry)
 
 
 def resolve(reference: Reference, inquiry: Inquiry, at: Period | None = None) -> list[Subject]:

@@ -51,6 +51,11 @@ def same_family(first: str, second: str) -> bool:
     return fits and long[len(short) :] in words("binding", "endings")
 
 
+def has_family(word: str, known: Iterable[str]) -> bool:
+    start = word[:3]  # which spares most words the full test
+    return any(other.startswith(start) and same_family(word, other) for other in known)
+
+
 def other_names(word: str) -> frozenset[str]:
     """The stems that name the same thing as a stem: mum for mother."""
     return _same_things().get(word, frozenset())

@@ -9,10 +9,10 @@ from graphmem.model.time import Period
 from graphmem.query.binding.candidates import surroundings
 from graphmem.query.binding.claims import Claim, Part
 from graphmem.query.binding.lexicon import (
+    has_family,
     is_animate,
     is_light,
     other_names,
-    same_family,
     senses,
     stemmed,
     stems,
@@ -212,7 +212,7 @@ class Matcher:
         if word in claim.kinds or (word not in self.names and other_names(word) & claim.kinds):
             return 0.96
         if word not in self.names:
-            if other_names(word) & claim.words or any(same_family(word, w) for w in claim.words):
+            if other_names(word) & claim.words or has_family(word, claim.words):
                 return 0.94
             if (
                 isinstance(claim.record, Event)

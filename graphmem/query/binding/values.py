@@ -6,9 +6,9 @@ from graphmem.model.graph import Event, Fact
 from graphmem.query.binding.candidates import surroundings
 from graphmem.query.binding.claims import Claim, Part
 from graphmem.query.binding.lexicon import (
+    has_family,
     kinds,
     other_names,
-    same_family,
     stemmed,
     stems,
     type_asked_by,
@@ -230,8 +230,4 @@ def _type_of(part: Part, claim: Claim) -> str:
 
 
 def _among(word: str, known: frozenset[str]) -> bool:
-    return (
-        word in known
-        or not other_names(word).isdisjoint(known)
-        or any(same_family(word, other) for other in known)
-    )
+    return word in known or not other_names(word).isdisjoint(known) or has_family(word, known)

@@ -9,6 +9,7 @@ from graphmem.query.binding.claims import Claim
 from graphmem.query.binding.lexicon import (
     PARTICLES,
     action,
+    has_family,
     is_light,
     phase_of,
     same_family,
@@ -167,7 +168,11 @@ def _fit_event(asked: Asked, claim: Claim, event: Event) -> VerbFit:
             return VerbFit(1.0 if same else 0.9 if shared else 0.7, specific, spent=spent)
         if meant & senses(verb, asked.beside):
             return VerbFit(0.9, specific and not is_light(told.stem), spent=spent)
-    if event.verb in ("skip", "miss", "cancel", "call off") and not asked.phase:
+    if (
+        event.verb
+        in ("skip", "miss", "cancel", "call off", "chicken out", "back out", "pull out", "decide")
+        and not asked.phase
+    ):
         return NO_FIT  # to call a thing off is not to have it
     if not is_light(asked.verb) and _named_by_noun(asked, claim):
         return VerbFit(0.88, True)
@@ -191,7 +196,7 @@ def _fit_event(asked: Asked, claim: Claim, event: Event) -> VerbFit:
     if None not in phases:
         return VerbFit(0.8)
     if (
-        told.stem in ("do", "have", "finish", "complet")
+        told.stem in stemmed("undergoing_verbs") | stemmed("light_verbs")
         and "event" in claim.kinds
         and asked.verb in stemmed("undergoing_verbs")
     ):
@@ -214,6 +219,6 @@ def told_senses(claim: Claim) -> frozenset[int]:
 
 def _named_by_noun(asked: Asked, claim: Claim) -> bool:
     """ "Visit Naples" is told as "my trip to Naples", and "sprain" as "had a sprain"."""
-    if asked.verb in claim.label_words or any(same_family(asked.verb, w) for w in claim.told_words):
+    if asked.verb in claim.label_words or has_family(asked.verb, claim.told_words):
         return True
     return bool(told_senses(claim) & senses(asked.verb, asked.beside))

@@ -22,6 +22,8 @@ class ChangePlan(BasePlan):
 
     def run(self, inquiry: Inquiry) -> Answer | None:
         found = series_of(self.about, self.wanted, inquiry)
+        if self.wanted.noun == "job" and self.report == "times":  # a new title is no new job
+            found = series_of(self.about, Wanted(noun="employer"), inquiry) or found
         found = [match for match in found if match.is_state]
         if self.report == "times" and self.about.timing and len(found) > 1:
             period = window(self.about.timing, inquiry)

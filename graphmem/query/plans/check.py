@@ -6,8 +6,8 @@ from typing import Literal
 from graphmem.model.graph import OWNER_ID, Event, Evidence, Fact
 from graphmem.model.results import Answer
 from graphmem.model.time import Period
-from graphmem.query.binding.binder import TIE, WIDE, actual, best, bind, holding
-from graphmem.query.binding.lexicon import is_light, phase_of, stems
+from graphmem.query.binding.binder import TIE, WIDE, actual, best, bind, holding, not_ended
+from graphmem.query.binding.lexicon import is_light, stems
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.occasions import UNSURE, adopt, anchor, window, within
 from graphmem.query.binding.sentences import said_both_ways, said_to_be_over
@@ -61,7 +61,7 @@ class CheckPlan(BasePlan):
             and (sides := said_both_ways(self.about, inquiry))
         ):
             return Answer(known=True, text=conflict(sides), evidence=sides)
-        if not found and (kept := self._not_ended(inquiry)):
+        if not found and (kept := not_ended(self.about, inquiry)):
             return self._verdict(False, kept[:1], inquiry)
         if not found:
             return self._another_value(period, inquiry) or self._never_told_so(inquiry)
@@ -205,14 +205,6 @@ class CheckPlan(BasePlan):
         inquiry.step("read the sentences that name it")
         text = f"{'Yes' if said.yes else 'Not as far as is known'}. {later_word(said.evidence)}"
         return Answer(known=True, text=text, yes=said.yes, evidence=[said.evidence])
-
-    def _not_ended(self, inquiry: Inquiry) -> list[Match]:
-        """ "Have I cancelled it?" is a no while it still holds."""
-        verb = next(iter(stems(self.about.verb)), "")
-        if phase_of(verb, (*self.about.particles, *self.about.words)) != "ends":
-            return []
-        states = [m for m in bind(self.about.but(verb="have"), inquiry) if m.is_state]
-        return holding(best(actual(states)), None, inquiry)
 
     def _denied_kind(self, inquiry: Inquiry) -> list[Match]:
         ontology = inquiry.scope.ontology

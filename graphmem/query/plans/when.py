@@ -5,7 +5,7 @@ from typing import Literal
 from graphmem.model.graph import Event, Fact
 from graphmem.model.results import Answer
 from graphmem.model.time import Period
-from graphmem.query.binding.binder import TIE, WIDE, best, bind, holding
+from graphmem.query.binding.binder import TIE, WIDE, best, bind, holding, not_ended
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.occasions import UNSURE, adopt, occasions
 from graphmem.query.binding.sentences import said_to_be_over
@@ -27,7 +27,7 @@ class WhenPlan(BasePlan):
 
     def run(self, inquiry: Inquiry) -> Answer | None:
         found = occasions(self.about, inquiry, planned=True)
-        if untrue := self._never_happened(found, inquiry):
+        if untrue := self._never_happened(found, inquiry) or self._not_over(found, inquiry):
             return untrue
         margin = TIE if self.which == "only" else WIDE
         preferred = [m for m in found if self._is_set_for(m) == self.planned and self._period(m)]
@@ -80,6 +80,15 @@ class WhenPlan(BasePlan):
             if untrue
             else None
         )
+
+    def _not_over(self, found: list[Match], inquiry: Inquiry) -> Answer | None:
+        """ "When did I sell it?" has no answer while it is still owned."""
+        kept = (
+            []
+            if inquiry.is_long or (found and found[0].score > UNSURE)
+            else not_ended(self.about, inquiry)
+        )
+        return declined(f"It has not ended: {told(kept[:1])}", kept[:1], inquiry) if kept else None
 
     def _is_set_for(self, match: Match) -> bool:
         return match.claim.is_planned or _date_value(match) is not None

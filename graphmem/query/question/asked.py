@@ -45,6 +45,15 @@ def _find(clause: Clause, wanted: Wanted, parts: Parts, *, named: bool) -> Asked
         about = about.but(verb="") if about.verb == "be" and not about.words else about
         return about, noun.model_copy(update={"named": named, "sort": wanted.sort})
     subject = about.subject
+    if (
+        subject
+        and subject.roles[-1:] in (("home",), ("house",), ("place",))
+        and about.verb == "be"
+        and not about.words
+        and wanted.sort == "place"
+    ):
+        owner = Reference(name=subject.name, roles=subject.roles[:-1])  # "where is Noor's home?"
+        return about.but(subject=owner, verb="live"), wanted
     if subject and subject.roles and about.verb in COPULAS and wanted.sort != "place":
         return _last_role(about, subject, clause, wanted.model_copy(update={"named": named}))
     return about, wanted

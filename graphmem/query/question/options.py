@@ -31,6 +31,8 @@ def find_options(clause: Clause, dates: Dates, *, of_people: bool) -> list[Descr
         if shared.subject is None and all(people):
             pairs = zip(people, parts, strict=True)
             return [shared.but(subject=person, text=part.text) for person, part in pairs]
+    if listed(parts[0].tokens[0], "auxiliaries") and parts[0].word(1) in ("the", "my", "our"):
+        parts[0] = parts[0][1:]
     if parts[-1].word(len(parts[-1].without("earliest", "latest")) - 1) in ("come", "happen"):
         parts[-1] = parts[-1].without("happening")  # "did A or B come first?"
     options = [described(part, dates, shared.subject) for part in parts]

@@ -146,6 +146,9 @@ def _count(parts: Parts) -> Iterator[BasePlan]:
         yield plans.NamesakePlan(name=about.names[0])
     elif counted := [t.text for t in parts.whole[2:4] if is_name(t) and t.text.endswith("s")]:
         yield plans.NamesakePlan(name=counted[0])
+    if " " in noun and noun.endswith((" change", " switch")):  # "how many job changes"
+        changed = Wanted(noun=noun.rpartition(" ")[0])
+        yield plans.ChangePlan(about=about.but(verb=""), wanted=changed, report="times")
     if parts.main.has("changing") and not noun:
         changed, wanted = asked(parts, "changing")
         yield plans.ChangePlan(about=changed, wanted=wanted, report="times")
@@ -158,8 +161,9 @@ def _count(parts: Parts) -> Iterator[BasePlan]:
     ):  # a number that was stated: "I have 40 coins"
         counter = Wanted(noun=f"{noun} count", sort="quantity")
         yield from series_plans(parts, about.but(verb=""), counter)
+    is_unowned = about.subject is None and not about.words and about.verb in ("", "be")
     yield plans.CountPlan(
-        about=about,
+        about=about.but(subject=Reference()) if is_unowned else about,
         noun=noun,
         different=parts.whole.has("distinct"),
         current=parts.tense == "present" and not parts.main.has("ever"),
@@ -257,8 +261,9 @@ def _check(parts: Parts) -> Iterator[BasePlan]:
     )
     arranged = plan.model_copy(update={"about": _arrangement(parts), "planned": True})
     is_kept = parts.main.has("keeping") and about.timing is not None
+    is_kept = is_kept and about.subject != Reference()
     yield from [arranged, plan] if is_kept else [plan]
-    if parts.main.has("arranging") and not is_kept:
+    if parts.main.has("arranging") and not (is_kept or about.verb == "leave"):
         yield arranged
     if (
         about.verb == "be"

@@ -92,6 +92,9 @@ def split_anchor(clause: Clause) -> Anchored | None:
     for start, end in clause.spans(relations):
         anchor = clause[end:]
         is_adjective = clause.word(start - 1) in ("the", "look", "looked", "looking")
+        is_frame = clause.word(start) == "the" and end - start == 2  # "the day I got her"
+        if is_frame and clause.word(end) not in ("i", "we", "my", "our"):
+            continue
         if is_adjective or clause.word(end) in ("all", ","):
             continue
         if any(is_nominal(t) or t.pos_ == "VERB" for t in anchor.without("fillers", "present")):

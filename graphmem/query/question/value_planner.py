@@ -46,9 +46,13 @@ def value_plans(parts: Parts) -> Iterator[BasePlan]:
     if wanted.plural and about.timing and about.verb in ("have", "attend", "go", "be"):
         named = about.but(words=(*about.words, *wanted.noun.split()))
         yield plans.HappeningsPlan(about=named, planned=parts.tense == "present", of_a_kind=True)
+    is_job = wanted.noun in ("job", "role", "position")  # known by its title or its employer
+    employers = list(series_plans(parts, about, wanted.model_copy(update={"noun": "employer"})))
+    for plan in employers if is_job else ():
+        if isinstance(plan, plans.NeighbourPlan) and plan.pivot:  # "the job before Norcott"
+            yield plan.model_copy(update={"strict": True})
     yield from series_plans(parts, about, wanted)
-    if wanted.noun in ("job", "role", "position"):  # a job is known by its title or its employer
-        yield from series_plans(parts, about, wanted.model_copy(update={"noun": "employer"}))
+    yield from employers if is_job else ()
     if wanted.noun and about.subject == Reference(name=ASSISTANT) and not about.words:
         yield from series_plans(parts, about.but(subject=Reference(), verb=""), wanted)
     is_amount = wanted.sort == "quantity" or (
