@@ -48,7 +48,7 @@ def ingest(data: Path, limit: int | None) -> None:
 
 def recall(data: Path, limit: int | None) -> None:
     """`recall` beside Mem0's `search` (pip install mem0ai), with the same embedder."""
-    taken: dict[str, list[float]] = {"graphmem": [], "mem0": []}
+    taken: dict[str, list[float]] = {"graphmem": [], "mem0": [], "mem0 without spaCy": []}
     for chat in islice(corpora.locomo(data / "locomo"), limit):
         with tempfile.TemporaryDirectory() as folder:
             ours, theirs = Graphmem(chat.messages), _mem0(folder)
@@ -57,13 +57,23 @@ def recall(data: Path, limit: int | None) -> None:
             asked = [question.text for question in chat.questions]
             sides = {
                 "graphmem": [partial(ours.recall, text, 2000, chat.now) for text in asked],
-                "mem0": [partial(theirs.search, t, filters={"user_id": "bench"}) for t in asked],
+                "mem0": [partial(_search, theirs, text, nlp=True) for text in asked],
+                "mem0 without spaCy": [partial(_search, theirs, text, nlp=False) for text in asked],
             }
             for name, times in in_turns(sides).items():
                 taken[name] += times
             ours.close()
     medians = {name: p50(times) for name, times in taken.items()}
     report("recall p50, ms", compared(medians, "graphmem", "mem0"))
+    report("recall p50, ms", compared(medians, "graphmem", "mem0 without spaCy"))
+
+
+def _search(memory: Any, text: str, *, nlp: bool) -> None:
+    """Mem0 looks for entities and lemmas where spaCy is installed, as with `mem0ai[nlp]`."""
+    from mem0.utils import spacy_models
+
+    spacy_models._load_failed_full = spacy_models._load_failed_lemma = not nlp
+    memory.search(text, filters={"user_id": "bench"})
 
 
 class _EmbedderForMem0:
@@ -77,7 +87,12 @@ class _EmbedderForMem0:
 def _mem0(folder: str) -> Any:
     os.environ.update(MEM0_TELEMETRY="False", MEM0_DIR=folder)
     import mem0
+    import spacy
+    from mem0.utils import spacy_models
 
+    # It gets the copy of the model that is here, so that it downloads nothing.
+    spacy_models._nlp_full = spacy.load(parser.locate())
+    spacy_models._nlp_lemma = spacy.load(parser.locate(), disable=["ner", "parser"])
     # Its OpenAI clients are made but never called: `infer=False`, and the embedder is replaced.
     unused = {"provider": "openai", "config": {"api_key": "unused"}}
     store = {"path": f"{folder}/qdrant", "embedding_model_dims": 384, "on_disk": True}
