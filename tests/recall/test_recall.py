@@ -246,6 +246,23 @@ def test_an_allergy_binds_a_recipe_before_other_preferences_do(memory):
     assert "shellfish" in recalled(memory, "Suggest a dinner recipe", 40)
 
 
+@pytest.mark.parametrize(
+    "allergy", ["I'm allergic to peanuts.", "My son has a bad peanut allergy."]
+)
+def test_an_allergy_outranks_whatever_resembles_a_dinner_request(memory, allergy):
+    said = [
+        allergy,
+        "I live in Leeds.",
+        "I'm planning a dinner for six friends on Saturday.",
+        "I moved to York.",
+        "My friends loved the Saturday dinner that I cooked in my old city.",
+        "I had dinner with two friends on Saturday, and we talked about the city.",
+        "Dinner with friends is the best part of a Saturday.",
+    ]
+    memory.add([turn(text, f"2024-01-0{day}") for day, text in enumerate(said, 1)])
+    assert "peanut" in recalled(memory, "Plan a Saturday dinner with friends in my old city", 70)
+
+
 def test_the_current_value_is_quoted_from_its_own_interval(memory):
     memory.add("I live in New York.", at="2020-01-10")
     memory.add("I moved to San Francisco.", at="2021-01-10")

@@ -6,6 +6,7 @@ import numpy as np
 
 from graphmem.language.cues import shows
 from graphmem.language.tokens import TokenCounter
+from graphmem.language.traits import Trait
 from graphmem.model.graph import Evidence
 from graphmem.model.results import Answer, Context, ContextItem
 from graphmem.query.context.corrections import mark_corrected
@@ -15,7 +16,7 @@ from graphmem.query.context.sentences import Sentence, sentences_of, worth
 from graphmem.query.scope import Scope
 from graphmem.query.search.graph import Neighbourhood, neighbourhood
 from graphmem.query.search.pool import Pool
-from graphmem.query.search.query import read_query
+from graphmem.query.search.query import read_query, vital_terms
 from graphmem.query.search.ranking import Found, gather, rank
 
 MOST_EVIDENCE = 12
@@ -46,11 +47,13 @@ def build_context(
     graph.cited += [each.message_id for each in evidence]
     pool = gather(query, graph, scope, wanted=budget // TOKENS_PER_PASSAGE)
 
+    offered = _offered(pool, evidence, budget)
     share = min(budget, max(SMALL_BUDGET, budget // 4))
+    if vital_terms(query):
+        share = min(share, budget // 2)
     opening = fitting(_computed(answer, graph, scope), share, count_tokens)
     left = budget - sum(count_tokens(f"{item.text}\n") for item in opening)
     opening += fitting(notes, left // 2 if pool.passages else left, count_tokens)
-    offered = _offered(pool, evidence, budget)
     mark_corrected(offered, scope.reader)
     return pack(opening, offered, budget, count_tokens)
 
@@ -82,7 +85,10 @@ def _offered(pool: Pool, evidence: Sequence[Evidence], budget: int) -> dict[Sent
     if not sentences:
         return {}
     scores = worth(sentences, pool)
+    vital = vital_terms(pool.query)
     for i, sentence in enumerate(sentences):
+        if sentence.traits & Trait.PREFERENCE.value and not vital.isdisjoint(sentence.terms):
+            scores[i] = 1
         if sentence.passage.message_id in cited and any(map(sentence.is_in, evidence)):
             scores[i] = max(scores[i], EVIDENCE_WORTH)
     lengths = np.array([s.end - s.start + QUOTE_OVERHEAD for s in sentences])

@@ -90,6 +90,11 @@ def binding_terms(query: Query) -> frozenset[str]:
     return frozenset().union(*held)
 
 
+def vital_terms(query: Query) -> frozenset[str]:
+    """Those of its binding terms that it would be harmful to overlook."""
+    return binding_terms(query).intersection(terms(" ".join(words("recall", "vital"))))
+
+
 @cache
 def _concerns() -> list[tuple[frozenset[str], frozenset[str]]]:
     return [
