@@ -45,12 +45,16 @@ def parse_all(texts: Iterable[str], *, entities: bool = True) -> "list[Doc]":
 def pipeline() -> "Language":
     import spacy
 
+    from graphmem.language.ruler import quicken
+
     location = locate()
     try:
-        return spacy.load(location)
+        loaded = spacy.load(location)
     except (OSError, ValueError) as error:
         cause = str(error).splitlines()[0]
         raise ModelError(f"cannot load the spaCy model from {location}: {cause}") from None
+    quicken(loaded)
+    return loaded
 
 
 def locate() -> str | Path:
