@@ -10,7 +10,12 @@ from graphmem.model.assertion import Argument, EventAssertion
 
 _MOVED = re.compile(
     r"\b(?:now|instead|resched\w+|rebooked|moved|pushed|changed|switched|shifted|bumped|swapped|"
-    r"postponed|brought forward|new (?:date|time|slot))\b",
+    r"postponed|forward|new (?:date|time|slot))\b",
+    re.IGNORECASE,
+)
+_ANOTHER_DAY = re.compile(
+    r"\b(?:sooner|earlier|later|instead|resched\w+|postpone|delay|"
+    r"(?:another|different) (?:day|date))\b",
     re.IGNORECASE,
 )
 _OFF = re.compile(r"\b(?:cancell?ed|called off|no longer|unavailable|fully booked|full)\b", re.I)
@@ -31,7 +36,9 @@ def arrangement(reading: Reading, clauses: list[Clause]) -> None:
         if time.determiner != "from" and not clause.is_asked and not clause.is_negated
     ]
     periods = [p for time in times if reading.is_future(p := reading.period_of(time, "future"))]
-    is_moved = bool(_MOVED.search(reading.message.content) and reading.known_plans)
+    is_moved = bool(reading.known_plans) and bool(
+        _MOVED.search(reading.message.content) or _ANOTHER_DAY.search(reading.request)
+    )
     if not periods or not (is_for_user or is_moved) or _OFF.search(sentence):
         return
     plans = [a for a in reading.assertions if isinstance(a, EventAssertion) and a.period in periods]

@@ -83,7 +83,7 @@ def _advises(clause: Clause) -> bool:
         )
     if clause.lemma in listed("recommending"):
         return said is not None and said.lower == "i"
-    is_choice = clause.lemma in ("go", "pick", "choose", "try", "check") and clause.verb is not None
+    is_choice = clause.lemma in listed("choosing") and clause.verb is not None
     return (
         is_choice
         and (said is None or any(word.lower in ("would", "'d") for word in clause.auxiliaries))

@@ -117,7 +117,12 @@ def _stated(reading: Reading, clause: Clause, mood: Mood, subject: Mention | Non
         )
     elif value.form == "value":
         fits = (
-            is_measure or is_owned or (named.determiner == "the" and reading.message.role == "user")
+            is_measure
+            or is_owned
+            or (
+                named.determiner == "the"
+                and (reading.message.role == "user" or value.type == "value")
+            )
         )
     else:
         is_owned = is_owned or any(p.determiner in ("my", "our") for p in clause.lead)

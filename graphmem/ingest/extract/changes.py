@@ -67,6 +67,7 @@ def change(reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention]
     if done_to_speaker(reading, clause, mood):
         return True
     rules = (
+        _end_of_what_was_told,
         _rehoused,
         _swap,
         _death,
@@ -102,7 +103,7 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
         or not (subject.form == "speaker" or subject.type == "person")
     ):
         return False
-    if clause.lemma in ("ditch", "drop", "dump", "leave"):
+    if clause.lemma in ("ditch", "drop", "dump", "leave", "retire"):
         if not (old and old.form == new.form == "name" and new_phrase is clause.first("for")):
             return False
         if clause.lemma == "leave":
@@ -190,7 +191,9 @@ def _couple(
         clause.lemma in ("marry", "engage", "date")
         or (clause.lemma == "get" and "together" in clause.adverbs)
     ):
-        is_new = clause.lemma in ("date", "get")
+        is_new = (
+            clause.lemma in ("date", "get") or reading.timing(clause, Mood(perfect=True)).is_start
+        )
         state(
             reading,
             subjects[0],
@@ -313,6 +316,27 @@ def _start_of_what_was_told(
         state(reading, subjects[0], "lives_in", place, phase="begins", **told)
         return True
     return is_dated
+
+
+def _end_of_what_was_told(
+    reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]
+) -> bool:
+    """ "I lived in Fresno from 2012 and moved away in March 2017"."""
+    is_leaving = clause.phrasal in ("move away", "move out", "leave", "resign", "quit", "graduate")
+    if not is_leaving or clause.slots or not told["period"] or told["modality"] != "asserted":
+        return False
+    stays = [
+        fact
+        for fact in reading.facts
+        if fact.subject.name == subjects[0].name
+        and fact.predicate in ("lives_in", "works_at", "studies_at")
+        if fact.phase in ("held", "begins") and not fact.until and fact.modality == "asserted"
+        if fact.period is None or fact.period.start < told["period"].start
+    ]
+    for fact in stays[-1:]:
+        over = fact.model_copy(update={"phase": "held", "until": told["period"]})
+        reading.assertions[reading.assertions.index(fact)] = over
+    return bool(stays)
 
 
 def _lapse(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]) -> bool:

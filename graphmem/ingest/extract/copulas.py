@@ -33,7 +33,7 @@ def copula(
         }
         other = (
             reading.referents.of(named)
-            if (named := clause.first("object")) and subject.form == "speaker"
+            if (named := clause.first("object", "on")) and subject.form == "speaker"
             else None
         )
         return _role_of_other(reading, clause, other or subject, role, held, told)
@@ -85,7 +85,7 @@ def _supplied(reading: Reading, clause: Clause, mood: Mood) -> bool:
 
 def _takes_on(reading: Reading, clause: Clause, role: Phrase) -> bool:
     """ "Landed Otterly as a client", "hired Ines as a nanny"."""
-    taken = clause.first("object")
+    taken = clause.first("object", "on")
     is_named = taken is not None and taken.is_name and clause.lemma in listed("engaging_verbs")
     return is_named and role_predicate(reading, role) is not None
 
@@ -386,7 +386,7 @@ def _named_possession(reading: Reading, phrase: Phrase, mention: Mention, owner:
 
 def having_someone(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:
     """ "I have a sister called Noor", "I've got a new dentist, Dr Lee"."""
-    is_engaging = clause.lemma in ("see", "use", "hire", "find") and any(
+    is_engaging = clause.lemma in ("see", "use", "hire", "find", "land", "sign", "gain") and any(
         phrase.name and phrase.determiner in ("a", "an") for phrase in clause.all("object")
     )
     if not (clause.lemma in ("have", "get") or is_engaging) or mood.modality != "asserted":
@@ -401,7 +401,12 @@ def having_someone(reading: Reading, clause: Clause, mood: Mood, subject: Mentio
             and phrase.determiner in ("a", "an", "")
             and not other.number
         ):
-            is_new = any(word.lower == "new" for word in phrase.core) or clause.lemma == "hire"
+            is_new = any(word.lower == "new" for word in phrase.core) or clause.lemma in (
+                "hire",
+                "land",
+                "sign",
+                "gain",
+            )
             if (
                 mood.tense == "past"
                 and not is_new

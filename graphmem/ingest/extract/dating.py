@@ -30,7 +30,11 @@ def spread_dates(reading: Reading, told: list[tuple[Clause, range]]) -> None:
         )
         if "now" in clause.adverbs and at:
             _begin_with_deed(reading, told[at - 1][1], places)
-        spare = None if dated else _past_date(reading, clause)
+        is_seal = any(
+            said.head.lemma in ("switch", "move", "change", "sale", "transfer")
+            for said in clause.subjects
+        )
+        spare = None if dated and not is_seal else _past_date(reading, clause, today_too=is_seal)
         if spare and at and clause.marker != "since" and _date(reading, told[at - 1][1], spare):
             continue
         if clause.marker in _APART or (clause.lead and clause.lead[0].lower == "but"):
@@ -71,7 +75,7 @@ def _is_simple_past(clause: Clause) -> bool:
     return is_past and not clause.times and all(word.lemma != "have" for word in clause.auxiliaries)
 
 
-def _past_date(reading: Reading, clause: Clause) -> Period | None:
+def _past_date(reading: Reading, clause: Clause, *, today_too: bool) -> Period | None:
     for time in clause.times:
         period = reading.period_of(time, None)
         if (
@@ -79,7 +83,8 @@ def _past_date(reading: Reading, clause: Clause) -> Period | None:
             and time.determiner in ("", "on", "in", "from", "over")
             and not period.approximate
         ):
-            return period if period.last < reading.message.said_at.date() else None
+            days_ago = (reading.message.said_at.date() - period.last).days
+            return period if days_ago > 0 or (today_too and not days_ago) else None
     return None
 
 

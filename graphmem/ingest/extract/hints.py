@@ -41,7 +41,7 @@ def _is_about_speaker(clause: Clause) -> bool:
     if clause.verb is None:
         return clause.previous is None or _is_about_speaker(clause.previous)
     is_own = not clause.subjects or any(said.lower in ("i", "we") for said in clause.subjects)
-    is_done_to = clause.lemma in ("employ", "hire", "pay") and any(
+    is_done_to = clause.lemma in ("employ", "hire", "pay", "bring", "give", "send") and any(
         p.lower == "me" for p in clause.tail
     )
     is_defined = clause.lemma == "be" and any(

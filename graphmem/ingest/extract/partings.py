@@ -48,6 +48,10 @@ def _end(reading: Reading, clause: Clause, phrases: list[Phrase], sorts: set[str
     times = [phrase for phrase in phrases if phrase.kind == "time"] or None
     period = reading.timing(clause, Mood(tense="past"), times).period
     doer = next(iter(reading.subjects(clause)), reading.speaker)
+    if period and "partners" in sorts:  # "It's over with Matthias. He ended it on Friday."
+        for n, fact in enumerate(reading.assertions):
+            if isinstance(fact, FactAssertion) and fact.phase == "ends" and not fact.period:
+                reading.assertions[n] = fact.model_copy(update={"period": period})
     for phrase in phrases:
         for holder, predicate, value in _ties(reading, phrase, doer):
             is_told = any(
@@ -66,12 +70,14 @@ def _end(reading: Reading, clause: Clause, phrases: list[Phrase], sorts: set[str
 def _ties(reading: Reading, phrase: Phrase, doer: Mention) -> list[tuple[Mention, str, Mention]]:
     """Who holds what the phrase names, and as what."""
     named = (
-        reading.referents.of(phrase) if phrase.kind == "noun" and not phrase.is_pronoun else None
+        reading.referents.of(phrase)
+        if phrase.kind == "noun" and (not phrase.is_pronoun or phrase.lower in ("he", "she"))
+        else None
     )
     if named is None or named.form not in ("name", "thing"):
         return []
     # "My squash racket" and "my Netflix account" stand for their first word.
-    first = phrase.core[:-1][-1:]
+    first = phrase.core[:-1][-1:] + phrase.core[1:][-1:]
     meanings = [
         named,
         *(

@@ -226,8 +226,14 @@ def _nominals(
 
 def _starts_anew(before: Word, word: Word) -> bool:
     """ "gave Noor $20", "saw Dune 3 times" and "Leeds today" hold two phrases each."""
+    is_pastime = (
+        before.tag == "NNS"
+        and before.lemma in listed("times_of_day")
+        and word.lower.endswith("ing")
+    )
     return (
-        word.text[0] in "$€£"
+        is_pastime
+        or word.text[0] in "$€£"
         or (before.is_name and word.lower in ("full", "full-time", "part-time"))
         or (word.lower in ("today", "tonight", "yesterday", "tomorrow", "home") and before.is_name)
     )

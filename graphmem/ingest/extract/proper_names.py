@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from graphmem.ingest.extract.lexicon import is_english, listed
+from graphmem.ingest.extract.lexicon import base_form, dictionary, is_english, listed
 from graphmem.ingest.extract.syntax import Word
 from graphmem.model.ontology import Ontology
 
@@ -19,7 +19,9 @@ def mark_names(words: list[Word], ontology: Ontology) -> None:
             words[n + 1 :] and words[n + 1].text.istitle()
         ):
             word.tag, word.lemma = "NN", word.lower  # "Dad" is my dad
-        elif n and words[n - 1].text not in ":;.!?":
+        elif n and (
+            words[n - 1].text not in ":;.!?" or ontology.kinds_of(word.lower) & {"city", "country"}
+        ):
             word.is_name = word.tag not in ("PRP", "PRP$") or word.text == "US"
         else:
             following = words[n + 1] if n + 1 < len(words) else None
@@ -44,6 +46,15 @@ def _opens_with_name(word: Word, following: Word | None, ontology: Ontology) -> 
         return True
     if "language" in ontology.kinds_of(word.lower):
         return True
+    is_doing = word.lower.endswith("ing") and base_form(f"{word.lower[:-3]}ed") in dictionary(
+        "verb"
+    )
+    if is_doing and following and following.text.istitle() and word.entity != "GPE":
+        word.tag, word.lemma = "VBG", base_form(f"{word.lower[:-3]}ed")  # "Missing Anton's party"
+        return False
+    if word.lower in ("imagine", "suppose", "pretend", "assume", "say") and following:
+        word.tag, word.lemma = "VB", word.lower
+        return False
     if word.lower in listed("measures") | {"home", "name", "favorite"}:
         return False
     if ontology.kinds_of(word.lemma) & {"person", "event", "pet", "hobby", "illness", "food"}:

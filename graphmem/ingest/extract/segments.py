@@ -60,11 +60,19 @@ def _holds_on(before: list[Phrase], after: list[Phrase]) -> bool:
         return True
     if not any(phrase.kind == "verb" for phrase in before):
         opens = before[0].kind in ("time", "preposition", "adverb") and before[0].lower != "not"
-        return opens or (before[-1].kind == "noun" and after[0].kind == "relative")
+        is_dated = (
+            before[-1].is_name
+            and after[0].kind == "time"
+            and all(p.kind != "verb" for p in after[:4])
+        )
+        return opens or is_dated or (before[-1].kind == "noun" and after[0].kind == "relative")
     if after[0].kind in ("time", "relative") or after[0].lower == "not":
         return after[0].kind == "relative" or not any(p.kind == "verb" for p in after[:4])
     rest = list(takewhile(lambda p: p.kind not in ("comma", "stop"), after))
-    if after[0].lower in ("from", "to", "at") and all(p.kind != "verb" for p in rest):
+    is_detail = after[0].lower in ("from", "to", "at") or (
+        after[0].lower == "in" and before[-1].kind == "time"
+    )
+    if is_detail and all(p.kind != "verb" for p in rest):
         return any(p.is_name for p in rest)  # "I switched banks, from Ally to Chase"
     if before[-1].kind != "noun":
         return False

@@ -70,8 +70,9 @@ _NAME_OR_DATE = re.compile(
 _START = r"(?:^|(?<=[.!] ))"
 _ADVICE = (
     r"\bI(?:['’]d| would)?(?: \w+ly)? (?:recommend|suggest)\b|\bI(?:['’]d| would) "
-    r"(?:go (?:for|with)|pick|choose|try)\b|\b[Mm]y (?:top )?(?:pick|recommendation|suggestion)s?\b"
-    r"|(?:^|(?<=[.!,] ))(?i:try|go with|go for|check out|"
+    r"(?:(?:go|start|begin|opt|head|stick) (?:for|with|to)|get|look at|pick|choose|try)"
+    r"\b|\b[Mm]y (?:top )?(?:pick|recommendation|suggestion)s?\b"
+    r"|(?:^|(?<=[.!,] ))(?i:try|go with|go for|head (?:for|to)|start with|check out|"
     r"you(?: might| could|['’]d|['’]ll| would| may)"
     r"(?: \w+ly)? (?:enjoy|like|love|try)) (?:the )?[A-Z\"“*]"
     r"|\b(?:is|would be) (?:your best bet|my (?:top )?(?:pick|choice|recommendation|suggestion))"
@@ -85,7 +86,8 @@ _ARRANGED = (
     rf"|{_START}You(?:['’]re| are) (?:all |now )?"
     r"(?:booked|confirmed|registered|scheduled|signed up)"
     r"|\b(?:confirmation|reference|tracking|booking|order|ticket) (?:code|number|reference|ID)"
-    r"(?: is|:) |\b(?:Reference|Confirmation|Ref): "
+    r"(?: is|:) |\b[Tt]he [a-z ]{3,30} is (?=[A-Z-]*\d)[A-Z\d][A-Z\d-]{4,}\b"
+    r"|\b(?:Reference|Confirmation|Ref): "
 )
 
 

@@ -48,8 +48,9 @@ def respell(sentence: str, *, advising: bool = False) -> list[Respelled]:
     def lift(match: re.Match[str]) -> str:
         if match[1].istitle() and _PERSON.search(match.string, 0, match.start()):
             return f", aka {match[1]},"
-        if len(match[1].split()) <= 3:
-            return f", {match[1]},"
+        gloss = re.sub(r"^(?:that's|i\.e\.,?|as in) |,? (?:that is|I mean)$", "", match[1])
+        if len(gloss.split()) <= 3:
+            return f", {gloss},"
         asides.append(match[1])
         return ""
 

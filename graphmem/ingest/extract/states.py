@@ -28,6 +28,10 @@ _LONG_STRETCH = 45  # days: more than a visit
 def triggered_facts(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:
     """Facts under the ontology's predicates. Gives whether the clause had any."""
     found: list[tuple[Trigger, Mention]] = []
+    if any(
+        word.lower in listed("borrowed") for phrase in clause.tail for word in phrase.words
+    ) and clause.lemma in ("get", "drive", "have", "pick", "use"):
+        return False
     if (
         clause.is_passive
         and clause.lemma == "own"
@@ -113,6 +117,8 @@ def state(reading: Reading, subject: Mention, predicate: str, value: Mention, **
         person = subject.model_copy(update={"type": "person"})
         reading.referents.rename(subject, person)
         subject = person
+    if value.form == "thing" and value.noun in ("hobby", "pastime"):
+        return  # "it's my big hobby" does not say which
     if predicate == "works_at" and told.get("phase", "holds") in ("holds", "begins"):
         predicate = "also_works_at" if _is_side_job(reading, subject) else predicate
     if value == reading.speaker and predicate == "has_partner":
@@ -397,9 +403,10 @@ def _is_introduction(reading: Reading, clause: Clause, trigger: Trigger) -> bool
     return fits.get(trigger.predicate, False) and not _VISIT.search(reading.message.content)
 
 
-def _is_caring(clause: Clause) -> bool:
+def _is_a_routine(clause: Clause) -> bool:
     roles = [slot.role for slot in clause.slots[:1]]
-    return (clause.lemma, *roles) in (("look", "after"), ("care", "for"))
+    is_supplied = clause.lemma == "get" and any(phrase.is_name for phrase in clause.all("from"))
+    return is_supplied or (clause.lemma, *roles) in (("look", "after"), ("care", "for"))
 
 
 def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> bool:
@@ -407,7 +414,7 @@ def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> boo
     is_being = subject.form == "speaker" or subject.type == "person"
     if (
         clause.verb is None
-        or (clause.lemma in listed("not_habits") and not _is_caring(clause))
+        or (clause.lemma in listed("not_habits") and not _is_a_routine(clause))
         or not is_being
         or (clause.is_passive and clause.verb.lower not in listed("standings"))
     ):
@@ -453,7 +460,7 @@ def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> boo
         is_listed = slot is first or (slot.joined and slot.role == first.role)
         if (
             not is_listed
-            and slot.role in ("at", "for", "through", "on", "with")
+            and slot.role in ("at", "for", "through", "on", "with", "from")
             and value
             and value.form == "name"
         ):

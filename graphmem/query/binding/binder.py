@@ -233,7 +233,7 @@ def _is_their_affair(
     record = claim.record
     speakers = {evidence.speaker for evidence in record.evidence}
     if entity.id == OWNER_ID and (
-        record.subject.casefold() == ASSISTANT or (owned and claim.is_the_assistants)
+        record.subject.casefold() == ASSISTANT or claim.is_the_assistants
     ):
         return isinstance(record, Event)
     own = {"user", inquiry.scope.profile.owner} if entity.id == OWNER_ID else {entity.name}

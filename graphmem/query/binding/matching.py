@@ -90,6 +90,8 @@ class Matcher:
         self.about, self.wanted, self.inquiry, self.any_verb = about, wanted, inquiry, any_verb
         self.essential = frozenset(stems(" ".join(essential)))
         self.subject_ids = subject_ids
+        # A booking may go unsaid, but not the book of a book club.
+        self.optional = stemmed("optional") - ({"book"} if "book" in about.words else set())
         self.names = frozenset(stems(" ".join(about.names)))
         self.asked = Asked(
             verb=next(iter(stems(about.verb)), ""),
@@ -98,7 +100,7 @@ class Matcher:
             noun=wanted.noun if wanted else "",
             is_object=wanted in (Wanted(), Wanted(plural=True)),
         )
-        idle = stemmed("optional") | stemmed("light_verbs")
+        idle = self.optional | stemmed("light_verbs")
         # A single word may be the verb in disguise, as "move" is in "when was the move?".
         self.telling = self.names or (
             set(self.asked.words) - idle if self.asked.words[1:] else set()
@@ -133,6 +135,8 @@ class Matcher:
         score *= min(1.0, 0.25 + min(covers, default=1.0))
         if score < WEAKEST or (verb.phase == "ends" and not _has_ended(claim.record)):
             return []
+        if self._is_the_wrong_way(claim):
+            score *= 0.75
         if verb.phase == "begins" and _has_no_start(claim) and self.asked.verb not in claim.quoted:
             score *= 0.85  # owning a flat is a weak sign of having bought it
         if self.wanted is None:
@@ -144,6 +148,12 @@ class Matcher:
             for part, fit in self._values(claim, self.wanted, anchored)
             if score * fit >= WEAKEST
         ]
+
+    def _is_the_wrong_way(self, claim: Claim) -> bool:
+        """A move from Richmond is no move to Richmond."""
+        ways = self.asked.particles & {"to", "from"}
+        roles = {part.role for part in claim.parts if self.names & part.words}
+        return len(ways) == 1 and roles == {"to", "from"} - ways
 
     def _leaves_all_out(self, claim: Claim, verb: VerbFit) -> bool:
         """Every noun asked was one that may be left out, and was: "lose my job" and a lost pet."""
@@ -191,11 +201,11 @@ class Matcher:
                 and is_animate(word, self.inquiry.scope.ontology)
             ):
                 return None  # the role of someone else in the sentence
-            if word in self.essential and cover <= _QUOTED and word not in stemmed("optional"):
+            if word in self.essential and cover <= _QUOTED and word not in self.optional:
                 if not (claim.is_planned and self._was_asked_for(claim)):
                     return None
                 cover = _REQUESTED
-            if cover > _QUOTED or word not in stemmed("optional") or word in self.names:
+            if cover > _QUOTED or word not in self.optional or word in self.names:
                 covers.append(cover)
         is_anchored = verb.specific or any(covers) or bool(self.wanted and self.wanted.noun)
         is_anchored |= claim.is_planned and self.asked.verb in ("", "be")
@@ -226,7 +236,7 @@ class Matcher:
         if not claim.leans_on_context:
             return False
         around = set(stems(surroundings(claim, self.inquiry)))
-        around |= stemmed("optional") | {other for word in around for other in other_names(word)}
+        around |= self.optional | {other for word in around for other in other_names(word)}
         return all(word in around or self._cover(word, claim) for word in self.asked.words)
 
     def _may_lack_one(self, claim: Claim) -> bool:
@@ -283,7 +293,7 @@ class Matcher:
                 word in self.asked.words or other_names(word) & set(self.asked.words)
                 for word in name[-1:]
             )
-        is_whole = set(name) - stemmed("optional") <= set(self.asked.words)
+        is_whole = set(name) - self.optional <= set(self.asked.words)
         return is_whole or bool(self.names & part.words and len(claim.parts) > 1)
 
     def _values(self, claim: Claim, wanted: Wanted, anchored: bool) -> list[tuple[Part, float]]:

@@ -6,13 +6,16 @@ from typing import NamedTuple
 from graphmem.language.terms import terms
 from graphmem.model.assertion import ASSISTANT, USER
 from graphmem.model.graph import Evidence
-from graphmem.query.binding.lexicon import is_light, same_family, senses, stemmed, stems
+from graphmem.model.ontology import default_ontology
+from graphmem.query.binding.lexicon import is_animate, is_light, same_family, senses, stemmed, stems
 from graphmem.query.binding.sentences import CLAUSE_END, Sentence, phrases, sentences_with
 from graphmem.query.description import Description
 from graphmem.query.inquiry import Inquiry
 
 _NEGATIONS = frozenset(("not", "t", "never", "no", "without", "nor", "neither"))
-_OTHERS = re.compile(r"^\W*(?:(?:and|but|so) )?(?:[Mm]y|[Oo]ur|[Hh]e|[Ss]he|[Tt]hey|[Ss]omeone)\b")
+_OTHERS = re.compile(
+    r"^\W*(?:(?:and|but|so) )?(?:(?:my|our) (?P<role>\w+)|s?he|they|someone)\b", re.I
+)
 _OWN = re.compile(r"\b(?:I|i|[Ww]e)\b")
 
 
@@ -74,9 +77,9 @@ def _verdict(clause: str, sentence: Sentence, verb: str, about: Description) -> 
         return "over"
     subject = about.subject
     is_own = subject is None or (subject.name in (USER, ASSISTANT) and not subject.roles)
-    if is_own and _OTHERS.match(clause) and not _OWN.search(clause):
-        has_verb = verb in told or is_light(verb)
-        return "elsewhere" if has_verb and not is_light(verb) else "unclear"
+    if is_own and (other := _OTHERS.match(clause)) and not _OWN.search(clause):
+        is_someone = not other["role"] or is_animate(other["role"], default_ontology())
+        return "elsewhere" if is_someone and verb in told and not is_light(verb) else "unclear"
     named = set(stems(" ".join(subject.roles[-1:] or [subject.name]))) if subject else set()
     is_theirs = bool(_OWN.search(clause)) if is_own else bool(named & set(told))
     meant = senses(verb, about.particles)

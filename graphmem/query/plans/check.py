@@ -7,7 +7,7 @@ from graphmem.model.graph import OWNER_ID, Event, Evidence, Fact
 from graphmem.model.results import Answer
 from graphmem.model.time import Period
 from graphmem.query.binding.binder import TIE, WIDE, actual, best, bind, holding, not_ended
-from graphmem.query.binding.lexicon import is_light, stems
+from graphmem.query.binding.lexicon import stems
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.occasions import UNSURE, adopt, anchor, window, within
 from graphmem.query.binding.sentences import said_both_ways, said_to_be_over
@@ -66,7 +66,7 @@ class CheckPlan(BasePlan):
         if not found:
             return self._another_value(period, inquiry) or self._never_told_so(inquiry)
         is_dated = timing is not None and timing.period is not None
-        arranged = self.planned or (is_dated and is_light(" ".join(stems(self.about.verb))))
+        arranged = self.planned or (is_dated and self.about.verb in ("", "be", "have"))
         true = [m for m in found if m.claim.is_actual or (arranged and m.claim.is_planned)]
         untrue = [match for match in found if match not in true]
         if not true or (untrue and true[0].score < untrue[0].score - 3 * TIE):

@@ -7,7 +7,7 @@ from graphmem.model.graph import Event, Fact
 from graphmem.model.results import Answer
 from graphmem.query.binding.binder import TIE, WIDE, actual, best, bind, holding
 from graphmem.query.binding.candidates import namesakes
-from graphmem.query.binding.lexicon import action, is_light, stemmed, stems
+from graphmem.query.binding.lexicon import action, is_light, senses, stemmed, stems
 from graphmem.query.binding.matching import Match
 from graphmem.query.binding.occasions import UNSURE, adopt, distinct, within
 from graphmem.query.binding.sentences import sentences_with
@@ -84,7 +84,7 @@ class CountPlan(BasePlan):
     def _happenings(self, inquiry: Inquiry) -> list[Match]:
         about = self.about.but(words=(*self.about.words, *self.noun.split()))
         bound = [m for m in actual(bind(about, inquiry)) if not m.is_state or not self.noun]
-        found = [match for match in best(bound, WIDE) if self._is_counted(match)]
+        found = [match for match in best(bound, WIDE + 2 * TIE) if self._is_counted(match)]
         if any(not match.is_state for match in found):
             found = [match for match in found if not match.is_state]
         # "I live in Omaha" tells of no move there, but a second home does.
@@ -102,7 +102,8 @@ class CountPlan(BasePlan):
         asked, told = stem(self.about.verb), action(record.verb).stem
         if roles and (is_light(asked) or asked in stemmed("attending_verbs")):
             is_there = is_light(told) or told in stemmed("attending_verbs")
-            return is_there or match.score > 0.89
+            is_got = asked in ("have", "get") and bool(senses(told, ()) & senses("buy", ()))
+            return is_there or is_got or match.score > 0.89
         return match.score >= 0.74
 
     def _times(self, match: Match) -> int:
@@ -137,6 +138,8 @@ class NamesakePlan(BasePlan):
         )
         found = next(filter(None, (namesakes(name, inquiry) for name in names)), [])
         people = [entity for entity in found if entity.type == "person"]
+        known = [someone for someone in people if someone.nouns or " " in someone.name]
+        people = known if len(known) > 1 else people  # a bare "Sam" is then one of the others
         if not people:
             return None
         inquiry.step(f"count the people called {self.name}")

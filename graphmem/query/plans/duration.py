@@ -124,7 +124,9 @@ class DurationPlan(BasePlan):
         end = (ends or steps)[-1]
         earlier = [match for match in steps if match.day < end.day]
         starts = [match for match in earlier if match.claim.phase == "begins"]
-        if not earlier or not (starts or ends or (len(steps) == 2 and not self.about.verb)):
+        if not earlier or not (
+            starts or ends or (len(steps) == 2 and is_light(stem(self.about.verb)))
+        ):
             return None
         if not (starts and ends) and len(steps) > 2:
             inquiry.doubt(UNSURE)

@@ -30,7 +30,11 @@ class ExtremePlan(BasePlan):
             found.reverse()
         if not 0 <= self.skip < len(found):
             return declined(f"Only this is known: {told(found)}", found, inquiry)
-        if not found[0].is_state and any(match.period is None for match in found):
+        if (
+            inquiry.is_long
+            and not found[0].is_state
+            and any(match.period is None for match in found)
+        ):
             inquiry.doubt(UNSURE)
         inquiry.step(f"take the {self.end} of {len(found)}")
         return with_values([found[self.skip]], self.about, inquiry)

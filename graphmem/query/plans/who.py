@@ -10,7 +10,7 @@ from graphmem.model.results import Answer
 from graphmem.query.binding.binder import TIE, WIDE, actual, best, bind, holding
 from graphmem.query.binding.lexicon import is_light
 from graphmem.query.binding.matching import Match
-from graphmem.query.binding.occasions import UNSURE, adopt, occasions, window, within
+from graphmem.query.binding.occasions import adopt, occasions, window, within
 from graphmem.query.binding.values import is_kind
 from graphmem.query.description import Description, Wanted
 from graphmem.query.inquiry import Inquiry
@@ -45,10 +45,11 @@ class WhoPlan(BasePlan):
         if self.keep != "all":
             found.sort(key=lambda match: match.latest.start)
             found = found[:1] if self.keep == "first" else found[-1:]
-        if any(match.claim.subject.entity.id == OWNER_ID for match in found):
-            others = [match for match in found if match.claim.subject.entity.id != OWNER_ID]
-            inquiry.doubt(1.0 if others or inquiry.scope.profile.owner else UNSURE)
-            found = others or found
+        # Someone talking alone does not ask who they are.
+        others = [match for match in found if match.claim.subject.entity.id != OWNER_ID]
+        found = others or (found if inquiry.scope.profile.owner else [])
+        if not found:
+            return None
         people = [
             replace(match, value=self._told_apart(match.claim.subject.entity)) for match in found
         ]
@@ -62,8 +63,6 @@ class WhoPlan(BasePlan):
 
     def _may_be_meant(self, match: Match) -> bool:
         subject = match.claim.subject
-        if match.phase == "begins" and match.period is None and subject.entity.id == OWNER_ID:
-            return False
         if set(self.about.words) & {label.lower() for label in subject.labels}:
             return False
         if self.wanted.noun in ("", "person", "people"):

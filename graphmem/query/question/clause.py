@@ -28,6 +28,12 @@ def is_nominal(token: "Token") -> bool:
     """Whether it can be part of a noun phrase, after its determiner."""
     if token.dep_ in ("compound", "amod") or is_name(token):
         return not listed(token, "auxiliaries")
+    if (
+        token.i
+        and token.nbor(-1).pos_ == "NOUN"
+        and token.lower_ in words("extraction", "narrowed_roles")
+    ):
+        return True  # "business partner"
     if token.text == "-":
         return not token.whitespace_
     return token.pos_ in ("NOUN", "PROPN", "ADJ", "NUM")

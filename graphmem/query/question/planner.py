@@ -86,6 +86,9 @@ def _when(parts: Parts) -> Iterator[BasePlan]:
     if planned and (main.has("arranging", "expecting") or about.verb in ("get", "give")):
         yield plan.model_copy(update={"about": _arrangement(parts)})
     yield plan
+    if about.subject == Reference(name=ASSISTANT) and main.word(len(main) - 2) == "you":
+        # "When was the flight you booked?" asks of the flight.
+        yield plan.model_copy(update={"about": _arrangement(parts), "planned": True})
 
 
 def _arrangement(parts: Parts) -> Description:
@@ -147,8 +150,8 @@ def _count(parts: Parts) -> Iterator[BasePlan]:
     elif counted := [t.text for t in parts.whole[2:4] if is_name(t) and t.text.endswith("s")]:
         yield plans.NamesakePlan(name=counted[0])
     if " " in noun and noun.endswith((" change", " switch")):  # "how many job changes"
-        changed = Wanted(noun=noun.rpartition(" ")[0])
-        yield plans.ChangePlan(about=about.but(verb=""), wanted=changed, report="times")
+        held = Wanted(noun=noun.rpartition(" ")[0])
+        yield plans.ChangePlan(about=about.but(verb=""), wanted=held, report="times")
     if parts.main.has("changing") and not noun:
         changed, wanted = asked(parts, "changing")
         yield plans.ChangePlan(about=changed, wanted=wanted, report="times")

@@ -60,6 +60,8 @@ def value_plans(parts: Parts) -> Iterator[BasePlan]:
     )
     if is_amount and (attribute := as_attribute(parts)):
         yield from series_plans(parts, *attribute)
+    if wanted.noun == "purchase":
+        yield from series_plans(parts, about.but(verb="buy"), Wanted(plural=wanted.plural))
     if about.verb == "stay" and (parts.tense != "past" or wanted.noun in ("city", "town")):
         yield from series_plans(parts, about.but(verb="live"), wanted)
 
