@@ -49,6 +49,10 @@ OWNER = {
     "2024-08-11T09:00:00+00:00": [(None, "I study at Ravensberg Polytechnic.")],
     "2024-08-13T09:00:00+00:00": [(None, "My aunt is using the same recipe app as me now.")],
     "2024-08-15T09:00:00+00:00": [(None, "I used Trello in my previous job as a paralegal.")],
+    "2024-08-17T09:00:00+00:00": [(None, "My neighbour has three kids and they're loud.")],
+    "2024-08-19T09:00:00+00:00": [(None, "My wife's dentist appointment is at 3 pm.")],
+    "2024-08-21T09:00:00+00:00": [(None, "Trivia: which console sold more, the Wii or the Xbox?")],
+    "2024-08-23T09:00:00+00:00": [(None, "I live near the park and work long hours.")],
 }
 
 
@@ -162,6 +166,10 @@ def test_each_clause_keeps_its_own_date(read):
         "Do I have a dog?",
         "What is my favourite colour?",
         "Where do I work?",
+        "How many kids do I have?",
+        "What time is my dentist appointment?",
+        "What console do I have?",
+        "What's the dog's name?",
         "Where does my granddaughter live?",
         "What make is my dishwasher?",
         "What subject am I studying?",

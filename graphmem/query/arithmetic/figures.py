@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice, pairwise
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from graphmem.language.parser import parse
 from graphmem.language.terms import stem, terms
@@ -17,6 +17,9 @@ from graphmem.query.arithmetic.statements import Statement, is_fact, others_in, 
 from graphmem.query.binding.lexicon import other_names, same_family
 from graphmem.query.scope import Scope
 from graphmem.resources import data
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
 
 V = TypeVar("V")
 W = TypeVar("W")
@@ -114,16 +117,19 @@ def _is_usable(figure: Figure[V], phrase: str, scope: Scope, *, facts: bool) -> 
     if not facts:
         return not says("pretending", statement.text)
     token = statement.token_at(figure.start)
+    return is_fact(token) and not is_anothers(token, phrase, scope)
+
+
+def is_anothers(token: "Token", phrase: str, scope: Scope) -> bool:
+    """Whether the token's clause is about a person whom the phrase does not ask about."""
     asked = set(terms(phrase))
-    others = [
-        other
-        for other in others_in(token, scope)
-        if not any(
-            presence(term, {*terms(other.text), *kind_terms(other.lemma_, scope)}) for term in asked
-        )
-        if not (other.pos_ == "PRON" and _names_someone(phrase, scope))
-    ]
-    return not others and is_fact(token)
+    for other in others_in(token, scope):
+        called = " ".join(word.text for word in other.subtree)
+        held = {*terms(called), *kind_terms(called, scope)}
+        is_meant = any(presence(term, held) for term in asked)
+        if not is_meant and not (other.pos_ == "PRON" and _names_someone(phrase, scope)):
+            return True
+    return False
 
 
 def _names_someone(phrase: str, scope: Scope) -> bool:

@@ -20,8 +20,9 @@ from graphmem.query.arithmetic.quantities import (
 from graphmem.query.arithmetic.statements import Statement, has_happened, statements, verb_of
 from graphmem.query.arithmetic.tellings import Amount, answer_of, tellings
 
-CLOSE = 0.6  # of the best coverage: what a later telling must reach to be of the same thing
+CLOSE = 0.5  # of the best coverage: what a later telling must reach to be of the same thing
 SAME = 0.8  # the coverage from which a later amount replaces the one in the graph
+WELL = 0.6
 _ADDED = re.compile(
     rf"\b(?:(?:added|got|bought|found|picked up|acquired) (?:an? new|another|one more)|"
     rf"added an?|(?:added|got|bought|found|picked up) (?P<count>{NUMBER}) (?:more|new)) "
@@ -38,17 +39,19 @@ def stated_amount(asking: Asking, planned: Answer | None) -> Answer | None:
     if measure is None or asking.combines:
         return None
     # Any sentence may hold a price, a share or a time of day, so these must fit more closely.
-    is_common = measure.unit in (MONEY, PERCENT, CLOCK) or asking.rest.startswith("time ")
+    is_common = measure.unit in (MONEY, PERCENT, CLOCK) or (
+        measure.is_unit and asking.degree == "much"
+    )
     if not (asking.counts or is_common) or (measure.days and says("intervals", asking.text)):
         return None
     if measure.days and planned:
         return None
     found = tellings(asking.rest, measure, asking, tallies=measure.is_count)
     best = max((figure.coverage for figure in found), default=0)
-    least = (CLOSE + 0.2 * is_common) * best
+    least = (SAME if is_common else CLOSE) * best
     found = [f for f in found if f.coverage >= least or _is_update(f, measure, asking)]
     found = [figure for figure in found if _is_in_period(figure, asking)]
-    if not found or (is_common and best < CLOSE):
+    if not found or (is_common and best < WELL):
         return None
     if says("totals", asking.text) and len({figure.value for figure in found}) > 1:
         found = [figure for figure in found if says("running_counts", figure.clause)]

@@ -187,8 +187,11 @@ def others_in(token: "Token", scope: Scope) -> Iterator["Token"]:
         return
     sharers = [subject, *subject.conjuncts]
     sharers += [child for child in verb.children if child.dep_ in ("dobj", "dative")]
+    sharers += [c for prep in verb.children if prep.pos_ == "ADP" for c in prep.children]
     if any(each.lower_ in FIRST_PERSON for each in sharers):
         return
+    if token.i > verb.i and any(map(is_owned, (token, token.head))):
+        return  # "she borrowed my three bikes"
     if is_person(subject, scope):
         yield subject
     elif not listed("gifts", subject.lemma_):

@@ -6,6 +6,7 @@ merely resembles the question is no ground for an answer.
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from graphmem.language.markers import is_bulk
 from graphmem.language.terms import terms
@@ -13,13 +14,17 @@ from graphmem.model.graph import Fact
 from graphmem.model.message import Passage, in_session
 from graphmem.model.record import from_message
 from graphmem.query.arithmetic.cues import says
-from graphmem.query.arithmetic.statements import Statement, is_fact
+from graphmem.query.arithmetic.figures import is_anothers
+from graphmem.query.arithmetic.statements import FIRST_PERSON, Statement, is_fact, verb_of
 from graphmem.query.reading.candidate import Candidate
 from graphmem.query.reading.cues import cues_in, has_cue
 from graphmem.query.reading.excerpts import SITTING, Excerpt
 from graphmem.query.reading.grounding import Grounding
 from graphmem.query.reading.question import ASSISTANT, Question
 from graphmem.query.scope import Scope
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
 
 TURNS_AFTER = 3
 _QUOTATION = re.compile(r"\"[^\"]*\"|“[^”]*”")
@@ -88,17 +93,39 @@ def is_sound(candidate: Candidate, question: Question, scope: Scope) -> bool:
         return False  # one of several, as likely as not
     if _is_unreal(candidate, question) and not _is_taken_for_granted(candidate, question):
         return False
+    if _is_of_something_else(candidate, question, scope):
+        return False
     return not (_is_quoted(candidate) or _is_taken_back(candidate, scope))
 
 
 def _is_taken_for_granted(candidate: Candidate, question: Question) -> bool:
     """ "I'm not free, since I have yoga at six" and "Is my 30-minute walk enough?" still tell."""
-    line, last = candidate.line, candidate.value.split()[-1]
-    if not question.personal or candidate.period is not None or last not in line.said:
+    token = _as_said(candidate) if question.personal else None
+    if token is None or not any(word.lower_ in FIRST_PERSON for word in token.doc):
         return False
-    statement = Statement(line.passage, 0, line.said)
-    token = statement.token_at(line.said.index(last))
-    return is_fact(token) and not says("pretending", line.said)
+    return is_fact(token) and not says("pretending", candidate.line.said)
+
+
+def _is_of_something_else(candidate: Candidate, question: Question, scope: Scope) -> bool:
+    """ "My sister drives a Kia" is not my car, and "I live in Bath" is not my workplace."""
+    token = _as_said(candidate) if question.subject == question.owner else None
+    if token is None or candidate.line.passage.role != "user":
+        return False
+    verb, asked = verb_of(token), question.verb.lemma_
+    told = asked if verb is None else verb.lemma_
+    if told != asked and has_cue("defining", asked) and has_cue("defining", told):
+        return True
+    # A person who is the answer is no stranger to the question.
+    words = question.asked.partition(" ")[2]
+    return is_anothers(token, f"{words} {candidate.value.lower()}", scope)
+
+
+def _as_said(candidate: Candidate) -> "Token | None":
+    """The value's last word, in the sentence as it was said."""
+    line, last = candidate.line, candidate.value.split()[-1]
+    if candidate.period is not None or last not in line.said:
+        return None
+    return Statement(line.passage, 0, line.said).token_at(line.said.index(last))
 
 
 def is_placed(candidate: Candidate, question: Question) -> bool:

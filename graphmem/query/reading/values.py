@@ -129,6 +129,7 @@ def _is_named(phrase: "Span", question: Question) -> bool:
     return any(
         token.text[0].isupper()
         and token.text not in question.text
+        and not (question.personal and token.text == question.owner)
         and (token.i or token.pos_ == "PROPN")
         for token in phrase
     )
