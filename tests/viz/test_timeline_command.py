@@ -32,4 +32,4 @@ def test_the_demo_still_answers_without_the_extra(graphmem, monkeypatch):
     monkeypatch.setattr("graphmem.viz.vega.is_installed", lambda: False)
     run = graphmem("demo")
     assert (run.status, "New York" in run.out) == (0, True)
-    assert "graphmem[viz]" in run.err
+    assert "vl-convert-python" in run.err
