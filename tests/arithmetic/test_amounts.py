@@ -75,6 +75,24 @@ WORKED_OUT = [
         "03-01 I see my physio every two weeks. How do I prepare?",
         "04-01 I want to stretch more. I see my physio every week now, and she suggested it.",
     ),
+    (
+        "How long is my commute?",
+        "40 minutes each way",
+        "03-01 I listen to audiobooks on my commute, which takes 40 minutes each way.",
+    ),
+    (
+        "How many days did it take me to finish Piranesi?",
+        "16 days",
+        "03-02 I started reading Piranesi today. What else has she written?",
+        "03-18 I just finished Piranesi today and I need something similar.",
+    ),
+    (
+        "How many days did I spend on hiking trips this year?",
+        "9 days",
+        "03-01 I just got back from a 4-day hiking trip and my boots fell apart.",
+        "04-12 What's a good filter? I did a five-day hiking trip last month.",
+        "05-20 We had a 7-day road trip in February, but didn't do any hiking.",
+    ),
 ]
 
 
@@ -108,6 +126,11 @@ def test_only_my_own_real_spending_is_added(told, turn):
         f"05-01 {turn}",
     )
     assert answer.values == ["$340"]
+
+
+def test_the_length_of_something_else_is_declined(told):
+    said = "03-01 I've been collecting vintage watches for four years."
+    assert not told("How long have I been collecting vintage radios?", said).known
 
 
 def test_a_count_of_something_else_is_declined(told):

@@ -7,7 +7,7 @@ from graphmem.query.arithmetic.ages import age
 from graphmem.query.arithmetic.asking import Asking, read_asking
 from graphmem.query.arithmetic.calendar import calculated_time, time_until
 from graphmem.query.arithmetic.cues import says
-from graphmem.query.arithmetic.habits import frequency, time_so_far
+from graphmem.query.arithmetic.habits import frequency, time_so_far, time_taken
 from graphmem.query.arithmetic.latest import stated_amount
 from graphmem.query.arithmetic.sequence import sequence
 from graphmem.query.arithmetic.tally import tally
@@ -41,7 +41,9 @@ def computed_answer(question: str, scope: Scope, planned: Answer | None = None) 
         return answer
     if not planned and (answer := _time(question, scope)):
         return answer
-    return (time_so_far(asking, planned) or _number(asking, planned)) if asking else None
+    if asking is None:
+        return None
+    return time_so_far(asking, planned) or time_taken(asking, planned) or _number(asking, planned)
 
 
 def _time(question: str, scope: Scope) -> Answer | None:

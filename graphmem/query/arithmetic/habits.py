@@ -1,15 +1,17 @@
-"""How often something is done, and for how long it has been, as last told."""
+"""How often something is done and how long it takes or has gone on, as last told."""
 
 import re
 from collections.abc import Sequence
 from typing import TypeVar
 
 from graphmem.dates import Duration, find_durations
+from graphmem.language.terms import terms
 from graphmem.model.message import Passage
 from graphmem.model.results import Answer, Plan
 from graphmem.model.time import spell_day
-from graphmem.query.arithmetic.asking import Asking
-from graphmem.query.arithmetic.cues import pattern, says
+from graphmem.query.arithmetic.asking import Asking, measure_of
+from graphmem.query.arithmetic.calendar import time_spent
+from graphmem.query.arithmetic.cues import pattern, says, uses
 from graphmem.query.arithmetic.figures import Figure, Stated, figures
 from graphmem.query.arithmetic.quantities import NUMBER, value_of
 from graphmem.query.wording import length, sentence
@@ -26,6 +28,14 @@ _ONGOING = re.compile(r"(?:have|has) (?:I|we|my \w+) (?:been|had)\b")
 _FOR = re.compile(
     r"\b(?:for|been) (?:the (?:past|last) )?(?:about |around |over |almost |nearly )?$"
 )
+_TAKES = re.compile(
+    r"(?:\w+s )?(?:(?:did|does) it take (?:me |us )?(?:to )?|is (?=my ))(?P<thing>.+)"
+)
+_TAKING = re.compile(r"\b(?:takes?|took|lasts|is)(?: me| us)?(?: about| around| only| just)? $")
+_LENGTH = re.compile(
+    rf"\b(?:{NUMBER}|an?)(?: and a half)? (?:minute|hour|day|week|month|year)s?\b(?! ago| old)"
+    rf"(?: and (?:a half|{NUMBER} minutes))?(?: each way)?"
+)
 _UNIT_DAYS = {"year": 365.25, "month": 30.4375, "week": 7}
 
 
@@ -38,7 +48,7 @@ def frequency(asking: Asking) -> Answer | None:
         return [Stated(*match.span(), match[0]) for match in _FREQUENCY.finditer(text)]
 
     topic = pattern("rates").sub("", pattern("original").sub("", asking.topic))
-    found = _close(figures(topic, asking.scope, find, facts=True))
+    found = _close(figures(topic, asking.scope, find, facts=True), asking)
     if not found:
         return None
     wants_former = says("original", asking.text)
@@ -63,7 +73,7 @@ def time_so_far(asking: Asking, planned: Answer | None) -> Answer | None:
         is_ongoing = re.search(r"(?:['’]ve|['’]s|\bhave|\bhas) (?:\w+ly )?(?:been|had)\b", text)
         return [Stated(each.start, each.end, each) for each in lasting if is_ongoing]
 
-    found = _close(figures(asking.topic, asking.scope, find, facts=True))
+    found = _close(figures(asking.topic, asking.scope, find, facts=True), asking)
     if not found or (planned and len({figure.value.days for figure in found}) < 2):
         return None
     figure = max(found, key=lambda each: (each.passage.said_at.date(), each.fit))
@@ -75,7 +85,41 @@ def time_so_far(asking: Asking, planned: Answer | None) -> Answer | None:
     return answer
 
 
-def _close(found: Sequence[Figure[V]]) -> list[Figure[V]]:
+def time_taken(asking: Asking, planned: Answer | None) -> Answer | None:
+    """ "How long is my commute?", or the time from starting a thing to finishing it."""
+    unit = asking.measure.days if asking.measure and asking.counts else None
+    asked = _TAKES.match(asking.topic) if asking.degree == "long" or unit else None
+    if asked is None or says("intervals", asking.text) or asking.combines:
+        return None
+
+    def find(text: str, _: Passage) -> list[Stated[str]]:
+        lengths = (m for m in _LENGTH.finditer(text) if _TAKING.search(text, 0, m.start()))
+        return [Stated(*match.span(), match[0]) for match in lengths]
+
+    thing = asked["thing"]
+    found = [] if planned else _close(figures(thing, asking.scope, find, facts=True), asking)
+    if found:
+        figure = max(found, key=lambda each: (each.passage.said_at.date(), each.fit))
+        answer = _answer(figure.value, figure)
+        answer.days = next(
+            (round(d.days) for d in find_durations(figure.value) if d.days >= 1), None
+        )
+        return answer
+    spent = time_spent(thing, measure_of("day"), asking.scope) if uses("completing", thing) else []
+    if not spent:
+        return None
+    days = round(spent[0].value.number)
+    answer = _answer(
+        length(days, asking.measure.label if asking.measure and unit else ""), spent[0]
+    )
+    answer.days = days
+    return answer
+
+
+def _close(found: Sequence[Figure[V]], asking: Asking) -> list[Figure[V]]:
+    """Those that fit well, and are not about another thing: vintage watches are no radios."""
+    objects = set(terms(" ".join(t.text for t in asking.doc if t.dep_ == "dobj")))
+    found = [figure for figure in found if objects.isdisjoint(figure.absent)]
     best = max((figure.coverage for figure in found), default=0)
     return [f for f in found if best >= LEAST_COVERAGE and f.coverage >= CLOSE * best]
 

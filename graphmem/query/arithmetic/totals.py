@@ -91,7 +91,7 @@ def _terms(asking: Asking, measure: Measure) -> Sequence[Amount]:
                 sessions.add(figure.passage.session_id)
                 told.append(figure)
     found = [f for f in told if _is_in_period(f, asking) and not says("list_prices", f.lead)]
-    found = distinct(found)
+    found = distinct([figure for figure in found if not _denies(figure, asking)])
     if (stated := _STATED_COUNT.search(asking.topic)) and len(found) != value_of(stated[1]):
         return ()  # "my three trips"
     return () if _is_running_total(found, measure) else found
@@ -122,6 +122,12 @@ def _is_open_ended(asking: Asking, measure: Measure) -> bool:
     is_past = re.search(r"\b(?:did|have)\b", asking.rest) and not says("rates", asking.text)
     accumulates = not measure.is_count and uses("accumulating", asking.rest)
     return bool(is_past and accumulates and (plural or asking.periods))
+
+
+def _denies(figure: Amount, asking: Asking) -> bool:
+    """ "A week in Utah, but we didn't do any hiking" is no hiking trip."""
+    denied = pattern("denials").split(figure.trail)[1:]
+    return not set(terms(" ".join(denied))).isdisjoint(set(terms(asking.topic)) - stems("framing"))
 
 
 def _is_in_period(figure: Amount, asking: Asking) -> bool:
