@@ -103,6 +103,15 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
         or not (subject.form == "speaker" or subject.type == "person")
     ):
         return False
+    if what and what.core and what.head.lemma == "membership" and new.form == "name":
+        clubs = [
+            f.object
+            for f in reading.known_facts
+            if f.predicate == "member_of" and f.subject == subject
+        ]
+        club = old if source else clubs[0] if len(clubs) == 1 else None
+        state(reading, subject, "member_of", new, phase="begins", previous=club, **told)
+        return True
     if clause.lemma in ("ditch", "drop", "dump", "leave", "retire"):
         if not (old and old.form == new.form == "name" and new_phrase is clause.first("for")):
             return False

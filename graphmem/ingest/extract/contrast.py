@@ -56,7 +56,14 @@ def has_cue(sentence: str) -> bool:
 
 def offers_in(clauses: list[Clause]) -> list[Offer]:
     found = []
-    is_change = any({"now", "anymore", "no longer"} & set(c.adverbs) for c in clauses)
+    is_change = any(
+        {"now", "anymore", "no longer", "these days", "nowadays"} & set(clause.adverbs)
+        or any(
+            time in clause.lead and clause.verb and clause.verb.tag != "VBD"
+            for time in clause.times
+        )
+        for clause in clauses
+    )
     for clause in clauses:
         if clause.is_asked or _names_the_topic(clause):
             continue

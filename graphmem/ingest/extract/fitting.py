@@ -53,6 +53,8 @@ def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value:
             )
             return value.form == "name" and is_person and not value.name.startswith("Dr")
         return value.type == "person" or value.form in ("speaker", "name")
+    if trigger.object == "job" and value.form != "thing" and value.owner:
+        return False  # "became my manager" is a role, and no trade
     if trigger.predicate == "owns":
         is_brand = (
             value.form == "name"

@@ -22,7 +22,10 @@ def read_partings(reading: Reading, sentences: list[Sentence]) -> None:
         for clause in clauses:
             mood = mood_of(clause) if clause.verb else Mood()
             mood = mood or (Mood() if clause.lemma == "let" and clause.previous is None else None)
-            if mood is None or mood.modality != "asserted" or clause.is_asked:
+            is_stated = mood and (
+                mood.modality == "asserted" or (mood.phase == "ends" and clause.lemma == "be")
+            )
+            if not is_stated or clause.is_asked:
                 continue
             phrases = _with_what_it_governs(clause, clauses)
             text = spelled([word for phrase in phrases for word in phrase.words])
@@ -48,7 +51,7 @@ def _end(reading: Reading, clause: Clause, phrases: list[Phrase], sorts: set[str
     times = [phrase for phrase in phrases if phrase.kind == "time"] or None
     period = reading.timing(clause, Mood(tense="past"), times).period
     doer = next(iter(reading.subjects(clause)), reading.speaker)
-    if period and "partners" in sorts:  # "It's over with Matthias. He ended it on Friday."
+    if period:  # "It's over with Matthias. He ended it on Friday."
         for n, fact in enumerate(reading.assertions):
             if isinstance(fact, FactAssertion) and fact.phase == "ends" and not fact.period:
                 reading.assertions[n] = fact.model_copy(update={"period": period})

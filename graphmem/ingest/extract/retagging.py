@@ -11,6 +11,9 @@ from graphmem.model.ontology import Ontology
 def mend_clitics(words: list[Word]) -> None:
     """The "'s" of "her name's Ada" and "rent's going up" is a verb."""
     for owner, word, following in zip(words, words[1:], words[2:], strict=False):
+        if word.text == "'d" and is_past_form(following.lower) and following.lower != "need":
+            word.text, word.tag, word.lemma = "had", "VBD", "have"
+            following.tag, following.lemma = "VBN", base_form(following.lower)
         is_verbal = following.tag in ("DT", "VBG", "IN", "PRP$") or following.lower in (
             "been",
             "got",

@@ -134,6 +134,8 @@ def _notice(reading: Reading, clause: Clause, part: str) -> None:
             reading.referents.of(phrase)
         return
     phrases = [p for p in reversed(clause.tail) if p.kind == "noun"] + clause.subjects
+    if clause.lemma == "come":  # "after the Neon came a Focus" is about the Focus
+        phrases += clause.all("object")
     for phrase in phrases:
         if phrase.possessor and (owner := reading.referents.of(phrase.possessor)):
             reading.referents.notice(owner)

@@ -129,7 +129,7 @@ def _read_have_got(clause: Clause) -> None:
 
 
 def share_times(clause: Clause) -> None:
-    """ "Left Quillon and started at Ambergate today" dates both."""
+    """ "Left Acme and started at Globex today" dates both."""
     before = clause.previous
     if before is None:
         return

@@ -87,11 +87,7 @@ def triggered_facts(reading: Reading, clause: Clause, mood: Mood, subject: Menti
 def _is_stray(clause: Clause, slot: Slot) -> bool:
     """The heading of a list, or the start of another clause: "a Brompton and the pedal sticks"."""
     first, own = clause.slots[0].phrase, slot.phrase
-    if (
-        own is first
-        and own.words[0].tag == "CD"
-        and any(s.joined and s.phrase.name for s in clause.slots)
-    ):
+    if own is first and own.words[0].tag == "CD" and any(s.joined for s in clause.slots):
         return own.head.tag == "NNS" and clause.tail[clause.tail.index(own) + 1].kind == "comma"
     is_unlike = first.determiner != "the" or bool(first.name)
     return slot.joined and own.determiner == "the" and not own.name and is_unlike
@@ -420,7 +416,12 @@ def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> boo
     ):
         return False
     timing = reading.timing(clause, mood)
-    is_habit = mood.tense == "present" and not (mood.progressive or mood.perfect or timing.period)
+    # "I'm growing okra too" adds to "I grow tomatoes"; "I'm making soup" tells of no habit.
+    is_known = any(
+        f.predicate == clause.lemma and f.subject == subject for f in reading.known_facts
+    )
+    is_passing = (mood.progressive and not is_known) or mood.perfect or timing.period
+    is_habit = mood.tense == "present" and not is_passing
     if (
         mood.modality not in ("asserted", "negated")
         or clause.is_governing

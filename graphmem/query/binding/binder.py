@@ -209,7 +209,7 @@ def _fit_subject(
         if isinstance(record, Fact):
             if roles and entity.id != OWNER_ID and not owned:
                 return 0.9, subject.path  # "when was Hulu cancelled"
-        elif roles:
+        elif roles - {"without"}:
             return 0.9, subject.path
         if _is_their_affair(claim, entity, owned, inquiry):
             return 0.9, subject.path

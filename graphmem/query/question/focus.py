@@ -13,6 +13,11 @@ _TAG = re.compile(
     r",\s*(right|correct|yes|no|please|again|(?:do|did|is|was|have|are|am)(?:n't)? \w+)\W*$", re.I
 )
 _IN_UNITS = re.compile(r", in (?:minutes|seconds|kg|kilos|pounds|miles|km|dollars|euros)\b")
+_ASIDE = re.compile(
+    r"(?:(?i:counting|going by|including|judging|thinking back|looking back|by|all in|if you \w+|"
+    r"roughly|off the top)\b[a-z' ]*|\w+-wise)"
+)
+_ORDERS = re.compile(r"\b(?:date|time|order|first|earliest|oldest|latest|then|end|start)\b")
 _FRONTED = re.compile(
     r"(?:back |right |just )?(?:when (?!(?:did|do|does|was|is|were|are|will|am|have|has|exactly)\b)"
     r"|(?:before|after|while|during|since|by|at|as of|in|on|around|prior to|between|out of|of"
@@ -42,7 +47,7 @@ def focus(question: str) -> Focus | None:
         text, others = f"{text.rstrip('?')}, {others[0]}", []
     text, tagged = _TAG.subn("", _IN_UNITS.sub("", text))
     text, embedded = re.subn(r"^(?:whether|is it true that|if(?!.*,))\s+", "", text, flags=re.I)
-    text = _plainly(text)
+    text = _plainly(_without_asides(text))
     if _pattern("reporting", r"\b(?:{})\b").search(text):  # "who did you say it would be?"
         text = re.sub(r"^(\w+)(.*) would be\b", r"\1 is\2", text).replace(" would ", " will ")
     text = _pattern("reporting", r"\s*\b(?:{})\b").sub("", _asking_part_first(text))
@@ -57,6 +62,15 @@ def focus(question: str) -> Focus | None:
         whole,
         bool(embedded or (tagged and "please" not in question.lower()[-9:])),
     )
+
+
+def _without_asides(text: str) -> str:
+    """ "Counting all of them, how many ...?" and "..., going by this chat?" narrow nothing."""
+    if ":" in text or " or " in text:
+        return text
+    parts = text.rstrip("?.").split(", ")
+    kept = [part for part in parts if not _ASIDE.fullmatch(part) or _ORDERS.search(part)]
+    return ", ".join(kept) if kept else text
 
 
 def _plainly(text: str) -> str:

@@ -70,7 +70,7 @@ def series_plans(parts: Parts, about: Description, wanted: Wanted) -> Iterator[B
     """Which of the values that something has had: all, the one before, the first, the present."""
     main, timing = parts.main, about.timing
     if timing and timing.relation == "until" and not wanted.plural and parts.tense == "past":
-        is_by = parts.whole.index("until", "till") is None
+        is_by = "til" not in parts.whole.tokens[0].doc.text
         timing = timing.model_copy(update={"relation": "at" if is_by else "before"})
         about = about.but(timing=timing)
     timeless = about.but(timing=None)
