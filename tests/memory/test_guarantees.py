@@ -43,7 +43,9 @@ def test_another_process_sees_writes_and_is_seen(memory, location):
     memory.add(MOVE[:2])
     assert memory.ask("Where do I live?").values == ["New York"]
     program = (
-        f"from graphmem import Memory; memory = Memory(**{location!r}); "
+        f"import pytest
+
+from graphmem import Memory; memory = Memory(**{location!r}); "
         f"print(memory.ask('Where do I live?').values); memory.add({MOVE[2:]!r})"
     )
     done = subprocess.run([sys.executable], input=program, capture_output=True, text=True)
@@ -80,7 +82,8 @@ def test_no_call_shows_another_tenant(memory):
         ]
         assert "Oslo" in repr(seen)
         assert not any(word in repr(seen) for word in ("York", "Francisco", "Ingrid", "ramen"))
-        memory.forget(user_id=user_id, fact_id=secret.id)
+        with pytest.warns(UserWarning, match="nothing was erased"):
+            memory.forget(user_id=user_id, fact_id=secret.id)
         memory.forget(user_id=user_id, session_id="s1")
         memory.forget(user_id=user_id)
     assert homes(memory, user_id="dana", everything=True) == ["New York", "San Francisco"]
