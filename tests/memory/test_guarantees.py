@@ -4,6 +4,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import pytest
+
 from tests.memory import killer
 from tests.memory.stories import MOVE, graph, homes, long_story
 
@@ -43,9 +45,7 @@ def test_another_process_sees_writes_and_is_seen(memory, location):
     memory.add(MOVE[:2])
     assert memory.ask("Where do I live?").values == ["New York"]
     program = (
-        f"import pytest
-
-from graphmem import Memory; memory = Memory(**{location!r}); "
+        f"from graphmem import Memory; memory = Memory(**{location!r}); "
         f"print(memory.ask('Where do I live?').values); memory.add({MOVE[2:]!r})"
     )
     done = subprocess.run([sys.executable], input=program, capture_output=True, text=True)
