@@ -26,6 +26,10 @@ def was_corrected(answer: Answer, scope: Scope) -> bool:
         ]
         corrected = [record for record in told if record.status == "corrected"]
         names = {record.object.casefold() for record in corrected if isinstance(record, Fact)}
+        events = (record for record in corrected if isinstance(record, Event))
+        names |= {
+            p.name for event in events for p in event.participants if re.search(r"\d", p.name)
+        }
         if corrected and (len(corrected) == len(told) or answer.when is not None):
             return True
         if any(name in value.casefold() for name in names for value in answer.values):

@@ -94,6 +94,8 @@ def _swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[
     is_going = is_going or (clause.lemma == "move" and bool(clause.first("object")))
     if (clause.lemma not in listed("switch_verbs") and not is_going) or new_phrase is None:
         return False
+    if new_phrase.head.lemma in listed("job_nouns") and (employer := clause.first("at")):
+        new_phrase = employer  # "swapped Acme for a job at Globex"
     subject, new = subjects[0], reading.referents.of(new_phrase)
     what, source = clause.first("object"), clause.first("from")
     old = reading.referents.of(source or what) if source or what else None  # type: ignore[arg-type]
@@ -305,7 +307,7 @@ def _start_of_what_was_told(
         if (
             (
                 isinstance(fact, FactAssertion)
-                and fact.subject.name == subjects[0].name
+                and (fact.subject.name == subjects[0].name or _is_dropped(clause))
                 and not fact.period
             )
             and fact.predicate
@@ -432,7 +434,8 @@ def _parting_with(
     )
     if clause.lemma == "return" and not clause.first("object"):
         return False
-    phrases = clause.all("object") or clause.all("from", "of", "with", "to", "at", "for")[:1]
+    links = ("from", "of", "with", "to", "at", "for", *(["on"] if clause.lemma == "give" else []))
+    phrases = clause.all("object") or clause.all(*links)[:1]
     if (
         not is_parting
         or not phrases
@@ -660,3 +663,8 @@ def _job_declined(
             reading.fact(subjects[0], "works_at", employer, phase="begins", modality="negated")
             return True
     return False
+
+
+def _is_dropped(clause: Clause) -> bool:
+    """Whether the subject was left out, and so may be whoever was last spoken of."""
+    return all(said.words[0].is_restored for said in clause.subjects)

@@ -124,4 +124,6 @@ def _quotes_self(clause: Clause) -> bool:
 def _is_candidate(phrase: Phrase) -> bool:
     if phrase.kind not in ("noun", "time", "adjective") or phrase.is_pronoun:
         return False
+    if phrase.core and not phrase.name and phrase.head.lemma in ("way", "thing", "point", "moment"):
+        return False  # "by the way"
     return not _cue().search(phrase.text) and phrase.head.lower not in listed("apologies")

@@ -189,7 +189,7 @@ def _is_organization(
     if is_plain:
         return not (value.noun and value.type == "person")
     is_workplace = "bank" in kinds or (
-        trigger.text == "start at" and not kinds & {"group", "event"}
+        trigger.text in ("start at", "finish at", "finish up at") and not kinds & {"group", "event"}
     )
     if (
         value.noun

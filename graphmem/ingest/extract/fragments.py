@@ -18,7 +18,7 @@ def first_or_last_day(reading: Reading, clause: Clause, mood: Mood) -> bool:
     phrases = [p for p in clause.lead + clause.tail if p.kind != "time"]
     for phrase, link, place in zip(phrases, phrases[1:], phrases[2:], strict=False):
         words = [word.lemma for word in phrase.core]
-        where = reading.referents.of(place) if link.lower in ("at", "with") else None
+        where = reading.referents.of(place) if link.lower in ("at", "with", "for") else None
         if not words or where is None or where.form != "name":
             continue
         phase: Phase

@@ -149,9 +149,9 @@ class Referents:
         if word in ("they", "their") and self.is_note:
             return self.speaker
         if word in ("they", "them"):
-            return next(
-                (m for m in self.recent[:2] if m.form == "role" and m.name.endswith("s")), None
-            )
+            several = (m for m in self.recent[:2] if m.form == "role" and m.name.endswith("s"))
+            firms = (m for m in self.recent[:2] if (m.form, m.type) == ("name", "organization"))
+            return next(several, None) or (next(firms, None) if word == "they" else None)
         return None
 
     def _may_be_alive(self, mention: Mention) -> bool:

@@ -112,31 +112,26 @@ def _is_unvouched(clause: Clause) -> bool:
 
 def _is_command(clause: Clause) -> bool:
     if clause.verb is None or clause.auxiliaries or _is_unmarked_past(clause):
-        return (
-            not clause.subjects
-            and any(word.lower == "do" for word in clause.auxiliaries)
-            and clause.lemma in listed("mental_verbs")
-        )
+        is_urged = any(word.lower == "do" for word in clause.auxiliaries)
+        return not clause.subjects and is_urged and clause.lemma in listed("mental_verbs")
     if clause.sibling and clause.subjects:
-        return (
-            clause.verb.tag == "VB"
-            and clause.sibling.verb is not None
-            and clause.sibling.verb.tag not in ("VB", "VBP")
-        )
-    if clause.verb.text == "am":
+        is_unlike = clause.sibling.verb is not None and clause.sibling.verb.tag not in ("VB", "VBP")
+        is_state = "now" in clause.adverbs or clause.lemma in listed("self_describing_verbs")
+        return clause.verb.tag == "VB" and is_unlike and not is_state
+    if clause.verb.text == "am" or _describes_self(clause):
         return False
-    if clause.lemma in listed("self_describing_verbs") and clause.slots and not clause.is_asked:
-        first = clause.slots[0]
-        is_idiom = (
-            clause.lemma == "have"
-            and not clause.adverbs
-            and first.phrase.determiner in ("a", "an")
-            and first.phrase.head.lemma in ("look", "go", "day", "time", "think")
-        )
-        if not is_idiom and (clause.lemma != "work" or first.role in ("at", "for", "as")):
-            return False
     is_base = clause.verb.tag in ("VB", "VBP") or clause.verb.lower in listed("request_verbs")
     return not clause.subjects and is_base
+
+
+def _describes_self(clause: Clause) -> bool:
+    """ "Live in Leeds, have two cats", but not "have a look" or "work harder"."""
+    if clause.lemma not in listed("self_describing_verbs") or not clause.slots or clause.is_asked:
+        return False
+    first = clause.slots[0]
+    if clause.lemma == "have" and not clause.adverbs and first.phrase.determiner in ("a", "an"):
+        return first.phrase.head.lemma not in ("look", "go", "day", "time", "think")
+    return clause.lemma != "work" or first.role in ("at", "for", "as")
 
 
 def _is_unmarked_past(clause: Clause) -> bool:

@@ -71,6 +71,7 @@ def nominal_events(reading: Reading, clause: Clause, mood: Mood | None, *, is_to
         if (
             what
             and period
+            and phrase.determiner != "no"
             and (
                 clause.verb is None
                 or (mood and mood.modality in ("asserted", "planned"))
@@ -95,6 +96,8 @@ def nominal_events(reading: Reading, clause: Clause, mood: Mood | None, *, is_to
 def fragment_event(reading: Reading, clause: Clause) -> bool:
     """A diary entry with no verb: "another migraine yesterday", "first day at Kestrel today"."""
     first: Slot | None = next(iter(clause.slots), None)
+    if any(slot.phrase.determiner == "no" for slot in clause.slots[1:]):
+        return False  # "big storm but no power cut today"
     if first is None or clause.is_asked or not clause.times or first.phrase.kind != "noun":
         return False
     what, opening = reading.referents.of(first.phrase), clause.tail[0]

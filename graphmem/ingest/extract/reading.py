@@ -33,6 +33,16 @@ class Timing:
     is_start: bool = False  # "since May", "for three years now"
 
 
+@dataclass(frozen=True)
+class OpenRole:
+    """ "I've switched GP", until the new one is named."""
+
+    holder: Mention
+    predicate: str
+    noun: str
+    period: Period | None = None
+
+
 @dataclass
 class Reading:
     message: Message
@@ -47,8 +57,7 @@ class Reading:
     earlier_facts: list[FactAssertion] = field(default_factory=list)  # from the last turns
     known_plans: list[EventAssertion] = field(default_factory=list)
     known_facts: list[FactAssertion] = field(default_factory=list)  # from all the turns given
-    # The predicate, noun and date of "I've switched GP", until the new one is named.
-    open_role: tuple[str, str, Period | None] | None = None
+    open_role: OpenRole | None = None
 
     @property
     def speaker(self) -> Mention:
@@ -68,8 +77,21 @@ class Reading:
     def fact(self, subject: Mention, predicate: str, value: Mention | None, **more: Any) -> None:
         if any(known.attribute and known.predicate == predicate for known in self.known_facts):
             more["attribute"] = True
+        if value and value.form == "thing" and more.get("phase") == "ends":
+            value = self._as_known(subject, predicate, value)
         if subject != value:
             self._add(FactAssertion, subject=subject, predicate=predicate, object=value, **more)
+
+    def _as_known(self, subject: Mention, predicate: str, value: Mention) -> Mention:
+        """ "The rowing club" is the Thornbury Rowing Club, if that is the only one held."""
+        words = set(value.name.lower().split())
+        held = {
+            fact.object.name: fact.object
+            for fact in self.known_facts
+            if fact.object and (fact.subject.name, fact.predicate) == (subject.name, predicate)
+            if fact.object.form == "name" and words <= set(fact.object.name.lower().split())
+        }
+        return held.popitem()[1] if len(held) == 1 else value
 
     def event(self, subject: Mention, **more: Any) -> None:
         self._add(EventAssertion, subject=subject, **more)

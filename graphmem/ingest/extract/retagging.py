@@ -7,6 +7,8 @@ from graphmem.ingest.extract.lexicon import base_form, dictionary, is_past_form,
 from graphmem.ingest.extract.syntax import SUBJECT_PRONOUNS, Word
 from graphmem.model.ontology import Ontology
 
+_LINKS = frozenset(("in", "at", "for", "as", "with", "a", "an", "the"))
+
 
 def mend_clitics(words: list[Word]) -> None:
     """The "'s" of "her name's Ada" and "rent's going up" is a verb."""
@@ -73,6 +75,8 @@ def mend_verbs(words: list[Word], ontology: Ontology) -> None:
             _make_verb(word)
         elif word.tag == "NNS" and before and before.is_name and _is_only_verb(word, words):
             _make_verb(word)  # "my husband Anselm snores"
+        elif word.lower in listed("noun_like_verbs") and link in _LINKS and _is_missed(word, words):
+            _make_verb(word)  # "Luca from my choir works for the post office"
         elif word.lower == "knit" and word.tag == "VBD":
             word.tag = "VBP"
         elif before and not word.is_verb and not word.is_name and word.lower != "longer":
@@ -97,6 +101,13 @@ def mend_verbs(words: list[Word], ontology: Ontology) -> None:
                 _make_verb(word)
         if word.lower not in listed("adverbs") | {"no", "longer"}:
             before = word
+
+
+def _is_missed(word: Word, words: list[Word]) -> bool:
+    """Whether a sentence opens with someone, and has no verb as far as this word."""
+    before = words[: words.index(word)]
+    is_someone = len(before) > 1 and (before[0].is_name or before[0].tag == "PRP$")
+    return word.is_noun and is_someone and not any(w.is_verb or w.text in ";:" for w in before)
 
 
 def _is_only_verb(word: Word, words: list[Word]) -> bool:
@@ -171,6 +182,8 @@ def mend_nouns(words: list[Word], ontology: Ontology) -> None:
             "back",
         ):
             word.tag = "RB"
+        if word.is_verb and before.is_noun and _is_compound(words, n, ontology):
+            word.tag, word.lemma = "NN", word.lower
         if word.tag == "MD" and after_article:
             word.tag = "NN"
         if word.lower in ("all", "both") and before.lower in SUBJECT_PRONOUNS:
@@ -259,6 +272,16 @@ def mend_nouns(words: list[Word], ontology: Ontology) -> None:
             and before.lemma not in ("do", "be", "help", "let")
         ):
             word.tag = "NN"
+
+
+def _is_compound(words: list[Word], at: int, ontology: Ontology) -> bool:
+    """ "Power cut again", "arranged a piano tuning with Keystone"."""
+    if "event" in ontology.kinds_of(f"{words[at - 1].lower} {words[at].lower}"):
+        return True
+    link = words[at + 1].lower if at + 1 < len(words) else ""
+    is_booked = any(word.lemma in listed("booking_verbs") | {"reschedule"} for word in words[:at])
+    is_closed = link in ("with", "for", "to", "at", "on")
+    return words[at].tag == "VBG" and is_booked and is_closed and _is_in_object(words, at)
 
 
 def _is_in_object(words: list[Word], at: int) -> bool:

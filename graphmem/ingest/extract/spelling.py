@@ -17,6 +17,12 @@ _BREAK = re.compile(r"\s*(?:\.{2,}|…|—|–(?!\d)| -+ |--)\s*")
 _WORD = re.compile(r"(?<![\w'./-])[A-Za-z]+(?![\w/-]|\.\w)")
 _ME_AND = re.compile(r"(?:^|(?<=[,;] )|(?<=so ))[Mm]e and ((?:my )?\w+)(?= \w)")
 _PERSON = re.compile(r"\b(?i:my|our)(?: [a-z-]+){1,2} [A-Z][a-z]+$")
+_NAME = re.compile(r"\b[A-Z][a-z]+$")
+_NICKNAME = re.compile(
+    r"(?:or |just )?([A-Z][a-z]+),? (?:to|for short|as)\b[a-z' ]*"
+    r"|[a-z' ]*\b(?:calls? (?:him|her)|known as|goes by|answers to|prefers|always) ([A-Z][a-z]+)"
+)
+_REMARK = re.compile(r"(?:no|not|yes|long story|don't ask|finally|again|sorry)\b")
 _PROPOSAL = re.compile(r"^(?:How|What) about ([^?]+)\?")
 _OPENING = re.compile(r"([A-Za-z']+)[,!:]? +")
 _NOTE_COPULA = re.compile(
@@ -29,6 +35,7 @@ class Respelled:
     text: str
     quotations: tuple[str, ...]  # what each placeholder stands for, in order
     is_lower_case: bool  # nothing but the first letter and "I" is a capital
+    lacked_subject: bool = False
 
 
 def respell(sentence: str, *, advising: bool = False) -> list[Respelled]:
@@ -48,16 +55,26 @@ def respell(sentence: str, *, advising: bool = False) -> list[Respelled]:
     def lift(match: re.Match[str]) -> str:
         if match[1].istitle() and _PERSON.search(match.string, 0, match.start()):
             return f", aka {match[1]},"
+        is_named = _NAME.search(match.string, 0, match.start())
+        if is_named and (nickname := _NICKNAME.fullmatch(match[1])):
+            return f", aka {nickname[1] or nickname[2]},"
+        is_role = match[1] in listed("female") | listed("male") | listed("common_roles")
+        if (is_role or match[1] in ("cousin", "neighbour", "neighbor")) and is_named:
+            return f", my {match[1]},"
         gloss = re.sub(r"^(?:that's|i\.e\.,?|as in) |,? (?:that is|I mean)$", "", match[1])
-        if len(gloss.split()) <= 3:
+        if len(gloss.split()) <= 3 and not _REMARK.match(gloss):
             return f", {gloss},"
         asides.append(match[1])
         return ""
 
     text = _ASIDE.sub(lift, _QUOTED.sub(hide, text))
-    pieces = (_plainly(_with_subject(_plainly(_tidy(piece)))) for piece in (text, *asides))
+    pieces = [_plainly(_tidy(piece)) for piece in (text, *asides)]
     is_lower_case = not re.search(r"[A-HJ-Z]|I[a-z]", sentence[1:])
-    return [Respelled(piece, tuple(quotations), is_lower_case) for piece in pieces if piece]
+    return [
+        Respelled(_plainly(whole), tuple(quotations), is_lower_case, len(whole) > len(piece))
+        for piece in pieces
+        if (whole := _with_subject(piece))
+    ]
 
 
 def _tidy(text: str) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood, mood_of
-from graphmem.ingest.extract.reading import Reading, Sentence
+from graphmem.ingest.extract.reading import OpenRole, Reading, Sentence
 from graphmem.ingest.extract.states import state
 from graphmem.ingest.extract.syntax import Clause, Slot
 from graphmem.model.assertion import FactAssertion, Mention
@@ -48,7 +48,7 @@ def holder_of_changed_role(reading: Reading, clause: Clause, mood: Mood) -> bool
     is_changed = "now" in clause.adverbs or clause.first("instead")
     is_own = any(said.lower != "it" for said in clause.subjects)
     if reading.open_role is None and is_changed and is_own and name.name.lower().startswith("dr"):
-        reading.open_role = "has_doctor", "doctor", None
+        reading.open_role = OpenRole(reading.speaker, "has_doctor", "doctor")
     return _open_role_filled(reading, clause, mood, "object", name)
 
 
@@ -68,7 +68,9 @@ def note_changed_role(reading: Reading, clause: Clause, mood: Mood) -> None:
         predicate = next((f.predicate for f in named if f.predicate.endswith(noun)), None)
     if predicate:
         predicate = "works_at" if noun == "job" else predicate
-        reading.open_role = predicate, noun, reading.timing(clause, mood).period
+        people = (s for s in reading.subjects(clause) if s.type == "person")
+        holder = next(people, reading.speaker)
+        reading.open_role = OpenRole(holder, predicate, noun, reading.timing(clause, mood).period)
 
 
 def _unplaced_names(reading: Reading, clause: Clause) -> Iterator[tuple[str, Mention]]:
@@ -99,38 +101,32 @@ def _unplaced_names(reading: Reading, clause: Clause) -> Iterator[tuple[str, Men
 def _open_role_filled(
     reading: Reading, clause: Clause, mood: Mood, role: str, name: Mention
 ) -> bool:
-    if reading.open_role is None or role not in ("object", "to", "with", "at"):
+    changed = reading.open_role
+    if changed is None or role not in ("object", "to", "with", "at", "on"):
         return False
-    predicate, noun, period = reading.open_role
+    holder, predicate = changed.holder, changed.predicate
     kind = reading.triggers.object_of(predicate)
     is_filled = any(
         f.predicate == predicate and f.object and f.object.form == "name" for f in reading.facts
     )
     is_misfit = (name.type == "place") != (kind == "place") or (kind == "person" and role == "at")
-    is_old = predicate in reading.held_as(reading.speaker, name)
     if (
         is_filled
-        or is_old
-        or (is_misfit and clause.lemma != "be")
-        or (kind in ("car", "phone") and role != "object")
+        or name.name == holder.name
+        or predicate in reading.held_as(holder, name)
+        or ((is_misfit or role == "on") and clause.lemma != "be")
+        or (kind in ("car", "phone") and role not in ("object", "on"))
     ):
         return False
     if kind == "person" or (predicate.startswith("has_") and not kind):
-        name = name.model_copy(update={"noun": noun, "owner": reading.speaker, "type": "person"})
+        name = name.model_copy(update={"noun": changed.noun, "owner": holder, "type": "person"})
     reading.assertions = [
         a
         for a in reading.assertions
         if not (isinstance(a, FactAssertion) and a.predicate == predicate and a.phase == "begins")
     ]
-    period = reading.timing(clause, mood).period or period
-    state(
-        reading,
-        reading.speaker,
-        predicate,
-        name,
-        phase="begins",
-        period=period,
-    )
+    period = reading.timing(clause, mood).period or changed.period
+    state(reading, holder, predicate, name, phase="begins", period=period)
     reading.open_role = None
     return True
 

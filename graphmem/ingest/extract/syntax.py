@@ -22,6 +22,7 @@ class Word:
     end: int
     head: "Word | None" = None
     is_name: bool = False
+    is_restored: bool = False  # the "I" that was put before "got there yesterday"
     is_lower_case: bool = False  # from a writer who does not give names a capital
 
     @property

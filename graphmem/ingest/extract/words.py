@@ -44,6 +44,8 @@ def words_of(doc: "Doc", source: Respelled, ontology: Ontology) -> list[Word]:
         if (hidden := _PLACEHOLDER.search(word.text)) and int(hidden[1]) < len(quotations):
             word.text = word.lemma = quotations[int(hidden[1])]
             word.tag, word.is_name, word.entity = "NNP", True, "WORK_OF_ART"
+    if words:
+        words[0].is_restored = source.lacked_subject
     mend_clitics(words)
     mend_verbs(words, ontology)
     mend_nouns(words, ontology)

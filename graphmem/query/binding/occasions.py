@@ -38,12 +38,22 @@ def occasion(about: Description, inquiry: Inquiry, *, undated: bool = False) -> 
         dated = within(recounted(about, inquiry), about.timing, inquiry) or dated
     if not dated and not (undated and found):
         raise UnboundError(str(about))
+    if not dated and all(map(_has_no_known_start, best(found))):
+        raise UnboundError(str(about))
     rivals = best(dated or found)
     chosen = max(rivals, key=lambda match: (match.latest.first, -match.latest.days, match.score))
     if not dated or any(not rival.latest.overlaps(chosen.latest) for rival in rivals):
         inquiry.doubt(UNSURE)
     adopt(chosen, about, inquiry)
     return chosen
+
+
+def _has_no_known_start(match: Match) -> bool:
+    """That a thing was sold shows that it was bought, but not when."""
+    fact = match.record
+    if not isinstance(fact, Fact) or match.phase != "begins":
+        return False
+    return fact.valid_to is not None and fact.valid_to - fact.valid_from <= TICK
 
 
 def adopt(match: Match, about: object, inquiry: Inquiry) -> None:

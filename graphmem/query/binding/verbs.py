@@ -167,7 +167,8 @@ def _fit_event(asked: Asked, claim: Claim, event: Event) -> VerbFit:
             shared = meant & senses(verb, asked.beside) or not meant
             return VerbFit(1.0 if same else 0.9 if shared else 0.7, specific, spent=spent)
         if meant & senses(verb, asked.beside):
-            return VerbFit(0.9, specific and not is_light(told.stem), spent=spent)
+            is_vague = is_light(told.stem) and not told.extra  # "go up" says more than "go"
+            return VerbFit(0.9, specific and not is_vague, spent=spent)
     if (
         event.verb
         in ("skip", "miss", "cancel", "call off", "chicken out", "back out", "pull out", "decide")
@@ -192,7 +193,10 @@ def _fit_event(asked: Asked, claim: Claim, event: Event) -> VerbFit:
         return NO_FIT
     if is_light(asked.verb):
         is_one_more = "anoth" in claim.label_words  # "came back to another parking ticket"
-        return VerbFit(0.86 if is_light(told.stem) or is_one_more else 0.7)
+        is_pro_verb = asked.verb == "do" and any(
+            part.role == "object" and part.entity.named for part in claim.parts
+        )  # "did I do Snowdon first?"
+        return VerbFit(0.86 if is_light(told.stem) or is_one_more or is_pro_verb else 0.7)
     if None not in phases:
         return VerbFit(0.8)
     if (

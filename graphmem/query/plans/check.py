@@ -201,10 +201,23 @@ class CheckPlan(BasePlan):
         is_timed = self.about.timing is not None
         said = testimony(self.about, inquiry, ever=self.tense == "past")
         if said is None or (is_timed and (said.yes or self.which_side)):
-            return None
+            return self._not_in_history(inquiry) if said is None and not is_timed else None
         inquiry.step("read the sentences that name it")
         text = f"{'Yes' if said.yes else 'Not as far as is known'}. {later_word(said.evidence)}"
         return Answer(known=True, text=text, yes=said.yes, evidence=[said.evidence])
+
+    def _not_in_history(self, inquiry: Inquiry) -> Answer | None:
+        """A firm that was spoken of, but never as an employer, is none of the employers known."""
+        about = self.about
+        named = {e.id for name in about.names for e in inquiry.entities_called(name)}
+        if not named or len(about.words) != len(" ".join(about.names).split()):
+            return None
+        found = series_of(about.but(words=(), names=()), Wanted(), inquiry)
+        held = [m for m in found if m.is_state and m.claim.predicate.cardinality == "one"]
+        if not held or held[0].score < 0.85:
+            return None
+        text = f"Not as far as is known: {told(held)}"
+        return answered(text, held, inquiry, yes=False)
 
     def _denied_kind(self, inquiry: Inquiry) -> list[Match]:
         ontology = inquiry.scope.ontology

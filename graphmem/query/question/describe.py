@@ -219,6 +219,8 @@ def _is_have_got(clause: Clause, verb: "Token | None") -> bool:
 def _base_form(verb: "Token") -> str:
     if verb.lower_ in ("'ve", "'d"):
         return "have"
+    if verb.lower_.endswith("ing") and not set("aeiouy") & set(verb.lower_[:-3]):
+        return verb.lower_  # "sting", "bring"
     return "be" if verb.lower_ == "'s" else _doing(verb.lower_) or verb.lemma_.lower()
 
 

@@ -95,6 +95,8 @@ class Parts:
     def is_ordering(self) -> bool:
         """ "Order" is also what one does at a florist's."""
         whole = self.whole
+        if self.gap.asks in ("when", "duration", "count"):
+            return False
         for start, end in whole.spans(
             [*words("questions", "ordering"), *words("questions", "reverse_ordering")]
         ):

@@ -102,7 +102,8 @@ def _duration(parts: Parts) -> Iterator[BasePlan]:
     unit, rest = parts.gap.unit, parts.gap.rest
     about = parts.about("elapsing", "lasting")
     timing = about.timing
-    if parts.main.has("changing") or parts.main.index("move", "moved", "pushed") is not None:
+    is_moved = parts.main.index("move", "moved", "pushed") is not None
+    if parts.main.has("changing") or (is_moved and rest.index("between") is None):
         changed, wanted = asked(parts, "changing", "arranging")
         yield plans.ChangePlan(about=changed, wanted=wanted, report="difference")
     if (abstaining := parts.main.find("abstaining")) and parts.tense == "perfect":

@@ -55,9 +55,7 @@ def value_plans(parts: Parts) -> Iterator[BasePlan]:
     yield from employers if is_job else ()
     if wanted.noun and about.subject == Reference(name=ASSISTANT) and not about.words:
         yield from series_plans(parts, about.but(subject=Reference(), verb=""), wanted)
-    is_amount = wanted.sort == "quantity" or (
-        about.verb in ("pay", "earn", "weigh") and not wanted.noun
-    )
+    is_amount = wanted.sort == "quantity" or about.verb in ("pay", "earn", "weigh")
     if is_amount and (attribute := as_attribute(parts)):
         yield from series_plans(parts, *attribute)
     if wanted.noun == "purchase":

@@ -61,14 +61,16 @@ def could_answer(excerpt: Excerpt, question: Question, grounding: Grounding) -> 
 def _is_essential(term: str, question: Question) -> bool:
     """Verbs and adjectives are freely put in other words. What a thing is called is not."""
     token = question.keywords[term]
+    following = token.doc[token.i + 1 : token.i + 2]
+    names_kind = token.tag_ == "VBG" and any(word.pos_ == "NOUN" for word in following)
+    if token.text.endswith("ing") and following and token.i and token.nbor(-1).tag_ == "PRP$":
+        return True  # "my welding course", however it is tagged
     if token.i == question.verb.i:
         return has_cue("defining", token.text)
     if term in question.describing and question.kind != "count":
         return False
     if token.i and token.doc[token.i - 1].dep_ == "compound" and token.dep_ != "compound":
         return False  # the modifier is what tells "internet plan" from other things
-    following = token.doc[token.i + 1 : token.i + 2]
-    names_kind = token.tag_ == "VBG" and any(word.pos_ == "NOUN" for word in following)
     is_time = has_cue("recurring", token.text)
     return not is_time and (
         token.pos_ in ("NOUN", "PROPN", "NUM") or names_kind or token.text.istitle()
