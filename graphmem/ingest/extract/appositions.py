@@ -145,7 +145,9 @@ def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
     ):
         phrase.core, phrase.determiner, phrase.possessor = (
             other.core,
-            other.determiner,
+            "my"
+            if other.determiner == "the" and not _is_pet(other, ontology)
+            else other.determiner,
             other.possessor,
         )
     else:
@@ -160,6 +162,10 @@ def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
 def _is_being(phrase: Phrase, ontology: Ontology) -> bool:
     is_determined = bool(phrase.determiner or phrase.possessor)
     return is_determined and bool(_kinds(phrase, ontology) & {"person", "pet"})
+
+
+def _is_pet(phrase: Phrase, ontology: Ontology) -> bool:
+    return "pet" in _kinds(phrase, ontology)
 
 
 def _is_town_and_region(town: Phrase, after: list[Phrase], ontology: Ontology) -> bool:

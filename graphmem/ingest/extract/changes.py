@@ -457,7 +457,7 @@ def _rehoused(
         reading.referents.of(p) if p else None
         for p in (clause.first("object"), clause.first("into", "to"))
     )
-    if clause.lemma != "move" or not (
+    if clause.lemma not in ("move", "transfer", "post", "relocate") or not (
         who and where and who.type == "person" and where.form == "name"
     ):
         return False

@@ -46,11 +46,11 @@ def copula(
     ):
         return False
     told = _told(reading, clause, mood)
-    stated = _whereabouts(reading, clause, subject, told)
+    stated = _whereabouts(reading, clause, subject, told) or _home(reading, clause, subject, told)
     for slot in clause.slots:
         value = reading.referents.of(slot.phrase)
         if (
-            slot.role in ("with", "at")
+            slot.role in ("with", "at", "through")
             and value
             and value.form == "name"
             and subject.form == "thing"
@@ -105,6 +105,20 @@ def _whereabouts(reading: Reading, clause: Clause, subject: Mention, told: dict[
         state(reading, subject, "based_in", place, **told)
         return True
     return False
+
+
+def _home(reading: Reading, clause: Clause, subject: Mention, told: dict[str, Any]) -> bool:
+    """ "My uncle's home is in Leuven", "her new place is in Truro"."""
+    phrase = clause.first("in")
+    place = reading.referents.of(phrase) if phrase and phrase.is_name else None
+    is_home = subject.noun in ("home", "house", "flat", "apartment", "place")
+    if not (place and is_home and subject.owner) or subject.owner == reading.speaker:
+        return False
+    is_new = any(word.lower == "new" for word in clause.subjects[0].words)
+    state(
+        reading, subject.owner, "lives_in", place, **told | ({"phase": "begins"} if is_new else {})
+    )
+    return True
 
 
 def _told(reading: Reading, clause: Clause, mood: Mood) -> dict[str, Any]:
@@ -166,10 +180,11 @@ def _filled_role(
         or (phrase.kind != "noun" and predicate != "follows_diet")
     ):
         return False
-    if phrase is clause.first("at", "with") and predicate == "works_as":
+    is_named_job = value.form == "name" and "job" not in reading.referents.kinds(value)
+    if (phrase is clause.first("at", "with") or is_named_job) and predicate == "works_as":
         predicate, told["period"] = "works_at", reading.timing(clause, Mood(tense="past")).period
     kind = reading.triggers.object_of(predicate)
-    if phrase is clause.first("at", "with") and kind != "organization":
+    if phrase is clause.first("at", "with", "through") and kind != "organization":
         return False
     if role.form == "role":
         if (

@@ -11,6 +11,9 @@ _APART = frozenset(
 )
 
 
+_MOVING_IN = ("move", "lives_in")
+
+
 def spread_dates(reading: Reading, told: list[tuple[Clause, range]]) -> None:
     """`told` gives the places, among the assertions, of what each clause said.
 
@@ -57,7 +60,7 @@ def _begin_with_deed(reading: Reading, deeds: range, states: range) -> None:
                 isinstance(fact, FactAssertion)
                 and fact.phase == "holds"
                 and fact.object
-                and fact.object.name in names
+                and (fact.object.name in names or (deed.verb, fact.predicate) == _MOVING_IN)
             ):
                 reading.assertions[n] = fact.model_copy(
                     update={"phase": "begins", "period": deed.period}

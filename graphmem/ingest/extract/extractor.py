@@ -18,6 +18,7 @@ from graphmem.ingest.extract.mentions import MOST_ANTECEDENTS, Referents
 from graphmem.ingest.extract.partings import read_partings
 from graphmem.ingest.extract.phrases import phrases_of
 from graphmem.ingest.extract.reading import Earlier, Reading, Sentence
+from graphmem.ingest.extract.recurrences import read_recurrences
 from graphmem.ingest.extract.selection import may_hold_name, reported_spans, spans_to_read
 from graphmem.ingest.extract.sentence import read_clauses
 from graphmem.ingest.extract.spelling import Respelled, respell
@@ -84,12 +85,11 @@ class RuleExtractor:
         """`earlier` is the messages before it in its session, oldest first."""
         reading = Reading(message, self._triggers, self._referents(message, earlier))
         inherited = list(reading.referents.recent)
-        reading.known_plans = [
-            a
-            for _, said in earlier
-            for a in said.assertions
-            if isinstance(a, EventAssertion) and a.modality == "planned"
+        events = [
+            a for _, said in earlier for a in said.assertions if isinstance(a, EventAssertion)
         ]
+        reading.known_plans = [event for event in events if event.modality == "planned"]
+        reading.known_events = [event for event in events if event.modality == "asserted"]
         reading.known_facts = _facts(earlier)
         reading.earlier_facts = _facts(
             [turn for turn in earlier[-2:] if (message.said_at - turn[0].said_at).days < 1]
@@ -203,6 +203,7 @@ def _read_turn(reading: Reading, sentences: list[Sentence], earlier: Earlier) ->
         read_successions(reading, sentences)
         read_hints(reading, sentences)
         read_births(reading)
+        read_recurrences(reading, sentences)
 
 
 def _read_instruction(reading: Reading, sentence: str, clauses: list[Clause]) -> None:

@@ -109,7 +109,9 @@ def mark_lower_case_names(words: list[Word], ontology: Ontology) -> None:
                 or word.entity in ("DATE", "TIME")
             )
             named = is_owned and bool(kinds & {"person", "pet"}) and word.tag in ("NN", "NNP")
-            named = named and not is_common
+            following = words[n + 1] if n + 1 < len(words) else None
+            is_closed = following is None or following.is_verb or following.tag in (",", ".", "CC")
+            named = named and not is_common and (is_closed or not is_english(word.lower))
         is_bare = (
             before.tag not in ("DT", "PRP$", "JJ", "CD")
             and word.tag in ("NN", "NNP")

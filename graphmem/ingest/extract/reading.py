@@ -56,6 +56,7 @@ class Reading:
     last_period: Period | None = None
     earlier_facts: list[FactAssertion] = field(default_factory=list)  # from the last turns
     known_plans: list[EventAssertion] = field(default_factory=list)
+    known_events: list[EventAssertion] = field(default_factory=list)  # those that happened
     known_facts: list[FactAssertion] = field(default_factory=list)  # from all the turns given
     open_role: OpenRole | None = None
 
@@ -150,14 +151,16 @@ class Reading:
         period = until = None
         is_start = False
         for phrase in _times_of(clause) if times is None else times:
-            found = phrase.when.read(tense, self.last_period) if phrase.when else None
+            is_as_of = phrase.lower.startswith(("as of", "as from", "from today"))
+            looks = "past" if is_as_of and mood.modality == "asserted" else tense
+            found = phrase.when.read(looks, self.last_period) if phrase.when else None
             if found is None or (found.relation in ("before", "after") and found.text):
                 continue
             if found.relation == "until":
                 until = found.period
             elif period is None or (period.approximate and not found.period.approximate):
                 period, until = found.period, found.until or until
-                is_start = found.relation == "since"
+                is_start = found.relation == "since" or (is_as_of and not until)
         frame = clause.previous
         if (
             period is None

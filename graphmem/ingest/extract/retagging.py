@@ -13,7 +13,7 @@ _LINKS = frozenset(("in", "at", "for", "as", "with", "a", "an", "the"))
 def mend_clitics(words: list[Word]) -> None:
     """The "'s" of "her name's Ada" and "rent's going up" is a verb."""
     for owner, word, following in zip(words, words[1:], words[2:], strict=False):
-        if word.text == "'d" and is_past_form(following.lower) and following.lower != "need":
+        if word.text == "'d" and (is_past_form(following.lower) or following.lower == "been"):
             word.text, word.tag, word.lemma = "had", "VBD", "have"
             following.tag, following.lemma = "VBN", base_form(following.lower)
         is_verbal = following.tag in ("DT", "VBG", "IN", "PRP$") or following.lower in (

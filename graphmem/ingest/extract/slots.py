@@ -55,6 +55,7 @@ def fill_slots(clause: Clause) -> None:
     clause.slots += place
     _skip_portion(clause)
     _read_they_as_passive(clause)
+    _read_passive_as_active(clause)
     if gap and clause.lemma == "call" and clause.slots:
         clause.slots[0].role = "extra"
     if gap and (role or not clause.first("object")):
@@ -192,3 +193,27 @@ def _read_they_as_passive(clause: Clause) -> None:
         clause.subjects = [me]
         clause.slots = [replace(s, role="object") if s.role == "extra" else s for s in clause.slots]
         clause.auxiliaries = [Word("was", "be", "VBD", "auxpass", "", 0, 0)]
+
+
+def _read_passive_as_active(clause: Clause) -> None:
+    """ "The van was bought by Jo" is "Jo bought the van"; who switched my account goes unsaid."""
+    thing = clause.subjects[0] if len(clause.subjects) == 1 else None
+    if not clause.is_passive or thing is None or thing.is_pronoun:
+        return
+    agent = next((slot for slot in clause.slots if slot.role == "by"), None)
+    is_switched = clause.lemma in ("replace", "switch", "swap", "trade", "port", "upgrade")
+    if agent and clause.lemma in ("buy", "sell", "adopt", "drive", "run", "manage"):
+        doers = [agent.phrase]
+    elif not agent and is_switched and thing.determiner and clause.first("to", "with", "for"):
+        doers = []
+    else:
+        return
+    assert clause.verb is not None
+    is_present = clause.auxiliaries[0].lower in ("is", "are") and bool(doers)
+    clause.verb.tag = "VBZ" if is_present else "VBD"
+    clause.subjects = doers
+    clause.auxiliaries = [word for word in clause.auxiliaries if word.tag == "MD"]
+    clause.slots = [Slot("object", thing), *(slot for slot in clause.slots if slot is not agent)]
+    clause.lead = [phrase for phrase in clause.lead if phrase is not thing]
+    gone = clause.tail[clause.tail.index(agent.phrase) - 1 :][:2] if agent else []
+    clause.tail = [thing, *(phrase for phrase in clause.tail if phrase not in gone)]

@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
 from graphmem.ingest.extract.lexicon import is_past_form, listed, table
+from graphmem.language.rephrasing import rephrased
+from graphmem.model.ontology import default_ontology
 
 # Stands in for a quotation, so that a title parses as one name and quoted claims are not read.
 PLACEHOLDER = "Quotano"
@@ -23,6 +24,7 @@ _NICKNAME = re.compile(
     r"|[a-z' ]*\b(?:calls? (?:him|her)|known as|goes by|answers to|prefers|always) ([A-Z][a-z]+)"
 )
 _REMARK = re.compile(r"(?:no|not|yes|long story|don't ask|finally|again|sorry)\b")
+_MOVED_WORD = re.compile(r"(\w+) @(\w+)")
 _PROPOSAL = re.compile(r"^(?:How|What) about ([^?]+)\?")
 _OPENING = re.compile(r"([A-Za-z']+)[,!:]? +")
 _NOTE_COPULA = re.compile(
@@ -79,7 +81,9 @@ def respell(sentence: str, *, advising: bool = False) -> list[Respelled]:
 
 def _tidy(text: str) -> str:
     text = _CHATTER.sub("", _NOISE.sub("", _BULLET.sub("", text)))
-    text = _BREAK.sub("; ", text).replace(" w/ ", " with ").replace(" @ ", " at ")
+    text = (
+        _BREAK.sub("; ", text).replace(" w/ ", " with ").replace(" @ ", " at ").replace(" @", " ")
+    )
     if text.isupper() and text.count(" ") > 1:
         text = text.lower()
     spellings = table("spellings")
@@ -94,14 +98,15 @@ def _tidy(text: str) -> str:
 
 
 def _plainly(text: str) -> str:
-    for idiom, plain in _idioms():
-        text = idiom.sub(plain, text)
-    return " ".join(text.split())
+    return _MOVED_WORD.sub(_in_its_new_place, rephrased(text, "plain_statements"))
 
 
-@cache
-def _idioms() -> list[tuple[re.Pattern[str], str]]:
-    return [(re.compile(rf"\b(?:{idiom})"), plain) for idiom, plain in table("idioms").items()]
+def _in_its_new_place(match: re.Match[str]) -> str:
+    """A word that a rule took from the start of the sentence may owe its capital to that."""
+    verb, word = match[1], match[2]
+    link = {"live": " in", "work": " at"}.get(verb.removesuffix("s"), "")
+    is_common = len(default_ontology().kinds_of(word.lower()) & {"hobby", "medication"}) > 0
+    return f"{verb}{link} {word.lower() if is_common else word}"
 
 
 def _with_subject(text: str) -> str:

@@ -43,6 +43,9 @@ def bind(
     if reference is not None:
         readings = _readings(reference, inquiry, at)
     found: list[Match] = []
+    # "Which branch was my grandpa in?" is never answered by his name.
+    own = {s.entity.id for subjects, _ in readings for s in subjects}
+    is_someone = any(s.entity.type == "person" for subjects, _ in readings[:1] for s in subjects)
     for subjects, essential in readings:
         ids = frozenset(subject.entity.id for subject in subjects)
         matcher = Matcher(
@@ -54,7 +57,7 @@ def bind(
             if not fit and wanted is None and _is_their_occasion(claim, about, subjects):
                 fit = 0.92
             for match in matcher.matches(claim) if fit else ():
-                if match.value and any(match.value.id == s.entity.id for s in subjects):
+                if match.value and match.value.id in (own if is_someone else ids):
                     continue
                 found.append(replace(match, score=match.score * fit, path=path))
     found.sort(key=lambda match: (-match.score, match.record.order(), match.record.id))
@@ -138,6 +141,8 @@ def _named(name: str, inquiry: Inquiry) -> list[Entity]:
     owner = inquiry.scope.profile.owner
     if name == USER or (owner and name.casefold() == owner.casefold()):
         return inquiry.get(Entity, [OWNER_ID])
+    if name in ("he", "she"):
+        return _only_one(name, inquiry)
     found = inquiry.entities_called(name)
     if not found and " " in name:  # "Aunt May", "Dr Okafor"
         title, _, rest = name.partition(" ")
@@ -147,6 +152,15 @@ def _named(name: str, inquiry: Inquiry) -> list[Entity]:
             found = inquiry.entities_called(rest)
     found = [entity for entity in found if entity.named] or found
     return found or namesakes(name, inquiry)
+
+
+def _only_one(pronoun: str, inquiry: Inquiry) -> list[Entity]:
+    """Whom "she" can mean, where the owner has told of just one woman or girl."""
+    nouns = words("extraction", "male" if pronoun == "he" else "female")
+    facts = [] if inquiry.is_long else inquiry.facts("facts_of", subject_id=OWNER_ID, limit=SERIES)
+    known = inquiry.get(Entity, {fact.object_id for fact in facts})
+    fitting = [entity for entity in known if nouns.intersection(entity.nouns)]
+    return fitting if len(fitting) == 1 else []
 
 
 def _hop(subject: Subject, role: str, inquiry: Inquiry, at: Period | None) -> list[Subject]:

@@ -4,7 +4,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from graphmem.resources import data, words
+from graphmem.language.rephrasing import rephrased
+from graphmem.resources import words
 
 LONGEST = 400  # characters; anything longer is a request with material in it, not a question
 _SENTENCE_END = re.compile(r"(?<![A-Z][a-z]\.)(?<!Mrs\.)(?<=[.?!])\s+(?=\S)|\n+")
@@ -19,11 +20,15 @@ _ASIDE = re.compile(
 )
 _ORDERS = re.compile(r"\b(?:date|time|order|first|earliest|oldest|latest|then|end|start)\b")
 _FRONTED = re.compile(
-    r"(?:back |right |just )?(?:when (?!(?:did|do|does|was|is|were|are|will|am|have|has|exactly)\b)"
+    r"(?:back |right |just )?(?:the (?:day|year|week|month) |(?:once|as) "
+    r"|when (?!(?:did|do|does|was|is|were|are|will|am|have|has|exactly)\b)"
     r"|(?:before|after|while|during|since|by|at|as of|in|on|around|prior to|between|out of|of"
     r"|last|this|until)\b(?! (?:what|which|how|whom)))",
     re.IGNORECASE,
 )
+
+
+_COMMANDS = frozenset(("name", "list", "give", "tell", "put", "rank", "sort", "order"))
 
 
 class Focus(NamedTuple):
@@ -47,7 +52,7 @@ def focus(question: str) -> Focus | None:
         text, others = f"{text.rstrip('?')}, {others[0]}", []
     text, tagged = _TAG.subn("", _IN_UNITS.sub("", text))
     text, embedded = re.subn(r"^(?:whether|is it true that|if(?!.*,))\s+", "", text, flags=re.I)
-    text = _plainly(_without_asides(text))
+    text = rephrased(_without_asides(text), "plain_questions", ignore_case=True)
     if _pattern("reporting", r"\b(?:{})\b").search(text):  # "who did you say it would be?"
         text = re.sub(r"^(\w+)(.*) would be\b", r"\1 is\2", text).replace(" would ", " will ")
     text = _pattern("reporting", r"\s*\b(?:{})\b").sub("", _asking_part_first(text))
@@ -73,35 +78,50 @@ def _without_asides(text: str) -> str:
     return ", ".join(kept) if kept else text
 
 
-def _plainly(text: str) -> str:
-    """Idioms, in the words that their meaning is usually told in."""
-    for plain, idioms in data("questions")["idioms"].items():
-        text = re.sub(rf"\b(?:{'|'.join(idioms)})\b", plain, text, flags=re.IGNORECASE)
-    return text
-
-
 def _without_lead_in(sentence: str) -> str:
     return _pattern("lead_ins", r"^(?:(?:{})\b(?!')[\s,:;.!?—–-]*)+").sub("", sentence).strip()
 
 
 def _asking_part_first(text: str) -> str:
     """ "When I joined, where did she live?" becomes "where did she live when I joined"."""
-    if not _FRONTED.match(text):
-        return text
     openers = words("questions", "question_words") | words("questions", "auxiliaries")
-    for comma in re.finditer(r",\s+(?:(?:in|at|for|on) (?=wh))?(\w+)", text):
-        if comma[1].lower() in openers:
-            front, main = text[: comma.start()], text[comma.start() + 1 :].strip(" ?.")
-            choice = re.match(r"(?:out of|of|between) ", front, re.IGNORECASE)
-            if choice and not main.lower().startswith("how"):
-                return f"{main}: {front[choice.end() :]}"
-            wait = re.fullmatch(
-                r"(how (?:long|many \w+)).*? (?:until|till|before) (.+)", main, re.I
-            )
-            if wait and front.lower().startswith("after "):
-                return f"{wait[1]} between {front[6:]} and {wait[2]}"
-            return f"{main} {front[0].lower()}{front[1:]}"
+    is_fronted = _FRONTED.match(text)
+    if not is_fronted and text.split(" ")[0].lower().split("'")[0] in openers | _COMMANDS:
+        return text
+    for comma in re.finditer(r"[,:]\s+(?:(?:in|at|for|on) (?=wh))?(\w+)", text):
+        front, main = text[: comma.start()], text[comma.start() + 1 :].strip(" ?.")
+        if comma[1].lower() in openers | _COMMANDS and (is_fronted or " or " not in front):
+            return _joined(main, front) if is_fronted else _with_topic(main, front)
     return text
+
+
+def _joined(main: str, front: str) -> str:
+    choice = re.match(r"(?:out of|of|between) ", front, re.IGNORECASE)
+    if choice and not main.lower().startswith("how"):
+        if not re.search(r",| and | or ", front):  # "of my sports, which ..."
+            return re.sub(
+                r"^(which|what)( one)?\b", rf"\1 {front[choice.end() :].split()[-1]}", main
+            )
+        return f"{main}: {front[choice.end() :]}"
+    wait = re.fullmatch(r"(how (?:long|many \w+)).*? (?:until|till|before) (.+)", main, re.I)
+    if wait and front.lower().startswith("after "):
+        return f"{wait[1]} between {front[6:]} and {wait[2]}"
+    front = re.sub(r"^(?i:once)\b", "after", re.sub(r"^(?i:as)(?! of)\b", "when", front))
+    return f"{main} {front[0].lower()}{front[1:]}"
+
+
+def _with_topic(main: str, topic: str) -> str:
+    """ "The chess club, am I still a member?", "March 2021: where was I living then?"."""
+    if re.match(r"\w+ing\b|start to", topic, re.IGNORECASE) and not re.search(r"\d| and ", topic):
+        return main  # "adding them all up"
+    if re.fullmatch(r"[A-Z][a-z]+ \d{4}|\d{4}", topic):
+        return f"{main.removesuffix(' then')} in {topic}"
+    if " and " in topic or "," in topic:
+        return f"{main}: {topic}"
+    topic = re.sub(r"^(?:The|My|Our)\b", lambda word: word[0].lower(), topic)
+    topic = re.sub(r"^I (?:need|want) ", "", topic)
+    resumed, found = re.subn(r"\b(?:it|there|him|her)\b", topic.replace("\\", ""), main, count=1)
+    return resumed if found else f"{main} {topic}"
 
 
 @cache

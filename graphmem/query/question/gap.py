@@ -90,9 +90,10 @@ def _question_word(clause: Clause) -> int | None:
         return first
     if clause.word(0) in words("questions", "auxiliaries"):
         return None
-    in_place = (first >= len(clause) - 4 or clause.word(first) == "how") and clause.word(
-        first + 1
-    ) not in ("i", "we")
+    is_asking = clause.word(first + 1) not in ("i", "we", "my", "the", "she", "he", "they")
+    in_place = is_asking and (
+        first >= len(clause) - 4 or clause.word(first) in ("how", "which", "what", "where")
+    )
     return first if in_place or clause.word(first - 1) in (",", "me") else None
 
 
