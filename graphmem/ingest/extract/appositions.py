@@ -193,6 +193,7 @@ def _kinds(phrase: Phrase, ontology: Ontology) -> frozenset[str]:
 
 def restore_my(phrases: list[Phrase], ontology: Ontology) -> None:
     """ "Mum had a fall", "Home is Porto" and "Favorite color is green" leave out "my"."""
+    said = {phrase.head.lemma for phrase in phrases}  # "nurse was a mistake" quotes a word
     for before, phrase, following in zip(
         [None, *phrases], phrases, [*phrases[1:], *phrases[:1]], strict=False
     ):
@@ -216,6 +217,7 @@ def restore_my(phrases: list[Phrase], ontology: Ontology) -> None:
             )
             if is_personal or (
                 kinds & {"person", "pet", "phone", "car"}
+                and not (following.lower in ("was", "is") and "job" in kinds and "mistake" in said)
                 and phrase.head.lemma not in ("job", "woman", "man", "guy", "person")
             ):
                 phrase.determiner = "my"

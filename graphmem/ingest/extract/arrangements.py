@@ -6,7 +6,7 @@ from graphmem.ingest.extract.plans import plan
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.syntax import Clause
 from graphmem.ingest.extract.wording import HAPPENINGS, arguments_of, what_follows
-from graphmem.model.assertion import Argument, EventAssertion
+from graphmem.model.assertion import Argument, EventAssertion, Mention
 
 _MOVED = re.compile(
     r"\b(?:now|instead|resched\w+|rebooked|moved|pushed|changed|switched|shifted|bumped|swapped|"
@@ -24,6 +24,20 @@ _ERRAND = re.compile(
     r"lock|line|organi[sz]e|can(?:'t| we| you| they| it)|could|please|later|earlier|instead)\b",
     re.IGNORECASE,
 )
+
+
+_REFERENCE = re.compile(
+    r"\b((?:(?:booking|reservation|confirmation|order|tracking) )?(?:reference|number|code)|PNR)"
+    r"(?: is|:)? #?((?=[A-Z-]*\d)[A-Z\d][A-Z\d-]{4,})\b"
+)
+
+
+def reference(reading: Reading) -> None:
+    """ "..., booking reference LM-5831", wherever in the sentence it stands."""
+    for found in _REFERENCE.finditer(reading.message.content, *reading.span):
+        if all(fact.object is None or fact.object.name != found[2] for fact in reading.facts):
+            code = Mention(name=found[2], form="value", type="value")
+            reading.fact(reading.user, found[1].lower().replace(" ", "_"), code, attribute=True)
 
 
 def arrangement(reading: Reading, clauses: list[Clause]) -> None:

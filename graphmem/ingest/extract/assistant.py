@@ -13,6 +13,7 @@ _ASKS_FOR_ONE = re.compile(
     r"\b(?:recommend\w*|recs?|suggest\w*|ideas?|worth|"
     r"(?:a|any|some\w*) (?:good|decent|reliable|nice|solid)|"
     r"(?:where|what|which \w+) should (?:I|we) \w+|top (?:two|three|\d|pick)|"
+    r"what (?:else|next|do (?:I|we) \w+ (?:now|next))|which \w+ next|what would \w+|"
     r"(?:pick|name) (?:me )?(?:a|an|one|two)|best \w+ (?:for|in|to))\b",
     re.IGNORECASE,
 )
@@ -96,7 +97,7 @@ def _named(reading: Reading, phrases: list[Phrase]) -> list[Mention]:
     """The names that are advised, leaving out their authors and whereabouts."""
     found: list[Mention] = []
     link = ""
-    for phrase in phrases:
+    for phrase in _with_titles_whole(phrases):
         if phrase.kind == "preposition":
             link = phrase.lower
         elif phrase.kind in ("and", "comma"):
@@ -112,6 +113,20 @@ def _named(reading: Reading, phrases: list[Phrase]) -> list[Mention]:
                     mention if mention.noun else mention.model_copy(update={"type": "thing"})
                 )
     return found
+
+
+def _with_titles_whole(phrases: list[Phrase]) -> list[Phrase]:
+    """ "Ticket to Ride" and "Lord of the Flies" are one name each."""
+    joined: list[Phrase] = []
+    for phrase in phrases:
+        if phrase.is_name and len(joined) > 1 and joined[-1].lower in ("to", "of"):
+            opening, link = joined[-2:]
+            if opening.is_name:
+                words = [*opening.name, *link.words, *phrase.words]
+                joined[-2:] = [Phrase("noun", words, name=words)]
+                continue
+        joined.append(phrase)
+    return joined
 
 
 def _advice(clauses: list[Clause]) -> list[Mention]:

@@ -146,6 +146,7 @@ def _age(
         value.number is None
         or value.unit not in ("", "year")
         or value.number > 120
+        or clause.first("into")
         or not clause.first("object")
     ):
         return False

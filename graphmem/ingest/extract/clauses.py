@@ -324,6 +324,7 @@ def _continue(clause: Clause, other: Clause | None, *, is_spliced: bool = False)
         clause.lemma in listed("request_verbs")
         and clause.verb.lower == clause.lemma
         and not other.governor
+        and not (clause.verb.tag == other.verb.tag == "VBD" and not is_spliced)
     ):
         return
     subject = other.subjects[0] if other.subjects else None

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 from graphmem.dates import find_durations
 from graphmem.ingest.extract import corrections, replies
-from graphmem.ingest.extract.arrangements import arrangement
+from graphmem.ingest.extract.arrangements import arrangement, reference
 from graphmem.ingest.extract.assistant import recommendations, suggestions
 from graphmem.ingest.extract.births import read_births
 from graphmem.ingest.extract.clauses import clauses_of
 from graphmem.ingest.extract.contrast import has_cue, offers_in
+from graphmem.ingest.extract.deliveries import read_delivery
 from graphmem.ingest.extract.hints import read_hints
 from graphmem.ingest.extract.mentions import MOST_ANTECEDENTS, Referents
 from graphmem.ingest.extract.partings import read_partings
@@ -235,6 +236,9 @@ def _read_reply(reading: Reading, sentences: list[Sentence]) -> None:
             else:
                 read_clauses(reading, clauses)
             arrangement(reading, clauses)
+            reference(reading)
+    with _sparing(reading.message, (0, len(reading.message.content))):
+        read_delivery(reading, sentences)
 
 
 def _speaker(message: Message) -> Mention:

@@ -74,7 +74,7 @@ def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value:
             or slot.phrase.is_pronoun
         )
         is_food = value.noun in ("chicken", "fish", "duck") and slot.phrase.head.tag != "NNS"
-        return "pet" in kinds and bool(is_counted) and not is_food
+        return "pet" in kinds and bool(is_counted) and not is_food and clause.lemma != "find"
     if trigger.object in kinds:
         is_counted = (
             value.name.split()[0] in ("second", "third", "fourth", "fifth")

@@ -126,6 +126,7 @@ class Referents:
         if word in _GENDERS:
             unlike = listed("female" if _GENDERS[word] == "male" else "male")
             beings = [m for m in self.recent if m.noun not in unlike and self._may_be_alive(m)]
+            beings.sort(key=lambda m: m.form == "thing" and "job" in self.kinds(m))
             beings += [m for m in self.recent[:3] if m.form == "name" and not m.noun]
             if beings or self.is_note:
                 return beings[0] if beings else self.speaker

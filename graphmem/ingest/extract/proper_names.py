@@ -6,6 +6,8 @@ from graphmem.ingest.extract.lexicon import base_form, dictionary, is_english, l
 from graphmem.ingest.extract.syntax import Word
 from graphmem.model.ontology import Ontology
 
+_NAMED = frozenset(("service", "city", "country"))
+
 
 def mark_names(words: list[Word], ontology: Ontology) -> None:
     for n, word in enumerate(words):
@@ -52,6 +54,11 @@ def _opens_with_name(word: Word, following: Word | None, ontology: Ontology) -> 
     if is_doing and following and following.text.istitle() and word.entity != "GPE":
         word.tag, word.lemma = "VBG", base_form(f"{word.lower[:-3]}ed")  # "Missing Anton's party"
         return False
+    is_subject = following is not None and following.lower in ("is", "was", "has")
+    if is_subject and (_is_unheard_of(word, ontology) or ontology.kinds_of(word.lower) & _NAMED):
+        return word.tag.startswith(("NN", "VB", "RB", "JJ"))  # "Tampere is", "Spotify has"
+    if following and following.tag == "VBD" and word.tag in ("VB", "VBP"):
+        return True  # "Skip moved", "Mark left"
     if word.lower in ("imagine", "suppose", "pretend", "assume", "say") and following:
         word.tag, word.lemma = "VB", word.lower
         return False

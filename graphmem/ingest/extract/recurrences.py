@@ -58,7 +58,10 @@ def _days(reading: Reading, clauses: list[Clause]) -> Iterator[Period]:
 
 
 def _tell_again(reading: Reading, earlier: EventAssertion, days: list[Period]) -> None:
-    if not days:
+    told = [a for a in reading.assertions if isinstance(a, EventAssertion)]
+    if not days or (
+        len(days) == 1 and any((a.head, a.period) == (earlier.head, days[0]) for a in told)
+    ):
         return
     reading.assertions = [
         each

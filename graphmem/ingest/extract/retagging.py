@@ -15,7 +15,8 @@ def mend_clitics(words: list[Word]) -> None:
     for owner, word, following in zip(words, words[1:], words[2:], strict=False):
         if word.text == "'d" and (is_past_form(following.lower) or following.lower == "been"):
             word.text, word.tag, word.lemma = "had", "VBD", "have"
-            following.tag, following.lemma = "VBN", base_form(following.lower)
+            following.tag = "VBN"
+            following.lemma = "be" if following.lower == "been" else base_form(following.lower)
         is_verbal = following.tag in ("DT", "VBG", "IN", "PRP$") or following.lower in (
             "been",
             "got",
@@ -75,7 +76,7 @@ def mend_verbs(words: list[Word], ontology: Ontology) -> None:
             _make_verb(word)
         elif word.tag == "NNS" and before and before.is_name and _is_only_verb(word, words):
             _make_verb(word)  # "my husband Anselm snores"
-        elif word.lower in listed("noun_like_verbs") and link in _LINKS and _is_missed(word, words):
+        elif link in _LINKS and _may_be_verb(word, before) and _is_missed(word, words):
             _make_verb(word)  # "Luca from my choir works for the post office"
         elif word.lower == "knit" and word.tag == "VBD":
             word.tag = "VBP"
@@ -101,6 +102,12 @@ def mend_verbs(words: list[Word], ontology: Ontology) -> None:
                 _make_verb(word)
         if word.lower not in listed("adverbs") | {"no", "longer"}:
             before = word
+
+
+def _may_be_verb(word: Word, before: Word | None) -> bool:
+    follows_name = before is not None and before.is_name and not word.is_name
+    is_like_one = follows_name and word.tag == "NNS" and word.lemma in dictionary("verb")
+    return is_like_one or word.lower in listed("noun_like_verbs")
 
 
 def _is_missed(word: Word, words: list[Word]) -> bool:
@@ -157,6 +164,9 @@ def mend_unknown_words(words: list[Word], ontology: Ontology) -> None:
 
 
 def mend_nouns(words: list[Word], ontology: Ontology) -> None:
+    is_entry = len(words) > 1 and words[1].lower in ("again", "yesterday", "today")
+    if is_entry and words[0].is_verb and ontology.kinds_of(words[0].lower) & {"illness", "injury"}:
+        words[0].tag, words[0].lemma = "NN", words[0].lower  # "nosebleed again"
     for n, (before, word) in enumerate(pairwise(words), 1):
         following = words[n + 1] if n + 1 < len(words) else None
         after_article = before.tag == "PRP$" or before.lower in ("a", "an", "the")

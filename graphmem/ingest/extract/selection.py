@@ -65,7 +65,7 @@ _BRIEF_REPORT = re.compile(
     r"^[\w' -]{2,40} is (?:on |at )?\S*\d|^(?:How|What) about \W?[A-Z]"
 )
 _NAME_OR_DATE = re.compile(
-    r" (?!I\b)[A-Z]|\d|tomorrow|next week|day\b|^[A-Z]\w+(?:[,.]| is| has| and| by| would)"
+    r" (?!I\b)[A-Z]|\d|tomorrow|next week|days?\b|^[A-Z]\w+(?:[,.]| is| has| and| by| would)"
 )
 _START = r"(?:^|(?<=[.!] ))"
 _ADVICE = (

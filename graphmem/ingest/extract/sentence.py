@@ -3,12 +3,14 @@
 from graphmem.ingest.extract import attributes, copulas, events, fragments, states, successions
 from graphmem.ingest.extract.changes import change
 from graphmem.ingest.extract.dating import spread_dates
+from graphmem.ingest.extract.habits import habit
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood, mood_of
 from graphmem.ingest.extract.naming import named_afterwards, naming
 from graphmem.ingest.extract.nominals import fragment_event, nominal_events
 from graphmem.ingest.extract.plans import decided_against, mused_on, plan_changed
 from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.relations import having_someone, relations
 from graphmem.ingest.extract.syntax import Clause, spelled
 from graphmem.model.assertion import Mention
 
@@ -36,7 +38,7 @@ def read_clauses(reading: Reading, clauses: list[Clause]) -> None:
             for phrase in clause.lead + clause.tail:
                 if phrase.kind == "noun":
                     is_unreal = mood is not None and mood.modality != "asserted"
-                    copulas.relations(reading, phrase, named_only=clause.is_asked or is_unreal)
+                    relations(reading, phrase, named_only=clause.is_asked or is_unreal)
         if reading.message.role == "user" and (mood or clause.verb is None):
             fragments.possessed_states(reading, clause, mood)
         _notice(reading, clause, "tail")
@@ -77,7 +79,7 @@ def _read_clause(reading: Reading, clause: Clause, mood: Mood) -> bool:
         stated |= (
             states.triggered_facts(reading, clause, mood, each)
             | copulas.copula(reading, clause, mood, each)
-            | copulas.having_someone(reading, clause, mood, each)
+            | having_someone(reading, clause, mood, each)
         )
     if (
         reading.message.role == "assistant"
@@ -92,7 +94,7 @@ def _read_clause(reading: Reading, clause: Clause, mood: Mood) -> bool:
         else False
     )
     if not (stated or has_value) and reading.message.role == "user":
-        states.habit(reading, clause, mood, subject)
+        habit(reading, clause, mood, subject)
     if reading.message.role == "user":
         fragments.own_car_or_phone(reading, clause, mood)
     successions.note_changed_role(reading, clause, mood)

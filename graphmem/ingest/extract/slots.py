@@ -56,6 +56,7 @@ def fill_slots(clause: Clause) -> None:
     _skip_portion(clause)
     _read_they_as_passive(clause)
     _read_passive_as_active(clause)
+    _read_someone_as_passive(clause)
     if gap and clause.lemma == "call" and clause.slots:
         clause.slots[0].role = "extra"
     if gap and (role or not clause.first("object")):
@@ -136,8 +137,11 @@ def share_times(clause: Clause) -> None:
         return
     if clause.verb is None:
         main = before if before.verb else before.previous
-        if main and main.verb and clause.times and not clause.slots and not main.times:
+        is_date = all(slot.phrase.lower in ("both", "all") for slot in clause.slots)
+        if main and main.verb and clause.times and is_date and not main.times:
             main.shared_times = clause.times
+            if main.sibling and clause.slots:
+                main.sibling.shared_times = clause.times
         return
     if clause.marker == "participle" and before.verb and before.lemma in ("have", "get", "spend"):
         before.complement = clause
@@ -192,6 +196,20 @@ def _read_they_as_passive(clause: Clause) -> None:
         clause.tail.remove(me)
         clause.subjects = [me]
         clause.slots = [replace(s, role="object") if s.role == "extra" else s for s in clause.slots]
+        clause.auxiliaries = [Word("was", "be", "VBD", "auxpass", "", 0, 0)]
+
+
+def _read_someone_as_passive(clause: Clause) -> None:
+    """ "Somebody stole my bike" is "my bike was stolen"."""
+    is_nobody = [subject.lower for subject in clause.subjects] in (["someone"], ["somebody"])
+    slot = next(iter(clause.slots), None)
+    is_past = clause.verb is not None and clause.verb.tag in ("VBD", "VBN")
+    is_own = (
+        slot is not None and slot.phrase in clause.tail and slot.phrase.determiner in ("my", "our")
+    )
+    if is_nobody and is_past and slot and is_own and clause.lemma != "buy":
+        clause.tail = clause.tail[clause.tail.index(slot.phrase) + 1 :]
+        clause.subjects, clause.slots = [slot.phrase], clause.slots[1:]
         clause.auxiliaries = [Word("was", "be", "VBD", "auxpass", "", 0, 0)]
 
 

@@ -285,6 +285,14 @@ class Matcher:
             return self.asked.verb in stemmed("attending_verbs") and is_place
         return claim.record.predicate in ("lives_in", "based_in")
 
+    def _is_a_visit(self, part: Part, claim: Claim) -> bool:
+        """Whatever was done there, one went to it: "hiked Zion", "camped at Arches"."""
+        if self.asked.verb == "go" and part.role == "to":
+            return True
+        is_open = self.asked.verb in ("", "go", "be", "have", "do") and not self.asked.words
+        is_dated = isinstance(claim.record, Event) and claim.record.dated
+        return is_open and is_dated and not self.inquiry.is_long
+
     def _is_named(self, part: Part, claim: Claim) -> bool:
         """Whether the question already names an entity, which then cannot be its answer."""
         name = stems(part.entity.name)
@@ -303,7 +311,7 @@ class Matcher:
                 continue
             if not (anchored or wanted.noun or self._asks_whereabouts(part, claim, wanted)):
                 continue
-            is_visited = part.entity.named and part.role == "to" and self.asked.verb == "go"
+            is_visited = part.entity.named and self._is_a_visit(part, claim)
             fit = fit_value(wanted, part, claim, self.inquiry, guessing=anchored or is_visited)
             if anchored or is_visited or fit > GUESS:
                 fits.append((part, fit))

@@ -117,16 +117,15 @@ class DurationPlan(BasePlan):
         steps += self._release(steps, inquiry)
         if len(steps) < 2:
             return None
-        named = {m.record.id for m in near if not is_light(stem(self.about.verb))}
+        is_plain = is_light(stem(self.about.verb)) or self.about.verb in ("run", "stay")
+        named = {m.record.id for m in near if not is_plain and m.record != steps[0].record}
         ends = [m for m in steps[1:] if m.record.id in named] or [
             m for m in steps[1:] if m.claim.phase == "ends"
         ]
         end = (ends or steps)[-1]
         earlier = [match for match in steps if match.day < end.day]
         starts = [match for match in earlier if match.claim.phase == "begins"]
-        if not earlier or not (
-            starts or ends or (len(steps) == 2 and is_light(stem(self.about.verb)))
-        ):
+        if not earlier or not (starts or ends or (len(steps) == 2 and is_plain)):
             return None
         if not (starts and ends) and len(steps) > 2:
             inquiry.doubt(UNSURE)

@@ -91,7 +91,7 @@ def _asking_part_first(text: str) -> str:
     for comma in re.finditer(r"[,:]\s+(?:(?:in|at|for|on) (?=wh))?(\w+)", text):
         front, main = text[: comma.start()], text[comma.start() + 1 :].strip(" ?.")
         if comma[1].lower() in openers | _COMMANDS and (is_fronted or " or " not in front):
-            return _joined(main, front) if is_fronted else _with_topic(main, front)
+            return _joined(main, front) if is_fronted else _with_topic(main, front) or text
     return text
 
 
@@ -118,6 +118,8 @@ def _with_topic(main: str, topic: str) -> str:
         return f"{main.removesuffix(' then')} in {topic}"
     if " and " in topic or "," in topic:
         return f"{main}: {topic}"
+    if " " in topic and not re.match(r"(?:the|my|our|I need|I want) ", topic, re.IGNORECASE):
+        return ""
     topic = re.sub(r"^(?:The|My|Our)\b", lambda word: word[0].lower(), topic)
     topic = re.sub(r"^I (?:need|want) ", "", topic)
     resumed, found = re.subn(r"\b(?:it|there|him|her)\b", topic.replace("\\", ""), main, count=1)

@@ -95,9 +95,19 @@ def is_sound(candidate: Candidate, question: Question, scope: Scope) -> bool:
         return False  # one of several, as likely as not
     if _is_unreal(candidate, question) and not _is_taken_for_granted(candidate, question):
         return False
-    if _is_of_something_else(candidate, question, scope):
+    if _is_of_something_else(candidate, question, scope) or _is_no_phrase(candidate, question):
         return False
     return not (_is_quoted(candidate) or _is_taken_back(candidate, scope))
+
+
+def _is_no_phrase(candidate: Candidate, question: Question) -> bool:
+    """A whole sentence, a choice that was put up, or a span that runs on into the next clause."""
+    value, said = candidate.value, candidate.line.said
+    if candidate.period is not None or question.asked.lower().startswith(("why", "how")):
+        return False
+    is_whole = len(value.split()) > 5 and len(value) > 0.9 * len(said)
+    runs_on = not question.plural and f" and {question.owner}'s " in value
+    return is_whole or runs_on or (" or " in value and candidate.line.asks)
 
 
 def _is_taken_for_granted(candidate: Candidate, question: Question) -> bool:
