@@ -70,28 +70,8 @@ def _each_by_name(
 
 def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
     """Folds what follows into the phrase if it names the same thing. Gives how much it took."""
-    kinds = [p.kind for p in ahead]
-    if (
-        kinds == ["preposition", "noun", "comma", "noun", "comma"]
-        and ahead[3].is_name
-        and not ahead[1].name
-        and not phrase.name
-        and _is_being(phrase, ontology)
-    ):
-        phrase.name = ahead[3].name  # "my friend from college, David,"
-        return 5
-    if (
-        kinds[:1] == ["noun"]
-        and kinds[1:2] in (["verb"], ["auxiliary"])
-        and phrase.is_name
-        and not ahead[0].name
-        and _is_being(ahead[0], ontology)
-    ):
-        phrase.core, phrase.determiner = ahead[0].core, "my"  # "Dave the electrician"
-        return 1
-    if kinds[:2] == ["comma", "noun"] and _is_town_and_region(phrase, ahead[1:], ontology):
-        phrase.words = phrase.name = [*phrase.name, *ahead[0].words, *ahead[1].name]
-        return 2
+    if taken := _appose_by_pattern(phrase, ahead, ontology):
+        return taken
     lead = 1 if ahead and ahead[0].kind == "comma" else 0
     link = ahead[lead].lower if lead < len(ahead) else ""
     is_linked = link in ("called", "named", "nicknamed", "aka")
@@ -99,64 +79,74 @@ def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
     if not at or at >= len(ahead) or ahead[at].kind != "noun" or phrase.is_pronoun:
         return 0
     other, after = ahead[at], ahead[at + 1] if at + 1 < len(ahead) else None
-    closes = after is None or after.kind in ("comma", "stop")
     if other.name and other.core and other.core[0].lower == "aka" and phrase.name:
         phrase.alias = other.name
-    elif not phrase.name and (
-        phrase.head.tag == "NNS" or phrase.core[0].lower in ("two", "three", "four")
-    ):
+    elif not phrase.name and _is_several(phrase):
         return 0
     elif is_linked and other.is_name and (phrase.core or link != "called" or lead):
-        if phrase.name:
-            phrase.alias = other.name
-        else:
-            phrase.name = other.name
-    elif is_linked:
-        return 0
-    elif (
-        other.is_name
-        and not phrase.name
-        and (
-            _is_being(phrase, ontology)
-            or (
-                (phrase.determiner in ("my", "our") or phrase.possessor)
-                and closes
-                and after is not None
-                and (after.kind == "comma" or _is_role(phrase, ontology))
-            )
+        phrase.name, phrase.alias = (
+            (phrase.name, other.name) if phrase.name else (other.name, phrase.alias)
         )
-        and (closes or (after and after.kind in ("and", "time", "preposition")))
-    ):
-        phrase.name = other.name
-    elif (
-        phrase.determiner in ("my", "our")
-        and not phrase.name
-        and other.name
-        and other.determiner == "a"
-        and closes
-        and _is_being(other, ontology)
-    ):
-        phrase.core, phrase.name = other.core, other.name
-    elif (
-        phrase.is_name
-        and not other.name
-        and closes
-        and (_is_being(other, ontology) or other.determiner == "my")
-    ):
-        phrase.core, phrase.determiner, phrase.possessor = (
-            other.core,
-            "my"
-            if other.determiner == "the" and not _is_pet(other, ontology)
-            else other.determiner,
-            other.possessor,
-        )
-    else:
+    elif is_linked or not _merged(phrase, other, after, ontology):
         return 0
-    for taken in ahead[: at + 1]:
-        phrase.words = phrase.words + taken.words
+    phrase.words = phrase.words + [word for taken in ahead[: at + 1] for word in taken.words]
     resumes = lead and after is not None and after.kind == "comma"
     next_one = ahead[at + 2] if at + 2 < len(ahead) else None
     return at + 1 + bool(resumes and next_one and next_one.kind != "noun")
+
+
+def _appose_by_pattern(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
+    kinds = [p.kind for p in ahead]
+    is_placed = kinds == ["preposition", "noun", "comma", "noun", "comma"] and not ahead[1].name
+    if is_placed and ahead[3].is_name and not phrase.name and _is_being(phrase, ontology):
+        phrase.name = ahead[3].name  # "my friend from college, David,"
+        return 5
+    is_subject = kinds[:2] in (["noun", "verb"], ["noun", "auxiliary"]) and phrase.is_name
+    if is_subject and not ahead[0].name and _is_being(ahead[0], ontology):
+        phrase.core, phrase.determiner = ahead[0].core, "my"  # "Dave the electrician"
+        return 1
+    if kinds[:2] == ["comma", "noun"] and _is_town_and_region(phrase, ahead[1:], ontology):
+        phrase.words = phrase.name = [*phrase.name, *ahead[0].words, *ahead[1].name]
+        return 2
+    return 0
+
+
+def _merged(phrase: Phrase, other: Phrase, after: Phrase | None, ontology: Ontology) -> bool:
+    """Gives a role the name after its comma, or a name the role."""
+    closes = after is None or after.kind in ("comma", "stop")
+    is_mine = phrase.determiner in ("my", "our")
+    if other.is_name and not phrase.name and _takes_name(phrase, after, ontology):
+        phrase.name = other.name
+    elif not closes:
+        return False
+    elif is_mine and not phrase.name and other.name and other.determiner == "a":
+        if not _is_being(other, ontology):
+            return False
+        phrase.core, phrase.name = other.core, other.name  # "our third, a boy named Rafa"
+    elif (
+        phrase.is_name
+        and not other.name
+        and (_is_being(other, ontology) or other.determiner == "my")
+    ):
+        is_own = other.determiner == "the" and not _is_pet(other, ontology)  # "Pat, the foreman,"
+        phrase.core, phrase.possessor = other.core, other.possessor
+        phrase.determiner = "my" if is_own else other.determiner
+    else:
+        return False
+    return True
+
+
+def _takes_name(role: Phrase, after: Phrase | None, ontology: Ontology) -> bool:
+    follows = after.kind if after else "stop"
+    if _is_being(role, ontology):
+        return follows in ("comma", "stop", "and", "time", "preposition")
+    is_owned = role.determiner in ("my", "our") or role.possessor is not None
+    is_closed = follows == "comma" or (follows == "stop" and _is_role(role, ontology))
+    return is_owned and after is not None and is_closed
+
+
+def _is_several(phrase: Phrase) -> bool:
+    return phrase.head.tag == "NNS" or phrase.core[0].lower in ("two", "three", "four")
 
 
 def _is_being(phrase: Phrase, ontology: Ontology) -> bool:

@@ -77,59 +77,57 @@ def _stated(reading: Reading, clause: Clause, mood: Mood, subject: Mention | Non
     if value is None or phrase is None:
         return False
     told: dict[str, Any] = {"modality": mood.modality}
-    old = clause.first("from", "instead", "not")
-    if previous := _value(reading, old):
+    if previous := _value(reading, clause.first("from", "instead", "not")):
         told["previous"] = previous
-    if mood.phase == "held" or (
-        mood.tense == "past" and {"originally", "initially", "previously"} & set(clause.adverbs)
-    ):
+    is_former = not {"originally", "initially", "previously"}.isdisjoint(clause.adverbs)
+    if mood.phase == "held" or (mood.tense == "past" and is_former):
         told["phase"] = "held"
     elif phrase.kind != "time" and mood.tense == "past":
         told["period"] = reading.timing(clause, mood).period
-    is_being = subject and (
-        subject.form in ("speaker", "role") or subject.type in ("person", "animal")
-    )
-    if subject and is_being and subject.form != "thing":
-        if value.unit in listed("body_weights") and phrase.kind == "noun":  # "I'm down to 76 kg"
-            is_level = clause.first("quality") is None and (
-                not clause.particle or clause.first("to") is phrase
-            )
-            if is_level:
-                reading.fact(subject, "weight", value, attribute=True, **told)
-            return is_level
+    if subject and _is_someone(subject):
+        if value.unit in listed("body_weights") and phrase.kind == "noun":
+            return _weight(reading, subject, value, clause, told)
         return _age(reading, subject, value, clause, told)
     if named.is_pronoun:
         is_update = mood.tense == "present" and named.lower in ("it", "that")
         return value.form == "value" and is_update and _again(reading, value, told)
+    fits = _can_have(reading, clause, mood, value, is_object=phrase is clause.first("object"))
+    return fits and _record(reading, named, value, clause, **told)
+
+
+def _is_someone(subject: Mention) -> bool:
+    is_alive = subject.type in ("person", "animal") and subject.form != "thing"
+    return is_alive or subject.form in ("speaker", "role")
+
+
+def _can_have(
+    reading: Reading, clause: Clause, mood: Mood, value: Mention, *, is_object: bool
+) -> bool:
+    """Whether the subject is something that has such a value, and is worth following."""
+    named = clause.subjects[0]
     mention = reading.referents.of(named)
     is_measure = named.head.lemma in listed("measures")
-    is_favorite = any(word.lower in ("favorite", "preferred", "go-to") for word in named.words)
     is_owned = mention is not None and mention.owner is not None
+    is_users = named.determiner == "the" and reading.message.role == "user"
     if value.period:
-        fits = (
-            is_measure
-            or (
-                mood.tense != "past"
-                and clause.lemma != "book"
-                and (is_owned or (named.determiner == "the" and reading.message.role == "user"))
-            )
-            or named.head.lemma in ("birthday", "anniversary")
-        )
-    elif value.form == "value":
-        fits = (
-            is_measure
-            or is_owned
-            or (
-                named.determiner == "the"
-                and (reading.message.role == "user" or value.type == "value")
-            )
-        )
-    else:
-        is_owned = is_owned or any(p.determiner in ("my", "our") for p in clause.lead)
-        fits = is_owned and (
-            is_favorite or (value.form == "name" and phrase is clause.first("object"))
-        )
-    return fits and _record(reading, named, value, clause, **told)
+        is_set = mood.tense != "past" and clause.lemma != "book" and (is_owned or is_users)
+        return is_measure or is_set or named.head.lemma in ("birthday", "anniversary")
+    if value.form == "value":
+        is_code = named.determiner == "the" and value.type == "value"
+        return is_measure or is_owned or is_users or is_code
+    is_favorite = any(word.lower in ("favorite", "preferred", "go-to") for word in named.words)
+    is_owned = is_owned or any(phrase.determiner in ("my", "our") for phrase in clause.lead)
+    return is_owned and (is_favorite or (value.form == "name" and is_object))
+
+
+def _weight(
+    reading: Reading, subject: Mention, value: Mention, clause: Clause, told: dict[str, Any]
+) -> bool:
+    """ "I'm down to 76 kg", but not "I'm down 3 kg" or "3 kg lighter"."""
+    if clause.first("quality") or (clause.particle and not clause.first("to")):
+        return False
+    reading.fact(subject, "weight", value, attribute=True, **told)
+    return True
 
 
 def changed_setting(

@@ -1,6 +1,7 @@
 """Phrases grouped around their verbs: who did what, to what, and when."""
 
 import math
+from typing import Literal
 
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.segments import question_start, segments_of
@@ -83,88 +84,88 @@ def _read_lead(
     while start > floor and segment[start - 1].kind in _BEFORE_VERB:
         start -= 1
     clause.auxiliaries = [p.head for p in segment[start:at] if p.kind == "auxiliary"]
-    left = segment[start - 1] if start > floor else None
     last = earlier[-1] if earlier else None
-    is_bare = not clause.auxiliaries and clause.verb.tag == "VBG"
-    if left is None or left.kind != "noun":
-        while start < at and segment[start].kind == "time" and last:
+    if last and (start == floor or segment[start - 1].kind != "noun"):
+        while start < at and segment[start].kind == "time":
             start += 1  # it closes the clause before
-        if start > floor and left is not segment[start - 1]:
-            left = segment[start - 1]
+    left = segment[start - 1] if start > floor else None
     if subject := _distant_subject(clause.verb, segment[:floor], earlier):
         clause.subjects = [subject]
         return start
-    if (
-        left is None
-        and not last
-        and start < at - 1
-        and segment[start].kind == "time"
-        and segment[start].lower.startswith("the")
-    ):
+    is_date = segment[start].kind == "time" and segment[start].lower.startswith("the")
+    if left is None and not last and start < at - 1 and is_date:
         clause.marker = "unknown"  # "the 24th doesn't work"
         return start
+    if left is None or left.kind != "noun":
+        return start - _read_link(clause, segment[max(0, start - 3) : start], left, last, before)
+    if (taken := _read_bare_verb(clause, left, earlier)) is not None:
+        return {"none": at, "adverbs": start, "noun": start - 1}[taken]
+    return _read_subject(clause, segment, floor, start - 1, is_first=last is None)
+
+
+def _read_link(
+    clause: Clause,
+    behind: list[Phrase],
+    left: Phrase | None,
+    last: Clause | None,
+    before: Clause | None,
+) -> bool:
+    """Ties a verb with no noun before it to another clause. Gives whether `left` is its own."""
+    assert clause.verb is not None
+    is_gerund = not clause.auxiliaries and clause.verb.tag == "VBG"
     if left is None or left.kind == "time":
-        if (
-            last
-            and (is_bare or clause.verb.tag == "VB" or last.lemma == "help")
-            and not clause.auxiliaries
-        ):
+        is_bare = not clause.auxiliaries and clause.verb.tag in ("VBG", "VB")
+        if last and (is_bare or (last.lemma == "help" and not clause.auxiliaries)):
             _govern(last, clause, "")
         else:
             _continue(clause, last or before, is_spliced=True)
-        return start
-    if left.kind == "to" or (left.kind in ("preposition", "particle", "subordinator") and is_bare):
+        return False
+    if left.kind == "to" or (
+        left.kind in ("preposition", "particle", "subordinator") and is_gerund
+    ):
         if last and left.lower not in ("after", "since", "before", "while", "by", "when"):
             _govern(last, clause, left.lower)
         else:
             clause.marker, clause.subjects = left.lower, last.subjects if last else []
-        return start if left.kind == "particle" else start - 1
+        return left.kind != "particle"
     if left.kind in ("and", "comma"):
         _continue(clause, last or before)
-        return start - 1
-    if left.kind == "relative":
+    elif left.kind == "relative":
         clause.marker = left.lower
-        clause.subjects = [p for p in segment[max(0, start - 3) : start - 1] if p.kind == "noun"][
-            -1:
-        ] or [left]
-        return start - 1
-    is_gerund_subject = (
-        len(earlier) == 1
-        and last
-        and last.verb
-        and last.verb.tag == "VBG"
-        and not (last.subjects or last.auxiliaries)
-        and not left.is_pronoun
-    )
-    if left.kind != "noun" or is_gerund_subject:
+        clause.subjects = [phrase for phrase in behind if phrase.kind == "noun"][-1:] or [left]
+    else:
         clause.subjects, clause.marker = [left], "unknown"
-        return start
-    if is_bare and last and last.verb and last.lemma == "be" and left.determiner in ("a", "an"):
+        return False
+    return True
+
+
+def _read_bare_verb(
+    clause: Clause, left: Phrase, earlier: list[Clause]
+) -> Literal["none", "adverbs", "noun"] | None:
+    """Where the noun before a verb is no plain subject, how much of what precedes is its lead."""
+    assert clause.verb is not None
+    verb, last, is_bare = clause.verb, earlier[-1] if earlier else None, not clause.auxiliaries
+    if last is None:
+        is_entry = bool(left.core) and left.determiner in ("", "another") and not left.name
+        if is_bare and is_entry and verb.tag == "VBN" and verb.lower in listed("ticked_off"):
+            clause.slots.append(Slot("gap", left))
+            return "noun"  # "another marathon done"
+        return None
+    opens = len(earlier) == 1 and not (last.subjects or last.auxiliaries)
+    if opens and last.verb and last.verb.tag == "VBG" and not left.is_pronoun:
+        clause.subjects, clause.marker = [left], "unknown"
+        return "adverbs"  # "baking bread | is hard"
+    is_described = last.lemma == "be" and left.determiner in ("a", "an")
+    if is_bare and verb.tag == "VBG" and last.verb and is_described:
         clause.subjects, clause.auxiliaries = last.subjects, [last.verb]
-        return at  # "I'm a surveyor living in Perth"
-    if (
-        not clause.auxiliaries
-        and clause.verb.lower in listed("ticked_off")
-        and not last
-        and left.core
-        and left.determiner in ("", "another")
-        and not left.name
-        and clause.verb.tag == "VBN"
-    ):
-        clause.slots.append(Slot("gap", left))
-        return start - 1  # "another marathon done"
-    if (
-        last
-        and not clause.auxiliaries
-        and _is_participle(clause.verb, last)
-        and left.lower not in SUBJECT_PRONOUNS
-    ):
+        return "none"  # "I'm a surveyor living in Perth"
+    if is_bare and _is_participle(verb, last) and left.lower not in SUBJECT_PRONOUNS:
         clause.subjects, clause.marker = [left], "participle"
-        return at
-    if left.lower in ("me", "him", "us", "them") and last:
+        return "none"
+    if left.lower in ("me", "him", "us", "them"):
         clause.marker = "unknown"
-        return start
-    return _read_subject(clause, segment, floor, start - 1, is_first=last is None)
+        return "adverbs"
+    return None
 
 
 def _is_participle(verb: Word, before: Clause) -> bool:
@@ -274,70 +275,55 @@ def _govern(governor: Clause, clause: Clause, link: str) -> None:
 def _continue(clause: Clause, other: Clause | None, *, is_spliced: bool = False) -> None:
     """A verb with no subject shares that of the nearest clause of its own form."""
     assert clause.verb is not None
-    is_finite = clause.verb.tag in ("VBD", "VBZ", "VBP") or bool(clause.auxiliaries)
+    verb = clause.verb
+    is_finite = verb.tag in ("VBD", "VBZ", "VBP") or bool(clause.auxiliaries)
     if is_spliced and is_finite and (stranded := _stranded_subject(other)):
         clause.subjects = [stranded]
         return
-    is_passive = clause.verb.tag == "VBN" and not clause.auxiliaries and clause.lemma != "use"
-    if (
-        other
-        and other.verb
-        and other.lemma == "be"
-        and not clause.auxiliaries
-        and clause.verb.lower in ("based", "married", "employed", "located")
-    ):
-        clause.subjects, clause.auxiliaries = (
-            other.subjects,
-            [other.verb],
-        )  # "I'm a pilot, based in Doha"
-        return
-    if (
-        other
-        and is_passive
-        and (
-            other.marker == "participle" or other.lemma in ("be", "feel", "stay") or other.governor
-        )
-    ):
-        clause.marker = "unknown"  # "calm, happy and focused"
+    if other and not clause.auxiliaries and _describes(clause, other):
         return
     while other and (other.verb is None or other.marker == "participle"):
         other = other.previous
-    while (
-        other
-        and other.governor
-        and (is_finite or (other.verb and other.verb.tag != clause.verb.tag))
-    ):
+    while other and other.governor and (is_finite or (other.verb and other.verb.tag != verb.tag)):
         other = other.governor
     if other is None or other.verb is None:
         return
-    if (
-        other.marker in listed("relatives")
-        and other.previous
-        and other.previous.verb is None
-        and is_finite
-    ):
-        clause.subjects = [p for p in other.previous.tail if p.kind == "noun"][:1]
-        return
-    if clause.verb.tag == "VBZ" and other.subjects and other.subjects[0].lower in ("i", "we"):
-        return
-    if (
-        clause.lemma in listed("request_verbs")
-        and clause.verb.lower == clause.lemma
-        and not other.governor
-        and not (clause.verb.tag == other.verb.tag == "VBD" and not is_spliced)
-    ):
-        return
+    opening = other.previous if other.marker in listed("relatives") else None
+    if opening and opening.verb is None and is_finite:
+        clause.subjects = [phrase for phrase in opening.tail if phrase.kind == "noun"][:1]
+    elif _can_share_subject(verb, other, other.verb, is_spliced=is_spliced):
+        clause.sibling, clause.subjects, clause.governor = other, other.subjects, other.governor
+        clause.marker = (
+            other.marker if other.governor or other.marker in listed("supposing") else ""
+        )
+        if not clause.auxiliaries and verb.tag == other.verb.tag != "VBD":
+            clause.auxiliaries = other.auxiliaries
+
+
+def _describes(clause: Clause, other: Clause) -> bool:
+    """Reads a participle that only adds to a description, and gives whether it was one."""
+    assert clause.verb is not None
+    is_standing = clause.verb.lower in ("based", "married", "employed", "located")
+    if other.verb and other.lemma == "be" and is_standing:
+        clause.subjects, clause.auxiliaries = other.subjects, [other.verb]
+        return True  # "I'm a pilot, based in Doha"
+    is_listing = other.marker == "participle" or other.lemma in ("be", "feel", "stay")
+    if clause.verb.tag == "VBN" and clause.lemma != "use" and (is_listing or other.governor):
+        clause.marker = "unknown"
+        return True  # "calm, happy and focused"
+    return False
+
+
+def _can_share_subject(verb: Word, other: Clause, others: Word, *, is_spliced: bool) -> bool:
     subject = other.subjects[0] if other.subjects else None
+    if verb.tag == "VBZ" and subject and subject.lower in ("i", "we"):
+        return False
+    is_narrated = verb.tag == others.tag == "VBD" and not is_spliced
+    is_request = verb.lemma in listed("request_verbs") and verb.lower == verb.lemma
+    if is_request and not (other.governor or is_narrated):
+        return False
     is_impersonal = subject is not None and (
         subject.lower in ("it", "that", "there", "this") or subject.determiner == "the"
     )
-    if (
-        is_impersonal
-        and clause.verb.tag == "VBD"
-        and (other.verb.tag != "VBD" or (other.lemma == "be" and is_spliced))
-    ):
-        return
-    clause.sibling, clause.subjects, clause.governor = other, other.subjects, other.governor
-    clause.marker = other.marker if other.governor or other.marker in listed("supposing") else ""
-    if not clause.auxiliaries and clause.verb.tag == other.verb.tag and clause.verb.tag != "VBD":
-        clause.auxiliaries = other.auxiliaries
+    is_unlike = others.tag != "VBD" or (other.lemma == "be" and is_spliced)
+    return not (is_impersonal and verb.tag == "VBD" and is_unlike)

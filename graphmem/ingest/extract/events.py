@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.plans import booking, called_off, plan, plan_changed
 from graphmem.ingest.extract.reading import Reading, Timing
-from graphmem.ingest.extract.syntax import Clause
+from graphmem.ingest.extract.syntax import Clause, Phrase
 from graphmem.ingest.extract.wording import (
     HAPPENINGS,
     arguments_of,
@@ -19,6 +20,17 @@ from graphmem.ingest.extract.wording import (
 )
 from graphmem.model.assertion import Argument, Mention
 from graphmem.model.time import Period
+
+
+class _Deed(NamedTuple):
+    subject: Mention
+    arguments: list[Argument]
+    modality: str
+    period: Period | None
+
+    @property
+    def is_personal(self) -> bool:
+        return self.subject.form != "thing" or self.subject.owner is not None
 
 
 def verbal_event(
@@ -117,92 +129,33 @@ def _gapped(clause: Clause) -> Iterator[Clause]:
 def _tell(
     reading: Reading, clause: Clause, mood: Mood, subjects: list[Mention], *, changes_state: bool
 ) -> bool:
-    booked_for = (
-        [
-            t
-            for t in clause.times
-            if t.determiner == "for" or (clause.lemma == "invite" and t.determiner in ("in", "on"))
-        ]
-        if mood.tense == "past" or mood.perfect
-        else []
-    )
-    if subjects[0].type == "assistant" and not booked_for and mood.modality == "asserted":
-        # It reports what it has just done, so a date ahead is that of what it arranged.
-        ahead = (t for t in clause.times or clause.shared_times if t.determiner != "from")
-        booked_for = [t for t in ahead if reading.is_future(reading.period_of(t, "future"))]
+    subject, booked_for = subjects[0], _dates_booked(reading, clause, mood, subjects[0])
     own_times = [time for time in clause.times if time not in booked_for]
     timing = reading.timing(clause, mood, own_times if booked_for else None)
     modality = _modality(reading, clause, mood, timing)
-    if (
-        modality == "negated"
-        and mood.perfect
-        and timing.is_start
-        and clause.lemma != "be"
-        and not mood.never
-    ):
-        is_own_date = (
-            any(time.determiner == "since" for time in clause.times) and not clause.sibling
-        )
-        modality = "asserted" if is_own_date else modality  # "I haven't run since May" dates a run
     if modality is None:
         return False
     if modality == "planned" and mood.tense == "present":
         timing = reading.timing(clause, replace(mood, tense="future"))
-    if subjects[0].type == "assistant" and modality == "asserted" and not timing.period:
+    if subject.type == "assistant" and modality == "asserted" and not timing.period:
         timing = Timing(Period.day_of(reading.message.said_at))  # it reports what it has just done
-    arguments = arguments_of(reading, clause) + [
-        Argument(role="with", mention=m) for m in subjects[1:]
-    ]
-    is_specific = (
-        timing.period
-        or changes_state
-        or any(
-            a.mention.form == "name" or reading.referents.kinds(a.mention) & HAPPENINGS
-            for a in arguments
-        )
-    )
-    is_personal = subjects[0].form != "thing" or subjects[0].owner is not None
-    if not is_specific and (
-        modality in ("wished", "hypothetical") or not (arguments or is_personal)
+    arguments = arguments_of(reading, clause)
+    arguments += [Argument(role="with", mention=other) for other in subjects[1:]]
+    deed = _Deed(subject, arguments, modality, timing.period)
+    if not (
+        _is_of_interest(reading, clause, deed)
+        and _says_enough(reading, clause, mood, deed, changes_state)
     ):
         return False
-    if modality == "planned" and not (
-        is_specific or (arguments and (clause.governor or mood.progressive))
-    ):
-        return False
-    if (
-        reading.message.role == "assistant"
-        and not is_personal
-        and not reading.is_future(timing.period)
-    ):
-        return False  # general knowledge
-    is_dummy = bool(clause.subjects) and clause.subjects[0].lower in ("it", "that", "this")
-    is_definite = (
-        bool(clause.subjects) and clause.subjects[0].determiner == "the" and modality == "asserted"
-    )
-    if not timing.period and (is_dummy or not (is_personal or is_definite)):
-        return False
-    is_slight = not any(
-        a.mention.form != "speaker" for a in arguments
-    ) and clause.lemma not in listed("milestones")
-    if is_slight and not (is_specific or clause.particle or mood.phase or modality == "negated"):
-        return False
-    if not (clause.tail or clause.subjects or clause.slots or clause.governor or clause.lead):
-        return False  # "knackered"
-    verb = (
-        clause.governor.lemma if is_phase_of(clause, mood) and clause.governor else clause.phrasal
-    )
-    if (
-        modality == "negated"
-        and not arguments
-        and clause.lemma in listed("light_verbs") | {"sign", "enter", "show", "turn"}
-    ):
+    is_absence = clause.lemma in listed("light_verbs") | {"sign", "enter", "show", "turn"}
+    if modality == "negated" and is_absence and not arguments:
         return called_off(reading, reading.referents.recent, timing.period or reading.last_period)
+    governor = clause.governor if is_phase_of(clause, mood) else None
     reading.event(
-        subjects[0],
+        subject,
         text=text_of(reading, clause, mood),
-        verb=verb,
-        head=head_of(reading, clause, arguments, subjects[0]),
+        verb=governor.lemma if governor else clause.phrasal,
+        head=head_of(reading, clause, arguments, subject),
         arguments=tuple(arguments),
         modality=modality,
         period=timing.period,
@@ -213,22 +166,62 @@ def _tell(
     reading.last_period = timing.period or reading.last_period
     for argument in reversed(arguments):
         reading.referents.notice(argument.mention)
-    if (
-        arguments
-        and arguments[0].mention.noun == "ticket"
-        and len(arguments) > 1
-        and timing.period
-        and (clause.lemma == "have" or reading.is_future(timing.period))
-    ):
+    is_ticket = len(arguments) > 1 and arguments[0].mention.noun == "ticket"
+    if is_ticket and timing.period and (clause.lemma == "have" or reading.is_future(timing.period)):
         plan(reading, arguments[1].mention, period=timing.period)
     if booked_for and modality == "asserted":
         booking(reading, clause, arguments, reading.period_of(booked_for[0], "future"))
     return True
 
 
+def _dates_booked(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> list[Phrase]:
+    """In "booked it yesterday for Friday", Friday is not the date of the deed."""
+    links = ("for", "in", "on") if clause.lemma == "invite" else ("for",)
+    is_over = mood.tense == "past" or mood.perfect
+    if is_over and (booked := [time for time in clause.times if time.determiner in links]):
+        return booked
+    if subject.type != "assistant" or mood.modality != "asserted":
+        return []
+    # It reports what it has just done, so a date ahead is that of what it arranged.
+    times = (time for time in clause.times or clause.shared_times if time.determiner != "from")
+    return [time for time in times if reading.is_future(reading.period_of(time, "future"))]
+
+
+def _is_of_interest(reading: Reading, clause: Clause, deed: _Deed) -> bool:
+    """General knowledge and "it happened" are nobody's events."""
+    if reading.message.role == "assistant" and not deed.is_personal:
+        return reading.is_future(deed.period)
+    said = clause.subjects[0] if clause.subjects else None
+    if deed.period or said is None:
+        return bool(deed.period or deed.is_personal)
+    is_definite = said.determiner == "the" and deed.modality == "asserted"
+    return said.lower not in ("it", "that", "this") and (deed.is_personal or is_definite)
+
+
+def _says_enough(
+    reading: Reading, clause: Clause, mood: Mood, deed: _Deed, changes_state: bool
+) -> bool:
+    if not (clause.tail or clause.subjects or clause.slots or clause.governor or clause.lead):
+        return False  # "knackered"
+    things = [argument.mention for argument in deed.arguments]
+    is_notable = any(m.form == "name" or reading.referents.kinds(m) & HAPPENINGS for m in things)
+    if deed.period or changes_state or is_notable:
+        return True
+    if deed.modality in ("wished", "hypothetical") or not (things or deed.is_personal):
+        return False
+    if deed.modality == "planned" and not (things and (clause.governor or mood.progressive)):
+        return False
+    is_slight = all(m.form == "speaker" for m in things) and clause.lemma not in listed(
+        "milestones"
+    )
+    return not is_slight or bool(clause.particle or mood.phase or deed.modality == "negated")
+
+
 def _modality(reading: Reading, clause: Clause, mood: Mood, timing: Timing) -> str | None:
     is_over = mood.tense == "past" or mood.perfect
     if mood.modality == "negated":
+        if _dates_the_last_time(clause, mood, timing):
+            return "asserted"
         return (
             "negated"
             if is_over or mood.tense == "future" or mood.progressive or timing.period
@@ -264,6 +257,13 @@ def _modality(reading: Reading, clause: Clause, mood: Mood, timing: Timing) -> s
     ):
         return None
     return "asserted" if mood.progressive or clause.lemma in ("be", "have") else "planned"
+
+
+def _dates_the_last_time(clause: Clause, mood: Mood, timing: Timing) -> bool:
+    """ "I haven't run since May" dates a run."""
+    is_own_date = any(time.determiner == "since" for time in clause.times) and not clause.sibling
+    is_lapse = mood.perfect and not mood.never and clause.lemma != "be"
+    return is_own_date and is_lapse and timing.is_start
 
 
 def _dates_a_noun(reading: Reading, clause: Clause) -> bool:

@@ -36,84 +36,77 @@ def fitting(reading: Reading, clause: Clause, slot: Slot, value: Mention) -> lis
 
 def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value: Mention) -> bool:
     kinds = reading.referents.kinds(value)
-    if (
-        value.form == "value"
-        or (value.form == "thing" and value.noun in listed("times_of_day"))
-        or (value.noun in listed("vague_nouns") and value.form != "name")
-    ):
+    is_time = value.form == "thing" and value.noun in listed("times_of_day")
+    is_vague = value.form != "name" and value.noun in listed("vague_nouns")
+    if value.form == "value" or is_time or is_vague:
         return False
     if trigger.object == "place":
         return _is_place(trigger, clause, slot, value, kinds)
     if trigger.object == "organization":
         return _is_organization(trigger, clause, slot, value, kinds)
     if trigger.object == "person":
-        if trigger.text in listed("lasting_triggers"):
-            is_person = value.type == "person" or (
-                trigger.text == "see" and value.type != "place" and " " not in value.name
-            )
-            return value.form == "name" and is_person and not value.name.startswith("Dr")
-        return value.type == "person" or value.form in ("speaker", "name")
+        return _is_person(trigger, value)
     if trigger.object == "job" and value.form != "thing" and value.owner:
         return False  # "became my manager" is a role, and no trade
     if trigger.predicate == "owns":
-        is_brand = (
-            value.form == "name"
-            and slot.phrase.determiner in ("a", "an")
-            and not value.name.isupper()
-        )
-        return _is_possession(
-            trigger, value, kinds | {"device"} if is_brand and not value.noun else kinds
-        )
+        return _is_possession(trigger, slot, value, kinds)
     if trigger.object in ("thing", "") or trigger.object not in reading.triggers.ontology.kinds:
         return value.form != "speaker" and slot.role != "quality"
     if trigger.object == "pet" and value.form != "name" and not value.owner:
-        is_counted = (
-            slot.phrase.determiner
-            or value.number
-            or slot.phrase.head.tag == "NNS"
-            or slot.phrase.is_pronoun
-        )
-        is_food = value.noun in ("chicken", "fish", "duck") and slot.phrase.head.tag != "NNS"
-        return "pet" in kinds and bool(is_counted) and not is_food and clause.lemma != "find"
+        return "pet" in kinds and clause.lemma != "find" and _is_kept(slot.phrase, value)
     if trigger.object in kinds:
-        is_counted = (
-            value.name.split()[0] in ("second", "third", "fourth", "fifth")
-            and value.noun in reading.triggers.ontology.kinds
-        )
-        is_generic = (
-            is_counted or value.name.lower() == trigger.object
-        ) and trigger.phase != "ends"
-        return not (
-            is_generic and trigger.object in ("hobby", "language", "job", "diet", "service")
-        )
+        return not _is_only_its_kind(reading, trigger, value)
     if trigger.object == "medication" and _is_drug(reading, trigger, slot.phrase):
         return True
+    return _is_shown_by_verb(reading, trigger, clause, slot, value)
+
+
+def _is_person(trigger: Trigger, value: Mention) -> bool:
+    if trigger.text not in listed("lasting_triggers"):
+        return value.type == "person" or value.form in ("speaker", "name")
+    is_seen = trigger.text == "see" and value.type != "place" and " " not in value.name
+    is_someone = value.form == "name" and (value.type == "person" or is_seen)
+    return is_someone and not value.name.startswith("Dr")
+
+
+def _is_kept(phrase: Phrase, animal: Mention) -> bool:
+    """ "A duck" and "ducks" are kept, and "duck" is eaten."""
+    if phrase.head.tag == "NNS":
+        return True
+    is_counted = bool(phrase.determiner or animal.number or phrase.is_pronoun)
+    return is_counted and animal.noun not in ("chicken", "fish", "duck")
+
+
+def _is_only_its_kind(reading: Reading, trigger: Trigger, value: Mention) -> bool:
+    """ "Started a second hobby" does not say which."""
+    is_nth = value.name.split()[0] in ("second", "third", "fourth", "fifth")
+    is_generic = value.name.lower() == trigger.object or (
+        is_nth and value.noun in reading.triggers.ontology.kinds
+    )
+    is_abstract = trigger.object in ("hobby", "language", "job", "diet", "service")
+    return is_generic and is_abstract and trigger.phase != "ends"
+
+
+def _is_shown_by_verb(
+    reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value: Mention
+) -> bool:
+    """Whether a thing of no known kind must be of the trigger's: what is driven is a car."""
+    kinds, determiner = reading.referents.kinds(value), slot.phrase.determiner
     if trigger.text in ("drive", "speak"):
-        return value.form == "name" and (bool(slot.phrase.determiner) or trigger.text == "speak")
+        return value.form == "name" and (bool(determiner) or trigger.text == "speak")
     if trigger.text in ("get into", "be into", "get back into"):
-        return not slot.phrase.determiner and value.form == "thing"
+        return not determiner and value.form == "thing"
     if trigger.text in ("cancel", "pay for") and trigger.object == "service":
-        return value.form == "name" and not slot.phrase.determiner and not kinds & {"group"}
-    if (
-        trigger.object == "school"
-        and trigger.phase == "holds"
-        and trigger.text in ("go to", "attend")
-    ):
+        return value.form == "name" and not determiner and "group" not in kinds
+    if trigger.object == "school" and trigger.text in ("go to", "attend"):
         subjects = (reading.referents.kinds(subject) for subject in reading.subjects(clause))
         is_young = any(each & {"child", "grandchild", "niece", "nephew"} for each in subjects)
-        return (
-            is_young
-            and value.form == "name"
-            and not kinds & {"group", "venue", "event"}
-            and not clause.times
-        )
-    if trigger.object == "school" and slot.phrase.determiner in ("my", "a", "an"):
+        is_outing = bool(clause.times or kinds & {"group", "venue", "event"})
+        return is_young and value.form == "name" and not is_outing
+    if trigger.object == "school" and determiner in ("my", "a", "an"):
         return False
-    is_abstract = trigger.text == "take up" and value.noun in listed("job_nouns") | {
-        "residence",
-        "space",
-        "offer",
-    }
+    abstractions = listed("job_nouns") | {"residence", "space", "offer"}
+    is_abstract = trigger.text == "take up" and value.noun in abstractions
     return trigger.text in listed("telling_triggers") and slot.role != "quality" and not is_abstract
 
 
@@ -209,12 +202,14 @@ def _is_organization(
     )
 
 
-def _is_possession(trigger: Trigger, value: Mention, kinds: frozenset[str]) -> bool:
+def _is_possession(trigger: Trigger, slot: Slot, value: Mention, kinds: frozenset[str]) -> bool:
     if value.type in ("person", "animal") or kinds & {"event", "illness", "service"}:
         return False
     if trigger.text in ("own", "buy", "purchase", "sell", "inherit", "give away", "trade in"):
         return not kinds & {"food", "drink"}
-    return bool(kinds & _OWNABLE)
+    is_named = value.form == "name" and not value.noun and not value.name.isupper()
+    is_brand = is_named and slot.phrase.determiner in ("a", "an")
+    return is_brand or bool(kinds & _OWNABLE)
 
 
 def as_object(reading: Reading, predicate: str, subject: Mention, value: Mention) -> Mention:

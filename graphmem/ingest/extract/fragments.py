@@ -12,6 +12,8 @@ from graphmem.ingest.extract.syntax import Clause, Phrase, Word
 from graphmem.model.assertion import FactAssertion, Mention, Phase
 from graphmem.model.time import Period
 
+_HELD_BY = {"membership": "member_of", "subscription": "subscribes_to"}
+
 
 def first_or_last_day(reading: Reading, clause: Clause, mood: Mood) -> bool:
     """ "First day at Kestrel today", "Friday was my last day at Acme", "new job at Cobalt"."""
@@ -166,73 +168,61 @@ def added_to_list(reading: Reading, clause: Clause, mood: Mood | None) -> None:
 
 
 def possessed_states(reading: Reading, clause: Clause, mood: Mood | None) -> None:
-    """States inside a noun phrase: "my flat in Ghent", "a latex allergy", "my Subaru"."""
+    """States inside a noun phrase: "my flat in Ghent", "a latex allergy", "my gym membership"."""
+    if mood and mood.modality != "asserted":
+        return
     phrases = clause.lead + clause.tail
-    subject = next(iter(reading.subjects(clause)), None)
-    is_had = (
-        mood is not None
-        and mood.modality == "asserted"
-        and clause.lemma in ("have", "develop", "diagnose", "get")
-    )
+    is_had = mood is not None and clause.lemma in ("have", "develop", "diagnose", "get")
+    haver = next(iter(reading.subjects(clause)), None) if is_had else None
     for at, phrase in enumerate(phrases):
-        mention = (
-            reading.referents.of(phrase)
-            if phrase.kind == "noun" and not phrase.is_pronoun
-            else None
-        )
-        holder = mention and (
-            mention.owner or (subject if is_had and phrase in clause.tail else None)
-        )
-        if (
-            mention is None
-            or holder is None
-            or not phrase.core
-            or (mood and mood.modality != "asserted")
-        ):
+        mention = reading.referents.of(phrase) if phrase.kind == "noun" and phrase.core else None
+        holder = mention and (mention.owner or (haver if phrase in clause.tail else None))
+        if mention is None or holder is None:
             continue
         link = phrases[at + 1].lower if at + 2 < len(phrases) else ""
         other = reading.referents.of(phrases[at + 2]) if link else None
-        kind, modifiers = phrase.head.lemma, {word.lower for word in phrase.core[:-1]}
-        described = [w for w in phrase.core[:-1] if w.is_noun or w.lower not in listed("degrees")]
-        about = (
-            Mention(
-                name=" ".join(w.text for w in described),
-                form="name" if described[0].is_name else "thing",
-                noun="" if described[0].is_name else described[-1].lemma,
-            )
-            if described
-            else None
-        )
+        kind, about = phrase.head.lemma, _modifier(phrase)
         if kind in ("allergy", "intolerance") and about and about.name not in ("food", "seasonal"):
             state(reading, holder, "allergic_to", about)
-        elif kind in ("membership", "subscription") and not _has_ended(reading):
+        elif kind in _HELD_BY and not _has_ended(reading):
             value = other if link in ("at", "with", "to") else about
-            if (
-                value
-                and (value.form == "name" or is_had)
-                and (is_had or (mood and mood.tense == "present"))
-            ):
-                state(
-                    reading, holder, "member_of" if kind == "membership" else "subscribes_to", value
-                )
+            if value and (is_had or (value.form == "name" and mood and mood.tense == "present")):
+                state(reading, holder, _HELD_BY[kind], value)
         elif (
-            kind in ("flat", "apartment", "house", "home", "place", "condo")
-            and link == "in"
+            link == "in"
             and other
             and other.form == "name"
-        ) and (
-            mention.owner == reading.speaker
-            and modifiers <= {"new", "little", "small", "tiny"}
+            and mention.owner == reading.speaker
+            and _is_own_home(phrase)
             and mood_is_present(mood)
             and not clause.is_asked
         ):
-            state(
-                reading,
-                holder,
-                "lives_in",
-                other,
-                phase="begins" if "new" in modifiers else "holds",
-            )
+            is_new = any(word.lower == "new" for word in phrase.core)
+            state(reading, holder, "lives_in", other, phase="begins" if is_new else "holds")
+
+
+def _modifier(phrase: Phrase) -> Mention | None:
+    """The latex of "a severe latex allergy"."""
+    words = [w for w in phrase.core[:-1] if w.is_noun or w.lower not in listed("degrees")]
+    if not words:
+        return None
+    name = " ".join(word.text for word in words)
+    if words[0].is_name:
+        return Mention(name=name, form="name")
+    return Mention(name=name, form="thing", noun=words[-1].lemma)
+
+
+def _is_own_home(phrase: Phrase) -> bool:
+    """ "My little flat", but not "my holiday flat"."""
+    is_plain = {word.lower for word in phrase.core[:-1]} <= {"new", "little", "small", "tiny"}
+    return is_plain and phrase.head.lemma in (
+        "flat",
+        "apartment",
+        "house",
+        "home",
+        "place",
+        "condo",
+    )
 
 
 def own_car_or_phone(reading: Reading, clause: Clause, mood: Mood) -> None:

@@ -1,12 +1,13 @@
 """Happenings that a noun and a date tell of, with no verb of their own."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.plans import plan
 from graphmem.ingest.extract.reading import Reading
-from graphmem.ingest.extract.syntax import Clause, Slot
+from graphmem.ingest.extract.syntax import Clause, Phrase, Slot
 from graphmem.ingest.extract.wording import (
     arguments_of,
     is_happening,
@@ -21,76 +22,64 @@ def nominal_events(reading: Reading, clause: Clause, mood: Mood | None, *, is_to
     """Happenings named by a noun and a date: "my trip in April", "the exam is on Friday"."""
     phrases = clause.lead + clause.tail
     for at, phrase in enumerate(phrases):
+        is_recalled = at > 0 and phrases[at - 1].lower in ("since", "after", "from")
+        is_apart = (
+            _is_fronted(phrase, clause) or phrase.when or (is_recalled and _is_definite(phrase))
+        )
+        if not _names_happening(reading, clause, mood, phrase) or (is_told and not is_apart):
+            continue
         is_subject = phrase in clause.subjects and clause.lemma == "be"
-        is_fronted = phrase in clause.lead and phrase not in clause.subjects
-        is_recalled = (
-            is_subject
-            and bool(phrase.core)
-            and mood is not None
-            and mood.tense == "past"
-            and any(p.kind == "time" for p in clause.lead[at + 1 : at + 2])
-        )
-        is_fixed = (
-            is_subject
-            and bool(phrase.core)
-            and mood == Mood()
-            and any(t.determiner == "on" for t in clause.times)
-            and phrase.head.lemma not in listed("measures") | {"birthday", "anniversary"}
-        )
-        is_recalled = is_recalled or is_fixed
-        if (
-            phrase.kind != "noun"
-            or phrase.is_pronoun
-            or not (
-                is_happening(reading, phrase)
-                or (is_fronted and phrase.determiner == "the")
-                or is_recalled
-            )
-        ):
-            continue
-        is_past_one = (
-            phrase.determiner in ("my", "our", "the", "that")
-            and at > 0
-            and phrases[at - 1].lower in ("since", "after", "from")
-        )
-        if is_told and not (is_fronted or phrase.when or is_past_one):
-            continue
         arguments, time = what_follows(reading, phrases[at + 1 :])
         time = phrase if phrase.when else time
-        if (
-            time is None
-            and is_subject
-            and all(slot.role in ("quality", "at", "in") for slot in clause.slots)
-        ):
-            time = next(iter(clause.times), None)
-        tense = (
-            None if mood is None or not is_subject else "past" if mood.tense == "past" else "future"
-        )
+        if is_subject and all(slot.role in ("quality", "at", "in") for slot in clause.slots):
+            time = time or next(iter(clause.times), None)
+        tense = ("past" if mood.tense == "past" else "future") if mood and is_subject else None
         period = reading.period_of(time, tense) if time else None
         what = reading.referents.of(phrase)
-        if (
-            what
-            and period
-            and phrase.determiner != "no"
-            and (
-                clause.verb is None
-                or (mood and mood.modality in ("asserted", "planned"))
-                or phrase.possessor
-                or phrase.determiner in ("that", "this")
-                or phrase.determiner in ("my", "our", "the")
-            )
-        ):
-            is_ahead = reading.is_future(period) or (is_subject and tense == "future")
-            is_moved = is_subject and bool({"now", "instead"} & {p.lower for p in phrases})
+        if what and period and _is_vouched_for(phrase, clause, mood):
+            is_ahead = reading.is_future(period) or tense == "future"
             plan(
                 reading,
                 what,
                 modality="planned" if is_ahead else "asserted",
                 period=period,
                 arguments=tuple(arguments),
-                reschedules=is_moved,
+                reschedules=is_subject and any(p.lower in ("now", "instead") for p in phrases),
             )
             reading.last_period = period
+
+
+def _names_happening(reading: Reading, clause: Clause, mood: Mood | None, phrase: Phrase) -> bool:
+    """By its kind, or by standing where only a happening can: "the tiling is on Friday"."""
+    if phrase.kind != "noun" or phrase.is_pronoun:
+        return False
+    if is_happening(reading, phrase) or (
+        _is_fronted(phrase, clause) and phrase.determiner == "the"
+    ):
+        return True
+    if mood is None or not (phrase.core and phrase in clause.subjects and clause.lemma == "be"):
+        return False
+    if mood.tense == "past":
+        return any(a is phrase and b.kind == "time" for a, b in pairwise(clause.lead))
+    is_value = phrase.head.lemma in listed("measures") | {"birthday", "anniversary"}
+    return mood == Mood() and not is_value and any(t.determiner == "on" for t in clause.times)
+
+
+def _is_vouched_for(phrase: Phrase, clause: Clause, mood: Mood | None) -> bool:
+    """Whether the clause states it, or the phrase takes it for granted."""
+    is_stated = clause.verb is None or (
+        mood is not None and mood.modality in ("asserted", "planned")
+    )
+    is_granted = _is_definite(phrase) or phrase.determiner == "this" or bool(phrase.possessor)
+    return phrase.determiner != "no" and (is_stated or is_granted)
+
+
+def _is_fronted(phrase: Phrase, clause: Clause) -> bool:
+    return phrase in clause.lead and phrase not in clause.subjects
+
+
+def _is_definite(phrase: Phrase) -> bool:
+    return phrase.determiner in ("my", "our", "the", "that")
 
 
 def fragment_event(reading: Reading, clause: Clause) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.reading import Reading
-from graphmem.ingest.extract.syntax import Clause
+from graphmem.ingest.extract.syntax import Clause, Phrase
 from graphmem.ingest.extract.wording import HAPPENINGS, arguments_of, is_happening, what_follows
 from graphmem.language.terms import terms
 from graphmem.model.assertion import Argument, EventAssertion, Mention
@@ -78,78 +78,52 @@ def booking(
 
 def plan_changed(reading: Reading, clause: Clause, mood: Mood) -> bool:
     """Rescheduling and cancelling. Gives whether that was all that the clause had to tell."""
-    if mood.modality != "asserted" and not (
-        mood.modality == "planned" and clause.lemma in ("skip", "cancel")
-    ):
+    is_decided = mood.modality == "planned" and clause.lemma in ("skip", "cancel")
+    target = _target(clause) if mood.modality == "asserted" or is_decided else None
+    if target is None:
         return False
-    target = clause.first(
-        "object",
-        "of",
-        "from",
-        "on",
-        *(
-            ["into", "at"]
-            if clause.subjects and clause.subjects[0].is_pronoun and clause.lemma == "book"
-            else []
-        ),
-    ) or (clause.subjects[0] if clause.subjects else None)
-    what = reading.referents.of(target) if target else None
-    if (
-        what is None
-        and target is not None
-        and target.is_pronoun
-        and clause.lemma in listed("booking_verbs")
-    ):
+    what = reading.referents.of(target)
+    if what is None and target.is_pronoun and clause.lemma in listed("booking_verbs"):
         what = Mention(name="booking", form="thing", noun="booking")
     if what is None or what.form in ("speaker", "role", "value"):
         return False
     new = next((t for t in clause.times if t.determiner in ("to", "until", "till", "for")), None)
-    if (
-        clause.lemma in listed("reschedule_verbs")
-        and new
-        and (what.form != "name" or clause.first("object") or clause.is_passive)
-    ):
+    is_movable = what.form != "name" or clause.first("object") or clause.is_passive
+    if new and is_movable and clause.lemma in listed("reschedule_verbs"):
         plan(reading, what, period=reading.period_of(new, "future"), reschedules=True)
         return True
     if clause.lemma in listed("booking_verbs") and clause.is_passive and clause.times:
-        more = (
-            what_follows(reading, clause.lead[clause.lead.index(target) + 1 :])[0]
-            if target in clause.lead
-            else []
-        )
-        plan(
-            reading,
-            what,
-            period=reading.period_of(clause.times[0], "future"),
-            arguments=tuple(
-                a for a in (*more, *arguments_of(reading, clause)) if a.mention != what
-            ),
-        )
+        more = (*_details(reading, target, clause.lead), *arguments_of(reading, clause))
+        others = tuple(argument for argument in more if argument.mention != what)
+        plan(reading, what, period=reading.period_of(clause.times[0], "future"), arguments=others)
         return True
-    is_over = (
-        mood.tense == "past"
-        or mood.perfect
-        or mood.progressive
-        or clause.is_passive
-        or mood.modality == "planned"
-    )
-    is_off = clause.phrasal == "be off"
-    if (
-        (is_off or (clause.phrasal in listed("cancel_verbs") and is_over))
-        and target
-        and (is_happening(reading, target) or _is_planned(reading, what))
-    ):
+    if _cancels(clause, mood) and (is_happening(reading, target) or _is_planned(reading, what)):
+        is_missed = clause.lemma in ("skip", "miss")
         period = (
-            reading.period_of(target, None)
-            if clause.lemma not in ("skip", "miss")
-            else reading.timing(clause, mood).period
+            reading.timing(clause, mood).period if is_missed else reading.period_of(target, None)
         )
-        around = clause.lead if target in clause.subjects else clause.tail
-        more = (
-            what_follows(reading, around[around.index(target) + 1 :])[0] if target in around else []
-        )
-        plan(reading, what, modality="negated", period=period, arguments=tuple(more))
+        more = _details(reading, target, clause.lead if target in clause.subjects else clause.tail)
+        plan(reading, what, modality="negated", period=period, arguments=more)
     return False
+
+
+def _target(clause: Clause) -> Phrase | None:
+    subject = next(iter(clause.subjects), None)
+    is_booked_in = subject is not None and subject.is_pronoun and clause.lemma == "book"
+    roles = ("object", "of", "from", "on", *(("into", "at") if is_booked_in else ()))
+    return clause.first(*roles) or subject
+
+
+def _cancels(clause: Clause, mood: Mood) -> bool:
+    is_settled = mood.tense == "past" or mood.perfect or mood.progressive or clause.is_passive
+    is_settled = is_settled or mood.modality == "planned"
+    return clause.phrasal == "be off" or (clause.phrasal in listed("cancel_verbs") and is_settled)
+
+
+def _details(reading: Reading, target: Phrase, around: list[Phrase]) -> tuple[Argument, ...]:
+    """What follows a phrase: "the table | at Kyma"."""
+    after = around[around.index(target) + 1 :] if target in around else []
+    return tuple(what_follows(reading, after)[0])
 
 
 def called_off(reading: Reading, candidates: list[Mention], period: Period | None) -> bool:
@@ -178,5 +152,5 @@ def mused_on(reading: Reading, clause: Clause) -> None:
     ):
         what = reading.referents.of(phrase)
         if what and phrase in clause.tail and reading.subjects(clause) == [reading.speaker]:
-            more = what_follows(reading, clause.tail[clause.tail.index(phrase) + 1 :])[0]
-            plan(reading, what, modality="hypothetical", arguments=tuple(more))
+            more = _details(reading, phrase, clause.tail)
+            plan(reading, what, modality="hypothetical", arguments=more)

@@ -1,7 +1,7 @@
 """The tagger's usual slips on chat, put right."""
 
 import re
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from graphmem.ingest.extract.lexicon import base_form, dictionary, is_past_form, listed
 from graphmem.ingest.extract.syntax import SUBJECT_PRONOUNS, Word
@@ -12,49 +12,23 @@ _LINKS = frozenset(("in", "at", "for", "as", "with", "a", "an", "the"))
 
 def mend_clitics(words: list[Word]) -> None:
     """The "'s" of "her name's Ada" and "rent's going up" is a verb."""
-    for owner, word, following in zip(words, words[1:], words[2:], strict=False):
+    for at, (owner, word, following) in enumerate(zip(words, words[1:], words[2:], strict=False)):
         if word.text == "'d" and (is_past_form(following.lower) or following.lower == "been"):
             word.text, word.tag, word.lemma = "had", "VBD", "have"
             following.tag = "VBN"
             following.lemma = "be" if following.lower == "been" else base_form(following.lower)
-        is_verbal = following.tag in ("DT", "VBG", "IN", "PRP$") or following.lower in (
-            "been",
-            "got",
-            "now",
-            "not",
-            "just",
-            "called",
-            "gone",
-            "moved",
+        if word.text != "'s":
+            continue
+        ahead = _after(words, at + 2)
+        is_done = following.tag in ("VBD", "VBN") and not (ahead and ahead.is_noun)
+        is_verbal = following.tag in ("DT", "VBG", "IN", "PRP$") or following.lower in listed(
+            "after_is"
         )
-        ahead = words[words.index(following) + 1 :]
-        is_done = following.tag in ("VBD", "VBN") and not (ahead and ahead[0].is_noun)
-        is_verbal = is_verbal or is_done
-        if word.text == "'s" and word.tag == "POS" and (owner.lower == "name" or is_verbal):
+        if word.tag == "POS" and (owner.lower == "name" or is_verbal or is_done):
             word.tag, word.lemma = "VBZ", "be"
-        if (
-            word.text == "'s"
-            and word.is_verb
-            and following.lower
-            in (
-                "been",
-                "got",
-                "gone",
-                "moved",
-                "left",
-                "started",
-                "had",
-                "quit",
-                "joined",
-                "bought",
-                "just",
-            )
-        ):
-            word.lemma = (
-                "have"
-                if following.lower != "just" or any(w.tag in ("VBN", "VBD") for w in words)
-                else "be"
-            )
+        is_recent = following.lower == "just" and any(w.tag in ("VBN", "VBD") for w in words)
+        if word.is_verb and (is_recent or following.lower in listed("after_has")):
+            word.lemma = "have"
 
 
 def mend_verbs(words: list[Word], ontology: Ontology) -> None:
@@ -166,122 +140,105 @@ def mend_unknown_words(words: list[Word], ontology: Ontology) -> None:
 def mend_nouns(words: list[Word], ontology: Ontology) -> None:
     is_entry = len(words) > 1 and words[1].lower in ("again", "yesterday", "today")
     if is_entry and words[0].is_verb and ontology.kinds_of(words[0].lower) & {"illness", "injury"}:
-        words[0].tag, words[0].lemma = "NN", words[0].lower  # "nosebleed again"
-    for n, (before, word) in enumerate(pairwise(words), 1):
-        following = words[n + 1] if n + 1 < len(words) else None
-        after_article = before.tag == "PRP$" or before.lower in ("a", "an", "the")
-        is_known = len(ontology.kinds_of(word.lower)) > 1
-        ends_phrase = (
-            following is None
-            or not following.tag.startswith(("NN", "JJ", "CD", "VBG", "VBN", "RB"))
-            or following.entity == "DATE"
-            or following.lower in ("yesterday", "today", "last")
-        )
-        is_misread = (after_article and word.tag in ("RB", "UH", "SYM", "IN", "XX", "ADD")) or (
-            before.is_noun and word.tag == "JJ" and "event" in ontology.kinds_of(word.lower)
-        )
-        if is_misread and ends_phrase and word.text.isalpha():
-            word.tag = "NN"
-        if word.lower == "home" and before.lemma in (
-            "move",
-            "go",
-            "come",
-            "get",
-            "fly",
-            "return",
-            "back",
+        _make_noun(words[0])  # "nosebleed again"
+    for at in range(1, len(words)):
+        _mend_small_word(words, at, ontology)
+        if words[at - 1].lower == "to":
+            _mend_object_of_to(words, at, ontology)
+        if words[at].is_verb:
+            _mend_false_verb(words, at, ontology)
+
+
+def _mend_small_word(words: list[Word], at: int, ontology: Ontology) -> None:
+    before, word, following = words[at - 1], words[at], _after(words, at)
+    is_misread = (_is_article(before) and word.tag in ("RB", "UH", "SYM", "IN", "XX", "ADD")) or (
+        before.is_noun and word.tag == "JJ" and "event" in ontology.kinds_of(word.lower)
+    )
+    if is_misread and word.text.isalpha() and _ends_phrase(following):
+        word.tag = "NN"
+    if word.tag == "MD" and _is_article(before):
+        word.tag = "NN"
+    if word.lower == "home" and before.lemma in listed("homeward_verbs"):
+        word.tag = "RB"
+    if word.lower in ("all", "both") and before.lower in SUBJECT_PRONOUNS:
+        word.tag = "RB"
+    if (before.lower, word.lower) == ("personal", "best"):
+        before.tag, word.tag, word.lemma = "NN", "NN", "best"
+    is_subject = following is not None and following.tag.startswith(("VB", "MD"))
+    if word.lower == "that" and before.text in (",", ";") and is_subject:
+        word.tag = "PRP"
+
+
+def _mend_object_of_to(words: list[Word], at: int, ontology: Ontology) -> None:
+    """ "Allergic to dust" and "went to choir" hold no infinitive."""
+    link, word = words[at - 1], words[at]
+    if at > 1 and words[at - 2].lemma in listed("before_to_and_noun"):
+        link.tag = "IN"
+        for noun in takewhile(
+            lambda w: w.is_verb and w.lemma not in ("be", "have"), words[at:][:2]
         ):
-            word.tag = "RB"
-        if word.is_verb and before.is_noun and _is_compound(words, n, ontology):
-            word.tag, word.lemma = "NN", word.lower
-        if word.tag == "MD" and after_article:
-            word.tag = "NN"
-        if word.lower in ("all", "both") and before.lower in SUBJECT_PRONOUNS:
-            word.tag = "RB"
-        if word.is_verb and "diet" in ontology.kinds_of(word.lower):
-            word.tag, word.lemma = "JJ", word.lower
-        if (before.lower, word.lower) == ("personal", "best"):
-            before.tag, word.tag, word.lemma = "NN", "NN", "best"
-        if (
-            before.text in (",", ";")
-            and word.lower == "that"
-            and following
-            and following.tag.startswith(("VB", "MD"))
-        ):
-            word.tag = "PRP"
-        if word.tag in ("VBG", "VBN", "VBD") and word.dep in ("amod", "compound"):
-            if (
-                before.lower not in SUBJECT_PRONOUNS
-                and following
-                and following.tag.startswith(("NN", "JJ"))
-            ):
-                word.tag = "JJ"
-        elif word.is_verb and (
-            after_article
-            or (
-                before.lower == "is"
-                and n > 1
-                and words[n - 2].lemma in ("hobby", "passion", "sport", "pastime")
-            )
-        ):
-            word.tag, word.lemma = "NN", word.lower
-        elif word.tag == "VBG" and is_known and before.lemma not in ("be", "been"):
-            takes_object = following and following.tag.startswith(("DT", "PRP", "NN", "JJ", "CD"))
-            if (
-                before.tag != "RB"
-                and word.lower != "volunteering"
-                and (
-                    not takes_object
-                    or (following and following.lower in ("last", "this", "yesterday", "today"))
-                )
-            ):
-                word.tag, word.lemma = "NN", word.lower
-        elif (
-            before.lower == "to"
-            and n > 1
-            and words[n - 2].lemma in ("allergic", "allergy", "subscribe", "intolerant", "promote")
-        ):
-            before.tag = "IN"
-            for noun in takewhile(
-                lambda w: w.is_verb and w.lemma not in ("be", "have"), words[n : n + 2]
-            ):
-                noun.tag = "NN"
-        elif (
-            before.lower == "to"
-            and word.is_verb
-            and ontology.kinds_of(word.lower) & {"group", "place", "school", "hobby"}
-            and word.lower
-            not in (
-                "board",
-                "park",
-                "shop",
-                "store",
-                "market",
-                "team",
-                "state",
-                "dance",
-                "circle",
-                "box",
-            )
-        ):
-            before.tag, word.tag = "IN", "NN"
-        elif word.lower == "home" and before.lemma == "bring":
-            word.tag = "RB"
-        elif (
-            word.is_verb
-            and word.lower in listed("verb_like_nouns")
-            and before.is_noun
-            and before.tag != "NNS"
-            and _is_in_object(words, n)
-        ):
-            word.tag, word.lemma = "NN", word.lower
-        elif (
-            word.tag in ("VB", "VBP")
-            and is_known
-            and before.is_verb
-            and before.lemma not in ("do", "be", "help", "let")
-        ):
-            word.tag = "NN"
+            noun.tag = "NN"
+    elif (
+        word.is_verb
+        and word.tag != "VBG"
+        and word.lower not in listed("verbs_too")
+        and ontology.kinds_of(word.lower) & {"group", "place", "school", "hobby"}
+    ):
+        link.tag, word.tag = "IN", "NN"
+
+
+def _mend_false_verb(words: list[Word], at: int, ontology: Ontology) -> None:
+    before, word, following = words[at - 1], words[at], _after(words, at)
+    kinds = ontology.kinds_of(word.lower)
+    is_defining = at > 1 and before.lower == "is" and words[at - 2].lemma in listed("pastime_nouns")
+    is_like_noun = word.lower in listed("verb_like_nouns") and before.is_noun
+    if "diet" in kinds:
+        word.tag, word.lemma = "JJ", word.lower
+    elif before.is_noun and _is_compound(words, at, ontology):
+        _make_noun(word)
+    elif word.tag in ("VBG", "VBN", "VBD") and word.dep in ("amod", "compound"):
+        modifies = following is not None and following.tag.startswith(("NN", "JJ"))
+        if modifies and before.lower not in SUBJECT_PRONOUNS:
+            word.tag = "JJ"
+    elif _is_article(before) or is_defining:
+        _make_noun(word)
+    elif word.tag == "VBG" and len(kinds) > 1 and before.lemma not in ("be", "been"):
+        if before.tag != "RB" and word.lower != "volunteering" and not _is_object(following):
+            _make_noun(word)
+    elif is_like_noun and before.tag != "NNS" and _is_in_object(words, at):
+        _make_noun(word)
+    elif (
+        word.tag in ("VB", "VBP")
+        and len(kinds) > 1
+        and before.is_verb
+        and before.lemma not in ("do", "be", "help", "let")
+    ):
+        word.tag = "NN"
+
+
+def _after(words: list[Word], at: int) -> Word | None:
+    return words[at + 1] if at + 1 < len(words) else None
+
+
+def _is_article(word: Word) -> bool:
+    return word.tag == "PRP$" or word.lower in ("a", "an", "the")
+
+
+def _ends_phrase(following: Word | None) -> bool:
+    if following is None or following.entity == "DATE":
+        return True
+    goes_on = following.tag.startswith(("NN", "JJ", "CD", "VBG", "VBN", "RB"))
+    return not goes_on or following.lower in ("yesterday", "today", "last")
+
+
+def _is_object(word: Word | None) -> bool:
+    if word is None or word.lower in ("last", "this", "yesterday", "today"):
+        return False
+    return word.tag.startswith(("DT", "PRP", "NN", "JJ", "CD"))
+
+
+def _make_noun(word: Word) -> None:
+    word.tag, word.lemma = "NN", word.lower
 
 
 def _is_compound(words: list[Word], at: int, ontology: Ontology) -> bool:

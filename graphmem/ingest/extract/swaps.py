@@ -1,6 +1,6 @@
 """One thing put in the place of another: "swapped the Pixel for an iPhone"."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from graphmem.ingest.extract.attributes import changed_setting
 from graphmem.ingest.extract.copulas import role_predicate
@@ -8,7 +8,7 @@ from graphmem.ingest.extract.fitting import as_object
 from graphmem.ingest.extract.lexicon import listed
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.states import state
-from graphmem.ingest.extract.syntax import Clause
+from graphmem.ingest.extract.syntax import Clause, Phrase
 from graphmem.model.assertion import Mention
 
 _SWAPPED_KINDS = {
@@ -17,110 +17,114 @@ _SWAPPED_KINDS = {
     "group": "member_of", "job": "works_as", "school": "studies_at", "vehicle": "owns",
     "bank": "banks_with", "carrier": "has_carrier",
 }  # fmt: skip
+_ACCOUNTS = ("banks_with", "has_carrier", "has_insurer", "has_internet_provider", "member_of")
+_DROPPING = ("ditch", "drop", "dump", "leave", "retire")
+
+
+class _Sides(NamedTuple):
+    subject: Mention
+    what: Phrase | None  # the verb's object: the old value, or the role that changes hands
+    old: Mention | None
+    new: Mention
 
 
 def swap(reading: Reading, clause: Clause, subjects: list[Mention], told: dict[str, Any]) -> bool:
     """ "Swapped the Pixel for an iPhone", "switched banks to Monzo", "went from X to Y"."""
-    is_going = clause.lemma == "go" and bool(clause.first("from"))
-    new_phrase = clause.first("to", "for", "with")
-    is_going = is_going or (clause.lemma == "move" and bool(clause.first("object")))
-    if (clause.lemma not in listed("switch_verbs") and not is_going) or new_phrase is None:
+    sides = _sides(reading, clause, subjects[0])
+    if sides is None:
         return False
-    if new_phrase.head.lemma in listed("job_nouns") and (employer := clause.first("at")):
-        new_phrase = employer  # "swapped Acme for a job at Globex"
-    subject, new = subjects[0], reading.referents.of(new_phrase)
-    what, source = clause.first("object"), clause.first("from")
-    old = reading.referents.of(source or what) if source or what else None  # type: ignore[arg-type]
-    if (
-        new is None
-        or new.form == "value"
-        or not (subject.form == "speaker" or subject.type == "person")
-    ):
+    subject, what, old, new = sides
+    predicate = _predicate(reading, clause, sides)
+    if predicate is None:
+        is_setting = what is not None and what.determiner in ("my", "our") and bool(what.core)
+        if what and is_setting and new.form == "name" and clause.lemma not in ("go", "move"):
+            return changed_setting(reading, what, new, clause, told)
+        predicate = _guessed(reading, clause, sides)
+    if predicate is None or (clause.lemma == "move" and predicate not in _ACCOUNTS):
         return False
-    if what and what.core and what.head.lemma == "membership" and new.form == "name":
+    if predicate == "follows_diet" and new.noun == "diet":
+        new = Mention(name=new.name.removesuffix(" diet"), form="thing", noun=new.name.split()[0])
+    if clause.lemma == "move" and not clause.first("from"):
+        old = None
+    if predicate == "member_of" and old is None and what and what.head.lemma == "membership":
         clubs = [
             f.object
             for f in reading.known_facts
-            if f.predicate == "member_of" and f.subject == subject
+            if (f.subject, f.predicate) == (subject, predicate)
         ]
-        club = old if source else clubs[0] if len(clubs) == 1 else None
-        state(reading, subject, "member_of", new, phase="begins", previous=club, **told)
-        return True
-    if clause.lemma in ("ditch", "drop", "dump", "leave", "retire"):
-        if not (old and old.form == new.form == "name" and new_phrase is clause.first("for")):
-            return False
-        if clause.lemma == "leave":
-            guess = "lives_in" if "place" in (old.type, new.type) else "works_at"
-            left = next(iter(reading.held_as(subject, old)), guess)
-            state(
-                reading,
-                subject,
-                left,
-                new,
-                phase="begins",
-                previous=as_object(reading, left, subject, old),
-                **told,
-            )
-            return True
-    predicate = role_predicate(reading, what) if what else None
-    predicate = predicate if predicate and reading.triggers.ontology.is_single(predicate) else None
-    is_account = (
-        old
-        and old.form == "thing"
-        and new.form == "name"
-        and not reading.referents.kinds(old) & {"vehicle", "device"}
-    )
-    if (predicate or is_account) and what and not what.name and not source:
-        old = None
-    if predicate == "works_as" and "job" not in reading.referents.kinds(new):
-        predicate = "works_at"
-    kinds = reading.referents.kinds(new) | (reading.referents.kinds(old) if old else frozenset())
-    predicate = predicate or next(iter(reading.held_as(subject, old)), None) if old else predicate
-    predicate = predicate or (
-        "lives_in"
-        if new.type == "place"
-        and clause.lemma in ("swap", "trade", "exchange")
-        and not kinds & {"vehicle", "device"}
-        else None
-    )
-    predicate = predicate or next((p for kind, p in _SWAPPED_KINDS.items() if kind in kinds), None)
-    if (
-        predicate is None
-        and what
-        and what.determiner in ("my", "our")
-        and what.core
-        and new.form == "name"
-        and not is_going
-    ):
-        return changed_setting(reading, what, new, clause, told)
-    if predicate is None and (is_going or (clause.lemma in ("transfer", "change") and not source)):
-        return False
-    if predicate is None and old is None and new.type == "organization":
-        jobs = (f for f in reading.known_facts if f.subject.name == subject.name)
-        predicate = next((f.predicate for f in jobs if f.predicate == "works_at"), None)
-    if predicate is None and old is None and clause.lemma == "upgrade" and new_phrase.determiner:
-        devices = ("drives", "uses_phone", "uses_computer")
-        held = {f.predicate for f in reading.known_facts if f.subject.name == subject.name}
-        predicate = next((each for each in devices if held & set(devices) == {each}), None)
-    predicate = predicate or "uses"
-    if predicate == "follows_diet" and new.noun == "diet":
-        new = Mention(name=new.name.removesuffix(" diet"), form="thing", noun=new.name.split()[0])
-    if clause.lemma == "move":
-        if predicate not in ("banks_with", "has_carrier", "has_insurer", "has_internet_provider"):
-            return False
-        old = old if source else None
+        old = clubs[0] if len(clubs) == 1 else None
+    previous = as_object(reading, predicate, subject, old) if old else None
+    new = as_object(reading, predicate, subject, new)
     for each in (predicate, "owns") if predicate in ("drives", "uses_phone") else (predicate,):
-        previous = as_object(reading, predicate, subject, old) if old else None
-        state(
-            reading,
-            subject,
-            each,
-            as_object(reading, predicate, subject, new),
-            phase="begins",
-            previous=previous,
-            **told,
-        )
+        state(reading, subject, each, new, phase="begins", previous=previous, **told)
     return True
+
+
+def _sides(reading: Reading, clause: Clause, subject: Mention) -> _Sides | None:
+    what, source = clause.first("object"), clause.first("from")
+    is_going = (clause.lemma == "go" and source) or (clause.lemma == "move" and what)
+    phrase = clause.first("to", "for", "with")
+    if not (phrase and (is_going or clause.lemma in listed("switch_verbs"))):
+        return None
+    if phrase.head.lemma in listed("job_nouns"):
+        phrase = clause.first("at") or phrase  # "swapped Acme for a job at Globex"
+    new = reading.referents.of(phrase)
+    old = reading.referents.of(left) if (left := source or what) else None
+    if (
+        new is None
+        or new.form == "value"
+        or (subject.form != "speaker" and subject.type != "person")
+    ):
+        return None
+    if clause.lemma in _DROPPING:
+        is_named = old is not None and old.form == new.form == "name"
+        return (
+            _Sides(subject, what, old, new) if is_named and phrase is clause.first("for") else None
+        )
+    is_device = old is not None and bool(reading.referents.kinds(old) & {"vehicle", "device"})
+    is_account = old is not None and (old.form, new.form) == ("thing", "name") and not is_device
+    if what and not (what.name or source) and (is_account or _role(reading, what)):
+        old = None  # it names what was changed, and not the old value
+    return _Sides(subject, what, old, new)
+
+
+def _role(reading: Reading, what: Phrase) -> str | None:
+    predicate = role_predicate(reading, what)
+    return predicate if predicate and reading.triggers.ontology.is_single(predicate) else None
+
+
+def _predicate(reading: Reading, clause: Clause, sides: _Sides) -> str | None:
+    """By the role that is named, by what the old one was held as, or by the kind of either."""
+    subject, what, old, new = sides
+    held = next(iter(reading.held_as(subject, old)), None) if old else None
+    if what and what.core and what.head.lemma == "membership" and new.form == "name":
+        return "member_of"
+    if old and clause.lemma == "leave":
+        return held or ("lives_in" if "place" in (old.type, new.type) else "works_at")
+    role = _role(reading, what) if what else None
+    if role == "works_as" and "job" not in reading.referents.kinds(new):
+        return "works_at"
+    kinds = reading.referents.kinds(new) | (reading.referents.kinds(old) if old else frozenset())
+    is_move = new.type == "place" and clause.lemma in ("swap", "trade", "exchange")
+    home = "lives_in" if is_move and not kinds & {"vehicle", "device"} else None
+    by_kind = next((name for kind, name in _SWAPPED_KINDS.items() if kind in kinds), None)
+    return role or held or home or by_kind
+
+
+def _guessed(reading: Reading, clause: Clause, sides: _Sides) -> str | None:
+    """With no kind to go by: the one thing that is known to be held, or else a plain "uses"."""
+    is_vague = clause.lemma in ("transfer", "change") and not clause.first("from")
+    if is_vague or clause.lemma in ("go", "move"):
+        return None
+    held = {
+        fact.predicate for fact in reading.known_facts if fact.subject.name == sides.subject.name
+    }
+    if sides.old is None and sides.new.type == "organization" and "works_at" in held:
+        return "works_at"
+    devices = held & {"drives", "uses_phone", "uses_computer"}
+    if sides.old is None and clause.lemma == "upgrade" and len(devices) == 1:
+        return devices.pop()
+    return "uses"
 
 
 def rehoused(

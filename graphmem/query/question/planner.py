@@ -219,43 +219,12 @@ def _check(parts: Parts) -> Iterator[BasePlan]:
         if len(people) == 2 and people[0] and people[1]:
             yield plans.AliasPlan(who=people[0], other=people[1])
             return
-    about = parts.about()
-    timing = about.timing
-    if (
-        parts.main.has("mentioning")
-        and timing
-        and timing.event
-        and timing.relation in ("before", "after")
-    ):
-        pair = (parts.about("mentioning").but(timing=None), timing.event)
-        yield plans.MentionOrderPlan(
-            options=pair,
-            keep="first" if timing.relation == "before" else "last",
-            confirms=not parts.either_side,
-        )
+    yield from _mentioned_sooner(parts)
     if parts.whole.index("or") is not None and not parts.either_side:
         yield from _choice(parts)
         return
+    about = _as_having(parts.about(), parts)
     is_past = parts.tense != "present" or parts.main.has("ever", "previous")
-    is_a_name = about.subject is not None and about.names_another and not about.subject.roles
-    if (
-        about.subject
-        and is_a_name
-        and about.verb == "be"
-        and not about.names
-        and about.words
-        and parts.main.index("my", "our")
-        and not {"with", "in", "at", "to", "for"} & set(about.particles)
-    ):
-        # "Is Bandit one of my pets?" asks whether I have him.
-        name = about.subject.name
-        about = about.but(
-            subject=Reference(),
-            verb="have",
-            particles=(),
-            names=(name,),
-            words=(*name.lower().split(), *about.words),
-        )
     plan = plans.CheckPlan(
         about=about,
         tense="past" if is_past and not parts.main.has("still") else "present",
@@ -269,15 +238,36 @@ def _check(parts: Parts) -> Iterator[BasePlan]:
     yield from [arranged, plan] if is_kept else [plan]
     if parts.main.has("arranging") and not (is_kept or about.verb == "leave"):
         yield arranged
-    if (
-        about.verb == "be"
-        and about.names_another
-        and not is_past
-        and (mine := parts.main.index("my", "our"))
-    ):
+    mine = parts.main.index("my", "our")
+    if mine and about.verb == "be" and about.names_another and not is_past:
         holder = describe(parts.bare()[mine:]).subject  # "is Alex my trainer?"
         if about.subject and not about.subject.roles and holder and holder.roles:
             yield plans.AliasPlan(who=about.subject, other=holder)
+
+
+def _mentioned_sooner(parts: Parts) -> Iterator[BasePlan]:
+    timing = parts.timing
+    is_compared = timing is not None and timing.relation in ("before", "after")
+    if timing and timing.event and is_compared and parts.main.has("mentioning"):
+        yield plans.MentionOrderPlan(
+            options=(parts.about("mentioning").but(timing=None), timing.event),
+            keep="first" if timing.relation == "before" else "last",
+            confirms=not parts.either_side,
+        )
+
+
+def _as_having(about: Description, parts: Parts) -> Description:
+    """ "Is Bandit one of my pets?" asks whether I have him."""
+    subject = about.subject
+    if subject is None or subject.roles or not about.names_another or about.verb != "be":
+        return about
+    is_placed = {"with", "in", "at", "to", "for"} & set(about.particles)
+    if about.names or is_placed or not (about.words and parts.main.index("my", "our")):
+        return about
+    said = (*subject.name.lower().split(), *about.words)
+    return about.but(
+        subject=Reference(), verb="have", particles=(), names=(subject.name,), words=said
+    )
 
 
 def _choice(parts: Parts) -> Iterator[BasePlan]:
