@@ -88,7 +88,10 @@ def _is_retold(known: _Happening, new: _Telling) -> bool:
     if new.said.reschedules:
         return known.status in ("planned", "happened")
     if new.status == "denied":
-        called_off = known.status in ("planned", "cancelled") and not new.said.never
+        # "The wedding was today, but I never got there."
+        is_same_breath = known.main.claim.evidence.message_id == new.claim.evidence.message_id
+        is_open = known.status in ("planned", "cancelled") or (is_same_breath and new.said.period)
+        called_off = bool(is_open) and not new.said.never
         return called_off and _near(known.period, new.said.period, timedelta(days=1))
     if new.said.again or not _same_deed(known, new):
         return False
@@ -132,6 +135,8 @@ def _same_time(known: _Happening, new: _Telling) -> bool:
         if old.precision == told.precision == "moment":
             return old.start == told.start
         vague = old.approximate or told.approximate
+        if told.precision == "week" and not vague and _is_specific(known, new):
+            return _near(old, told, _SAME_NEWS)  # "last week's race" may be a day or two out
         return _near(old, told, timedelta(days=max(old.days, told.days) if vague else 0))
     if told and known.status == "happened" and told.first > known.tellings[0].day:
         return False  # it had been told before this one took place
@@ -150,7 +155,7 @@ def _retell(known: _Happening, new: _Telling) -> None:
     said, told = new.said, new.said.period
     known.tellings.append(new)
     if new.status == "denied":
-        known.status = "corrected" if known.status == "happened" else "cancelled"
+        known.status = "corrected" if known.status == "happened" and said.corrects else "cancelled"
         return
     carried_out = known.status == "planned" and new.status == "happened" and not said.reschedules
     if carried_out:

@@ -117,7 +117,8 @@ def _only_carries(clause: Clause) -> bool:
 
 def _quotes_self(clause: Clause) -> bool:
     """ "I said Tuesday", of the slip."""
-    is_plain = not (clause.governor or clause.auxiliaries)
+    is_own = all(said.lower == "i" for said in clause.subjects)
+    is_plain = is_own and not (clause.governor or clause.auxiliaries)
     return is_plain and clause.lemma in ("say", "type", "write", "put") and len(clause.tail) < 3
 
 

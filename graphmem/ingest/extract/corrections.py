@@ -120,7 +120,9 @@ def _by_repetition(
 def _same_deed(clause: Clause, assertions: list[Assertion]) -> list[Assertion]:
     """The assertions that share their date with a deed under this clause's verb."""
     deeds = (a for a in assertions if isinstance(a, EventAssertion))
-    periods = [deed.period for deed in deeds if deed.verb == clause.phrasal and deed.period]
+    periods = [
+        deed.period for deed in deeds if deed.verb.split()[0] == clause.lemma and deed.period
+    ]
     return [a for a in assertions if not isinstance(a, AliasAssertion) and a.period in periods]
 
 

@@ -20,6 +20,8 @@ def spread_dates(reading: Reading, told: list[tuple[Clause, range]]) -> None:
     "Last week was wild, I ran a marathon" and "I sold the car that I love on Friday" each have a
     date that its own clause has no use for, and one deed that lacks a date.
     """
+    # A later clause may have folded two assertions into one.
+    told = [(clause, range(len(reading.assertions))[at.start : at.stop]) for clause, at in told]
     story: Period | None = None
     for at, (clause, places) in enumerate(told):
         own = [reading.assertions[n] for n in places]

@@ -14,7 +14,7 @@ _SENT = re.compile(
     r"reaching)\b"
 )
 _DUE = re.compile(
-    r"\b(?:deliver\w*|arriv\w+|reach\w*|expect\w*|due|have (?:it|them)|get there|be with)\b",
+    r"\b(?:deliver\w*|arriv\w+|reach\w*|expect\w*|due|(?:have|receive) (?:it|them)|get there)\b",
     re.IGNORECASE,
 )
 

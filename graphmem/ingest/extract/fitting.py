@@ -55,7 +55,8 @@ def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value:
     if trigger.object == "pet" and value.form != "name" and not value.owner:
         return "pet" in kinds and clause.lemma != "find" and _is_kept(slot.phrase, value)
     if trigger.object in kinds:
-        return not _is_only_its_kind(reading, trigger, value)
+        is_known = slot.phrase.determiner == "the" and value.name.endswith(f"only {trigger.object}")
+        return not (is_known or _is_only_its_kind(reading, trigger, value))
     if trigger.object == "medication" and _is_drug(reading, trigger, slot.phrase):
         return True
     return _is_shown_by_verb(reading, trigger, clause, slot, value)

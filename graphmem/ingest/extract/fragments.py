@@ -12,6 +12,7 @@ from graphmem.ingest.extract.syntax import Clause, Phrase, Word
 from graphmem.model.assertion import FactAssertion, Mention, Phase
 from graphmem.model.time import Period
 
+_ATTENDED = {"school": "studies_at", "group": "member_of"}
 _HELD_BY = {"membership": "member_of", "subscription": "subscribes_to"}
 
 
@@ -39,9 +40,8 @@ def first_or_last_day(reading: Reading, clause: Clause, mood: Mood) -> bool:
         else:
             continue
         kinds = reading.referents.kinds(where)
-        predicate = (
-            "studies_at" if "school" in kinds else "member_of" if "group" in kinds else "works_at"
-        )
+        usual = (p for kind, p in _ATTENDED.items() if kind in kinds and words[-1] != "shift")
+        predicate = next(usual, "works_at")
         owned = reading.referents.of(phrase)
         subject = (owned.owner if owned else None) or next(
             iter(reading.subjects(clause)), reading.speaker
@@ -192,7 +192,7 @@ def possessed_states(reading: Reading, clause: Clause, mood: Mood | None) -> Non
             link == "in"
             and other
             and other.form == "name"
-            and mention.owner == reading.speaker
+            and (mention.owner == reading.speaker or (mention.owner and kind == "home"))
             and _is_own_home(phrase)
             and mood_is_present(mood)
             and not clause.is_asked
@@ -227,8 +227,8 @@ def _is_own_home(phrase: Phrase) -> bool:
 
 def own_car_or_phone(reading: Reading, clause: Clause, mood: Mood) -> None:
     """ "My Pixel 6 keeps dying", "my new Corolla arrived today"."""
-    said = clause.subjects[0] if clause.subjects else None
-    thing = reading.referents.of(said) if said and said.determiner in ("my", "our") else None
+    said = next((phrase for phrase in clause.lead if phrase.determiner in ("my", "our")), None)
+    thing = reading.referents.of(said) if said else None
     if (
         said is None
         or thing is None

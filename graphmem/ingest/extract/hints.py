@@ -80,7 +80,8 @@ def _unplaced(reading: Reading, clause: Clause) -> Iterator[tuple[str, Mention]]
         if a.kind == "preposition" and b.kind == "noun"
     ]
     for role, phrase in phrases + [(slot.role, slot.phrase) for slot in clause.slots]:
-        value = reading.referents.of(phrase) if not phrase.is_pronoun else None
+        is_quoted = phrase.head.entity == "WORK_OF_ART" and len(phrase.text.split()) > 3
+        value = None if phrase.is_pronoun or is_quoted else reading.referents.of(phrase)
         if phrase.core[1:] and phrase.core[0].is_name and phrase.head.lemma in listed("dwellers"):
             value, role = Mention(name=spelled(phrase.core[:-1]), form="name", type="place"), "in"
         if value and value.name.lower() not in placed and role not in ("not", "instead", "like"):
@@ -91,7 +92,8 @@ def _hinted(
     reading: Reading, sentence: str, clause: Clause, role: str, value: Mention
 ) -> str | None:
     kinds = reading.referents.kinds(value) | {value.type}
-    if value.form == "name" and " " in value.name and value.type == "thing" and not value.noun:
+    is_firm = value.type == "thing" or (value.type != "place" and _is_a_duty(clause, role))
+    if value.form == "name" and " " in value.name and is_firm and not value.noun:
         kinds |= {"organization"}
     for predicate, hint in data("extraction")["hints"].items():
         is_fit = (

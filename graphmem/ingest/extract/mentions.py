@@ -41,6 +41,7 @@ class Referents:
 
     def notice(self, mention: Mention) -> None:
         is_vague = mention.noun in listed("vague_nouns") | listed("portions")
+        is_vague = is_vague or mention.name.startswith("wrong ")
         if mention.form in ("name", "role", "thing") and not is_vague:
             others = [m for m in self.recent if m.name != mention.name]
             self.recent = [mention, *others][:MOST_ANTECEDENTS]

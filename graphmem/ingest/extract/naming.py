@@ -42,8 +42,10 @@ def naming(reading: Reading, clause: Clause) -> bool:
             reading.fact(reading.speaker, reading.triggers.relation(child), named)
         reading.referents.rename(bearer, named)
         reading.referents.notice(named)
-        if bearer.form == "role" and bearer.owner:
+        if bearer.owner and bearer.form == "role":
             reading.fact(bearer.owner, reading.triggers.relation(bearer.noun), named)
+        elif bearer.owner and "vehicle" in reading.referents.kinds(bearer):
+            reading.fact(bearer.owner, "owns", named)
     elif bearer.form == "speaker":
         is_nickname = clause.lemma != "be"
         reading.fact(

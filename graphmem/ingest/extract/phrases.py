@@ -262,6 +262,8 @@ def _filled(
     is_owned = phrase.possessor or (phrase.determiner and phrase.words[0].tag == "PRP$")
     if name and not core and is_owned and "person" in ontology.kinds_of(name[0].lower):
         core, name = name[:1], name[1:]  # "my GP", "my Aunt May"
+    if name and core and is_owned and "person" in ontology.kinds_of(core[-1].lower):
+        core[-1].tag, core[-1].lemma = "NN", core[-1].lower  # "my mechanic Yolanda"
     if name and not any(
         word.is_noun or (word.tag == "CD" and len(word.text) != 4) for word in core
     ):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from graphmem.ingest.extract.lexicon import is_past_form
 from graphmem.ingest.extract.mood import Mood, mood_of
 from graphmem.ingest.extract.reading import Reading, Sentence
 from graphmem.ingest.extract.syntax import Clause, Phrase
@@ -72,10 +73,11 @@ def _tell_again(reading: Reading, earlier: EventAssertion, days: list[Period]) -
     what = next(a for a in earlier.arguments if a.mention.form == "thing")
     name = what.mention.name.partition(" ")[2] if what.mention.number else what.mention.name
     one = what.mention.model_copy(update={"name": name or what.mention.noun, "number": None})
+    opening = earlier.text.split()[0]
     for day in days:
         reading.event(
             earlier.subject,
-            text=f"another {one.name}",
+            text=f"{opening if is_past_form(opening) else 'had'} another {one.name}",
             verb=earlier.verb,
             head=earlier.head,
             arguments=(what.model_copy(update={"mention": one}),),

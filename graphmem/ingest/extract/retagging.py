@@ -52,6 +52,9 @@ def mend_verbs(words: list[Word], ontology: Ontology) -> None:
             _make_verb(word)  # "my husband Anselm snores"
         elif link in _LINKS and _may_be_verb(word, before) and _is_missed(word, words):
             _make_verb(word)  # "Luca from my choir works for the post office"
+        elif word.lower in listed("complaints") and n > 1 and words[n - 2].tag == "PRP$":
+            if words[n - 1].is_noun and (n == 2 or words[n - 3].lower in ("and", "but", ",")):
+                _make_verb(word)
         elif word.lower == "knit" and word.tag == "VBD":
             word.tag = "VBP"
         elif before and not word.is_verb and not word.is_name and word.lower != "longer":

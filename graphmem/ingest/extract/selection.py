@@ -70,8 +70,8 @@ _NAME_OR_DATE = re.compile(
 _START = r"(?:^|(?<=[.!] ))"
 _ADVICE = (
     r"\bI(?:['’]d| would)?(?: \w+ly)? (?:recommend|suggest)\b|\bI(?:['’]d| would) "
-    r"(?:(?:go|start|begin|opt|head|stick) (?:for|with|to)|get|look at|pick|choose|try)"
-    r"\b|\b[Mm]y (?:top )?(?:pick|recommendation|suggestion)s?\b"
+    r"(?:(?:go|start|begin|opt|head|stick) (?:for|with|to)|get|look at|pick|choose|try|shortlist)"
+    r"\b|\b[Mm]y (?:top |two |three )*(?:pick|recommendation|suggestion)s?\b"
     r"|(?:^|(?<=[.!,] ))(?i:try|go with|go for|head (?:for|to)|start with|check out|"
     r"you(?: might| could|['’]d|['’]ll| would| may)"
     r"(?: \w+ly)? (?:enjoy|like|love|try)) (?:the )?[A-Z\"“*]"

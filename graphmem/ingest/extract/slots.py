@@ -156,13 +156,8 @@ def share_times(clause: Clause) -> None:
         before.shared_times = before.shared_times or clause.times
     elif before.verb is None and not before.slots and before.times:
         clause.shared_times = before.times
-    if (
-        clause.times
-        and not clause.slots
-        and clause.lemma == before.lemma
-        and clause.subjects != before.subjects
-    ):
-        clause.slots = before.slots  # "he went swimming on Friday and I went yesterday"
+    if clause.times and not clause.slots:
+        _share_slots(clause)
     is_joined = bool(clause.lead) and clause.lead[0].lower == "and"
     is_joined = (
         is_joined and all(subject.lower in SUBJECT_PRONOUNS for subject in clause.subjects)
@@ -177,6 +172,15 @@ def share_times(clause: Clause) -> None:
         clause.shared_times = other.times or other.shared_times
         if clause.sibling:
             other.shared_times = other.shared_times or clause.times
+
+
+def _share_slots(clause: Clause) -> None:
+    """ "He went swimming on Friday and loved it, so I went yesterday"."""
+    other = clause.previous
+    while other and other.lemma != clause.lemma:
+        other = other.previous
+    if other and other.subjects != clause.subjects:
+        clause.slots = other.slots
 
 
 def _read_they_as_passive(clause: Clause) -> None:

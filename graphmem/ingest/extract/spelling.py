@@ -120,6 +120,9 @@ def _with_subject(text: str) -> str:
     lowered = text[0].lower() + text[1:]
     if verb in listed("note_verbs") or (_NOTE_COPULA.match(text) and "?" not in text):
         return text if parts[1] in ("are", "is", "like", "for me") else f"User {lowered}"
+    if verb in listed("unchanged_pasts") and re.search(r"yesterday|last \w+|ago\b", text):
+        is_request = re.match(r"\w+ (?:me|this|these|it)\b", text)
+        return text if is_request or verb not in ("read", "cut", "hit", "beat") else f"I {lowered}"
     if verb == "been":
         return f"I've {lowered}"
     if (

@@ -107,7 +107,7 @@ def state(reading: Reading, subject: Mention, predicate: str, value: Mention, **
         person = subject.model_copy(update={"type": "person"})
         reading.referents.rename(subject, person)
         subject = person
-    if value.form == "thing" and value.noun in ("hobby", "pastime"):
+    if value.form == "thing" and (value.noun in ("hobby", "pastime") or value.name == "sport"):
         return  # "it's my big hobby" does not say which
     if predicate == "works_at" and told.get("phase", "holds") in ("holds", "begins"):
         predicate = "also_works_at" if _is_side_job(reading, subject) else predicate

@@ -66,8 +66,8 @@ def _sides(reading: Reading, clause: Clause, subject: Mention) -> _Sides | None:
     phrase = clause.first("to", "for", "with")
     if not (phrase and (is_going or clause.lemma in listed("switch_verbs"))):
         return None
-    if phrase.head.lemma in listed("job_nouns"):
-        phrase = clause.first("at") or phrase  # "swapped Acme for a job at Globex"
+    if phrase.head.lemma in listed("job_nouns") | listed("home_nouns"):
+        phrase = clause.first("at", "in") or phrase  # "swapped Acme for a job at Globex"
     new = reading.referents.of(phrase)
     old = reading.referents.of(left) if (left := source or what) else None
     if (

@@ -68,6 +68,7 @@ def _shift(match: re.Match[str]) -> When | None:
         dates_a_clause = match.string.startswith((" I ", " we "), match.end())
         if (
             dates_a_clause
+            and match["way"]
             and not match[0].endswith("that")
             and (match["count"].lower() != "the" or match.string.endswith(", ", 0, match.start()))
         ):

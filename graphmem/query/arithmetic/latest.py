@@ -23,6 +23,7 @@ from graphmem.query.arithmetic.tellings import Amount, answer_of, tellings
 CLOSE = 0.5  # of the best coverage: what a later telling must reach to be of the same thing
 SAME = 0.8  # the coverage from which a later amount replaces the one in the graph
 WELL = 0.6
+_MORE = re.compile(rf"(?:{NUMBER}) more\b", re.IGNORECASE)  # "one more pet" is no total
 _ADDED = re.compile(
     rf"\b(?:(?:added|got|bought|found|picked up|acquired) (?:an? new|another|one more)|"
     rf"added an?|(?:added|got|bought|found|picked up) (?P<count>{NUMBER}) (?:more|new)) "
@@ -51,6 +52,7 @@ def stated_amount(asking: Asking, planned: Answer | None) -> Answer | None:
     least = (SAME if is_common else CLOSE) * best
     found = [f for f in found if f.coverage >= least or _is_update(f, measure, asking)]
     found = [figure for figure in found if _is_in_period(figure, asking)]
+    found = [figure for figure in found if not (measure.is_count and _MORE.match(figure.clause))]
     if not found or (is_common and best < WELL):
         return None
     if says("totals", asking.text) and len({figure.value for figure in found}) > 1:

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from graphmem.language.terms import terms
 from graphmem.model.assertion import ASSISTANT, USER
 from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
+from graphmem.model.message import Passage
 from graphmem.model.time import TICK, Period, iso
-from graphmem.query.binding.candidates import candidates, namesakes
+from graphmem.query.binding.candidates import RECENT, candidates, namesakes
 from graphmem.query.binding.claims import Claim
 from graphmem.query.binding.lexicon import is_animate, is_light, phase_of, stems
 from graphmem.query.binding.matching import WEAKEST, Match, Matcher
@@ -96,7 +98,27 @@ def holding(matches: Sequence[Match], period: Period | None, inquiry: Inquiry) -
             limit=SERIES,
         )
     }
-    return [match for match in matches if match.record.id in held]
+    kept = [match for match in matches if match.record.id in held]
+    return kept or (_named_by_then(matches, period, inquiry) if period else [])
+
+
+def _named_by_then(matches: Sequence[Match], period: Period, inquiry: Inquiry) -> list[Match]:
+    """Someone who later "left Acme", and had spoken of Acme before the time, was there by then."""
+    later = [m for m in matches if isinstance(m.record, Fact) and m.record.valid_from >= period.end]
+    if inquiry.is_long or len(later) < len(matches) or not later:
+        return []
+    first = min(later, key=lambda match: match.record.order())
+    fact, value = first.record, first.claim.parts[0].entity
+    if not isinstance(fact, Fact) or not fact.is_state or fact.began or not value.named:
+        return []
+    is_only_ended = fact.valid_to is not None and fact.valid_to - fact.valid_from <= TICK
+    hits = inquiry.scope.reader.match(terms(value.name)[:1], RECENT) if is_only_ended else []
+    passages = inquiry.get(Passage, (hit.passage_id for hit in hits))
+    if not any(p.role == "user" and p.said_at < period.end for p in passages):
+        return []
+    inquiry.step(f"take {value.name} to have held since it was first spoken of")
+    inquiry.doubt(0.8)
+    return [first]
 
 
 def not_ended(about: Description, inquiry: Inquiry) -> list[Match]:

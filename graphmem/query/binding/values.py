@@ -54,6 +54,8 @@ def _fit_noun(wanted: Wanted, part: Part, claim: Claim, inquiry: Inquiry) -> flo
     is_country = part.entity.name.lower().removeprefix("the ") in words("binding", "countries")
     if noun == "country" or (is_country and noun in ("city", "town")):
         return 0.95 if noun == "country" and (is_country or is_kind(noun, part)) else 0.0
+    if noun in ("city", "town") and claim.predicate.object in ("organization", "school", "group"):
+        return 0.0
     if part.role == "object" and any(stems(n) == stems(noun) for n in claim.predicate.nouns):
         return _fit_listed(noun, part, claim)
     if _is_its_attribute({*modifiers, head}, claim):
@@ -127,6 +129,8 @@ def _fit_head(noun: str, head: str, part: Part, claim: Claim) -> float | None:
         return 0.88 if isinstance(record, Event) or last in ("place", "person") else 0.85
     if asked_type and _type_of(part, claim) in ("date", "quantity"):
         return 0.0
+    if last in ("city", "town") and part.role == "in" and part.entity.named:
+        return 0.85
     # Kinds that are both known, and differ, rule it out: a cat is no dog.
     if part.kinds and (last in claim.ontology.kinds or kinds(last, claim.ontology)):
         return 0.0

@@ -69,7 +69,12 @@ class CheckPlan(BasePlan):
         arranged = self.planned or (is_dated and self.about.verb in ("", "be", "have"))
         true = [m for m in found if m.claim.is_actual or (arranged and m.claim.is_planned)]
         untrue = [match for match in found if match not in true]
-        if not true or (untrue and true[0].score < untrue[0].score - 3 * TIE):
+        # "Did the Lotus job go ahead?" is not borne out by just any event that names Lotus.
+        is_only_named = self.about.verb in ("", "happen") and all(
+            isinstance(m.record, Event) and m.claim.phase != "begins" for m in true
+        )
+        is_unmet = is_only_named and any(m.is_state and m.claim.is_intended for m in untrue)
+        if not true or is_unmet or (untrue and true[0].score < untrue[0].score - 3 * TIE):
             return self._untrue(untrue, inquiry)
         denials = [match for match in best(untrue) if _denies_all(match, true)]
         if denials:

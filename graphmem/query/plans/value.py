@@ -1,5 +1,6 @@
 """The value now, as of a date, or at the time of another event, at the end of any path."""
 
+from dataclasses import replace
 from typing import Literal
 
 from graphmem.model.graph import Fact
@@ -31,6 +32,8 @@ class ValuePlan(BasePlan):
         found = series_of(self.about, self.wanted, inquiry, at=period, planned=True)
         if self.intended:
             return self._intended(inquiry)
+        if self.wanted.plural and found and found[0].claim.is_the_assistants:
+            found = self._told_together(found, inquiry)
         if not found:
             return self._only_imagined(inquiry)
         if found[0].is_state:
@@ -43,6 +46,18 @@ class ValuePlan(BasePlan):
             if timing is None and len({match.record.id for match in found}) > 1:
                 found = self._latest(found, inquiry)
         return with_values(found, self.about, inquiry)
+
+    def _told_together(self, found: list[Match], inquiry: Inquiry) -> list[Match]:
+        """Titles that were recommended in one breath are of one kind, however unlike they look."""
+        quotes = {match.record.evidence[0].quote for match in found}
+        others = series_of(self.about, Wanted(plural=True), inquiry)
+        values = {match.value for match in found}
+        return found + [
+            replace(match, score=found[0].score)
+            for match in others
+            if match.is_state and match.record.evidence[0].quote in quotes
+            if match.value not in values
+        ]
 
     def _intended(self, inquiry: Inquiry) -> Answer | None:
         bound = bind(self.about, inquiry, wanted=self.wanted)

@@ -21,6 +21,8 @@ def describe(clause: Clause, *, inherited: Reference | None = None) -> Descripti
     subject, start, end = _subject(clause, inherited)
     verb = _verb(clause, start, end)
     rest = [token for token in clause.cut(start, end) if token != verb]
+    if verb is not None and verb.tag_ in ("VBN", "VBD"):  # "did it get sold"
+        rest = [token for token in rest if token.lemma_ != "get" or token.i != verb.i - 1]
     return Description(
         text=text,
         subject=subject,

@@ -18,6 +18,9 @@ _ASIDE = re.compile(
     r"(?:(?i:counting|going by|including|judging|thinking back|looking back|by|all in|if you \w+|"
     r"roughly|off the top)\b[a-z' ]*|\w+-wise)"
 )
+_ITS_NAME = re.compile(
+    r"^([\w' ]{1,60}) has an? (\w+)\. What(?:'s| is) (?:(?:it|s?he) called|(?:its|his|her) name)\?"
+)
 _ORDERS = re.compile(r"\b(?:date|time|order|first|earliest|oldest|latest|then|end|start)\b")
 _FRONTED = re.compile(
     r"(?:back |right |just )?(?:the (?:day|year|week|month) |(?:once|as) "
@@ -39,7 +42,8 @@ class Focus(NamedTuple):
 
 def focus(question: str) -> Focus | None:
     tidy = question.replace("’", "'").replace("\x00", " ").encode(errors="ignore").decode()
-    sentences = [" ".join(part.split()) for part in _SENTENCE_END.split(tidy[-4 * LONGEST :])]
+    tidy = _ITS_NAME.sub(r"What is \1's \2 called?", tidy[-4 * LONGEST :])
+    sentences = [" ".join(part.split()) for part in _SENTENCE_END.split(tidy)]
     sentences = [sentence for sentence in map(_without_lead_in, sentences) if sentence]
     if not sentences:
         return None

@@ -67,7 +67,8 @@ class Parts:
             name = event.subject.name
             event = own.but(words=tuple(name.lower().split()), names=(name,), text=event.text)
         relation = self._anchored.relation
-        if relation == "at" and self.gap.asks == "whether" and self.whole.word(0) == "had":
+        is_done = self.whole.word(0) == "had" or (self.is_passive and "already" in self.main.text)
+        if relation == "at" and self.gap.asks == "whether" and is_done:
             relation = "before"  # "had I bought it when I ran?"
         return Timing(relation=relation, event=with_antecedent(event, own))
 

@@ -236,7 +236,7 @@ def _check(parts: Parts) -> Iterator[BasePlan]:
     is_kept = parts.main.has("keeping") and about.timing is not None
     is_kept = is_kept and about.subject != Reference()
     yield from [arranged, plan] if is_kept else [plan]
-    if parts.main.has("arranging") and not (is_kept or about.verb == "leave"):
+    if parts.main.has("arranging") and not (is_kept or about.verb in ("leave", "happen")):
         yield arranged
     mine = parts.main.index("my", "our")
     if mine and about.verb == "be" and about.names_another and not is_past:

@@ -92,6 +92,7 @@ def split_anchor(clause: Clause) -> Anchored | None:
     for start, end in clause.spans(relations):
         anchor = clause[end:]
         is_adjective = clause.word(start - 1) in ("the", "look", "looked", "looking")
+        is_adjective |= clause.word(start) == "follow" and clause.word(start - 1) in ("i", "we")
         is_frame = clause.word(start) == "the" and end - start == 2  # "the day I got her"
         if is_frame and clause.word(end) not in ("i", "we", "my", "our"):
             continue

@@ -89,6 +89,8 @@ def is_sound(candidate: Candidate, question: Question, scope: Scope) -> bool:
         return True
     if candidate.period is not None and not _dates_the_event(candidate):
         return False
+    if question.verb.lemma_ == "cost" and not re.search(r"\d", candidate.value):
+        return False
     if question.kind == "count" and not _counts_the_noun(candidate, question):
         return False
     if question.plural and question.kind != "count" and len(candidate.items) < 2:
