@@ -250,7 +250,10 @@ def _read_subject(
 
 def _stranded_subject(before: Clause | None) -> Phrase | None:
     """A subject that an aside parted from its verb: "my uncle, we call him Billy, | lives here"."""
-    opening = before.previous or before if before else None
+    opening = before
+    while opening and opening.governor:
+        opening = opening.governor
+    opening = opening and (opening.previous or opening)
     if (
         opening is None
         or opening.verb

@@ -127,4 +127,6 @@ def _is_candidate(phrase: Phrase) -> bool:
         return False
     if phrase.core and not phrase.name and phrase.head.lemma in ("way", "thing", "point", "moment"):
         return False  # "by the way"
+    if any(word.lower == "wrong" for word in phrase.words):
+        return False
     return not _cue().search(phrase.text) and phrase.head.lower not in listed("apologies")

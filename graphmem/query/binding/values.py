@@ -54,7 +54,8 @@ def _fit_noun(wanted: Wanted, part: Part, claim: Claim, inquiry: Inquiry) -> flo
     is_country = part.entity.name.lower().removeprefix("the ") in words("binding", "countries")
     if noun == "country" or (is_country and noun in ("city", "town")):
         return 0.95 if noun == "country" and (is_country or is_kind(noun, part)) else 0.0
-    if noun in ("city", "town") and claim.predicate.object in ("organization", "school", "group"):
+    is_body = claim.predicate.object in ("organization", "school", "group")
+    if is_body and noun in ("city", "town", "subject", "major", "role", "title", "job title"):
         return 0.0
     if part.role == "object" and any(stems(n) == stems(noun) for n in claim.predicate.nouns):
         return _fit_listed(noun, part, claim)

@@ -117,7 +117,7 @@ class DurationPlan(BasePlan):
         steps += self._release(steps, inquiry)
         if len(steps) < 2:
             return None
-        is_plain = is_light(stem(self.about.verb)) or self.about.verb in ("run", "stay")
+        is_plain = is_light(stem(self.about.verb)) or self.about.verb in ("run", "stay", "miss")
         named = {m.record.id for m in near if not is_plain and m.record != steps[0].record}
         ends = [m for m in steps[1:] if m.record.id in named] or [
             m for m in steps[1:] if m.claim.phase == "ends"

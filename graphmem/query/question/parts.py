@@ -233,7 +233,7 @@ class Parts:
         return bool(
             subject
             and subject.roles
-            and (about.verb not in COPULAS or subject.roles[1:])
+            and (about.verb not in COPULAS or main[span[1] :].index("'s") is not None)
             and subject.roles[-1] not in words("questions", "name_nouns")
         )
 
