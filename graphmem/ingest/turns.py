@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
@@ -18,9 +18,21 @@ SYSTEM = "system prompt"
 TOOL = "tool call or result"
 # The name of "Me" in a chat with others. With no name, "Me" and the only other would be one person.
 OWNER = USER
+CORRESPONDENT = "Contact"  # the sender of a received message that names none
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _NO_VALUE = frozenset({"", "null", "none", "nan", "nat", "n/a", "#n/a", "\\n", "-"})
+
+# Keys beside the usual ones, by what they tell.
+_ASIDES = ("metadata", "meta", "additionalkwargs")
+_BOXED_TIME = ("date", "seconds", "numberlong")  # as MongoDB and Firestore write one
+_MEDIA = ("attachments", "photos", "videos", "gifs", "sticker", "files", "audiofiles", "share")
+_BY_HUMAN = ("isuser", "ishuman", "fromuser")
+_BY_MACHINE = ("isbot", "isai", "isassistant", "frombot")
+_BY_OWNER = ("isfromme", "fromme", "isme", "isoutgoing")
+_DIRECTION = ("direction", "type", "messagetype")
+WHOSE_KEYS = (*_BY_HUMAN, *_BY_MACHINE, *_BY_OWNER, *_DIRECTION)
+_OTHER_END = ("contact", "contactname", "address", "phone", "number")
 
 
 @dataclass(slots=True)
@@ -54,7 +66,11 @@ def keys(kind: str) -> list[str]:
 
 def first_of(fields: Mapping[str, Any], kind: str) -> Any:
     """The first value that is given under any spelling of a key."""
-    return next((fields[key] for key in keys(kind) if not is_blank(fields.get(key))), None)
+    return _first(fields, keys(kind))
+
+
+def _first(fields: Mapping[str, Any], names: Iterable[str]) -> Any:
+    return next((fields[key] for key in names if key in fields and not is_blank(fields[key])), None)
 
 
 def is_blank(value: object) -> bool:
@@ -143,6 +159,11 @@ def exchange_keys(names: Container[str]) -> tuple[str, str] | None:
     return next(((ask, reply) for ask, reply in pairs if ask in names and reply in names), None)
 
 
+def is_pair(item: object) -> bool:
+    """Whether it is ["user", "Hi"], as JSON keeps a (role, text) pair."""
+    return isinstance(item, list) and len(item) == 2 and role_named(item[0]) is not None
+
+
 def read_turns(item: object, place: str) -> list[Turn]:
     fields = fields_of(item) if isinstance(item, Mapping) else {}
     if pair := exchange_keys(fields):
@@ -160,6 +181,8 @@ def read_turn(item: object, place: str) -> Turn:
     item = _unwrapped(item)
     if isinstance(item, str):
         return spoken(place, item)
+    if isinstance(item, list) and is_pair(item):
+        item = tuple(item)
     if isinstance(item, tuple) and len(item) == 2:
         item = {"role": item[0], "content": item[1]}
     if not isinstance(item, Mapping):
@@ -168,10 +191,10 @@ def read_turn(item: object, place: str) -> Turn:
             f"not {kind_of(item)}"
         )
     fields = _flattened(fields_of(item))
-    role, name = _speaker(fields, place)
+    role, name = _by_direction(fields, *_speaker(fields, place))
     if role == "tool":
         return Turn(place, role, skip=TOOL)
-    calls = any(fields.get(key) for key in keys("call"))
+    calls = any(fields.get(key) for key in (*keys("call"), *_MEDIA))
     given = [fields[key] for key in keys("content") if key in fields]
     if not given and not calls:
         found = ", ".join(repr(str(key)[:30]) for key in list(item)[:8]) or "none"
@@ -189,6 +212,9 @@ def read_turn(item: object, place: str) -> Turn:
 def stamp_of(fields: Mapping[str, Any]) -> object:
     """The time of a record, which a table may split into a date and a time of day."""
     stamp, clock = first_of(fields, "time"), fields.get("time")
+    for _ in range(2):  # {"$date": {"$numberLong": "1689426000000"}}
+        if isinstance(stamp, Mapping):
+            stamp = _first(fields_of(stamp), _BOXED_TIME) or stamp
     if isinstance(stamp, str) and isinstance(clock, str) and stamp is not clock:
         return stamp if ":" in stamp or ":" not in clock else f"{stamp} {clock}"
     return stamp
@@ -240,12 +266,41 @@ def _flattened(fields: dict[str, Any]) -> dict[str, Any]:
         if isinstance(fields.get(key), Mapping) and "content" not in fields:
             inner = fields_of(fields.pop(key))
             fields |= {name: value for name, value in inner.items() if value is not None}
+    if isinstance(aside := _first(fields, _ASIDES), Mapping):
+        inner = fields_of(aside)
+        for kind in ("time", "session"):
+            if first_of(fields, kind) is None:
+                fields[keys(kind)[0]] = first_of(inner, kind)
     return fields
+
+
+def is_set(flag: object) -> bool:
+    return str(flag).strip().lower() in ("true", "1", "yes")
+
+
+def _flagged_role(fields: Mapping[str, Any]) -> str | None:
+    human, machine = _first(fields, _BY_HUMAN), _first(fields, _BY_MACHINE)
+    return "assistant" if is_set(machine) or (human is not None and not is_set(human)) else None
+
+
+def _by_direction(fields: Mapping[str, Any], role: str, name: object) -> tuple[str, object]:
+    """In a phone's export, what was sent is the owner's and what was received is not."""
+    own, way = _first(fields, _BY_OWNER), _first(fields, _DIRECTION)
+    if role != "user" or (own is None and way is None) or first_of(fields, "role"):
+        return role, name
+    way = plain_key(str(way))
+    if is_set(own) or (name is None and way in ("sent", "outgoing")):
+        return role, OWNER
+    if name is None and (own is not None or way in ("received", "incoming")):
+        return role, _first(fields, _OTHER_END) or CORRESPONDENT
+    return role, name
 
 
 def _speaker(fields: Mapping[str, Any], place: str) -> tuple[str, object]:
     stated = first_of(fields, "role")
-    role = role_named(stated)
+    role = role_named(stated) or _flagged_role(fields)
+    if isinstance(stated, str) and plain_key(stated) in words("inputs", "assistant_names"):
+        role = "assistant"
     if stated is not None and role is None:
         shown = repr(stated[:40]) if isinstance(stated, str) else kind_of(stated)
         raise InputError(

@@ -19,8 +19,11 @@ class Profile(Record):
     @property
     def owner(self) -> str | None:
         """`me` may be part of one speaker's name, in any letter case: "dana" for Dana Reyes."""
+        # "DANA" and "Dana" are one speaker. Sorted so, the usual spelling comes last and is kept.
+        spellings = sorted(self.speakers, key=lambda name: not (name.isupper() or name.islower()))
+        people = list({name.casefold(): name for name in spellings}.values())
         if not self.me:
-            return self.speakers[0] if len(self.speakers) == 1 else None
+            return people[0] if len(people) == 1 else None
         given = set(self.me.casefold().split())
-        fitting = [name for name in self.speakers if given <= set(name.casefold().split())]
+        fitting = [name for name in people if given <= set(name.casefold().split())]
         return fitting[0] if len(fitting) == 1 else self.me

@@ -73,10 +73,6 @@ def identifier(value: object, place: str) -> str | None:
     return label(value, "id", place)
 
 
-def is_set(flag: object) -> bool:
-    return str(flag).lower() in ("true", "1")
-
-
 def dated(turns: Iterable[Turn], start: object) -> Iterator[Turn]:
     """A turn with no time takes that of the one before it, or of the conversation's start."""
     stamp = None if is_blank(start) else start

@@ -14,10 +14,9 @@ from graphmem.ingest.formats.base import (
     branch,
     dated,
     identifier,
-    is_set,
     optional_object,
 )
-from graphmem.ingest.turns import TOOL, Turn, role_named, spoken, text_of
+from graphmem.ingest.turns import TOOL, Turn, is_set, role_named, spoken, text_of
 
 WITHHELD = "marked do not remember"
 HIDDEN = "hidden or reasoning"

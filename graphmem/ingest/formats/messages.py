@@ -15,6 +15,7 @@ from graphmem.ingest.turns import (
     exchange_keys,
     fields_of,
     first_of,
+    is_pair,
     keys,
     read_turns,
     role_named,
@@ -93,7 +94,9 @@ def _placed(items: Iterable[Any], place: str) -> Iterator[Placed]:
 
 
 def _is_container(item: object) -> bool:
-    return isinstance(item, LISTS) or (isinstance(item, dict) and bool(_held(item)))
+    if isinstance(item, LISTS):
+        return not is_pair(item)
+    return isinstance(item, dict) and bool(_held(item))
 
 
 def _held(record: dict[str, Any]) -> dict[str, Any]:
@@ -120,7 +123,7 @@ def _is_message(fields: Mapping[str, Any]) -> bool:
 
 def _holds_message(value: object) -> bool:
     if isinstance(value, LISTS):
-        return any(map(_holds_message, islice(value, _LOOKAHEAD)))
+        return is_pair(value) or any(map(_holds_message, islice(value, _LOOKAHEAD)))
     if not isinstance(value, dict):
         return False
     return _is_message(fields_of(value)) or any(map(_holds_message, value.values()))

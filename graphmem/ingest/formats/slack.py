@@ -14,12 +14,11 @@ from graphmem.ingest.formats.base import (
     Format,
     as_object,
     identifier,
-    is_set,
     optional_list,
     optional_object,
 )
 from graphmem.ingest.stamps import parse_stamp, zone_named
-from graphmem.ingest.turns import Turn, spoken, text_of
+from graphmem.ingest.turns import Turn, is_set, spoken, text_of
 
 BOT = "bot"
 

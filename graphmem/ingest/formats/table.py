@@ -10,7 +10,15 @@ from graphmem.ingest import limits
 from graphmem.ingest.document import Document
 from graphmem.ingest.formats.base import Conversation, Format
 from graphmem.ingest.formats.messages import unnamed
-from graphmem.ingest.turns import NO_TEXT, Turn, exchange_keys, keys, plain_key, read_turns
+from graphmem.ingest.turns import (
+    NO_TEXT,
+    WHOSE_KEYS,
+    Turn,
+    exchange_keys,
+    keys,
+    plain_key,
+    read_turns,
+)
 
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 30
@@ -25,6 +33,7 @@ class _Header(NamedTuple):
 def _header(document: Document) -> _Header | None:
     """The first row that names a column of text, and who said it or when."""
     others = {key for kind in ("role", "kind", "speaker", "time", "session") for key in keys(kind)}
+    others.update(WHOSE_KEYS)
     is_table = {".csv", ".tsv"} & {suffix.lower() for suffix in document.path.suffixes}
     for number, line in enumerate(document.head.split("\n")[:_TITLE_LINES], 1):
         for delimiter in _DELIMITERS:
@@ -63,7 +72,7 @@ def _read(document: Document) -> Iterator[Conversation]:
 def _turns(document: Document, header: _Header) -> Iterator[Turn]:
     columns = header.columns
     for cells, place in _rows(document, header):
-        if not "".join(cells).strip("` \t") or _columns(cells) == columns:
+        if not "".join(cells).strip("`-: \t") or _columns(cells) == columns:
             continue
         if any(map(str.strip, cells[len(columns) :])):
             if columns[-1] not in keys("content"):

@@ -4,11 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
-from typing import NamedTuple
 
 from graphmem.errors import InputError
 from graphmem.ingest.document import Document
 from graphmem.ingest.formats.base import Conversation, Format, Lines
+from graphmem.ingest.formats.labels import (
+    CLOCK,
+    HEADED,
+    LISTED,
+    OF_APPS,
+    USUAL,
+    Label,
+    Style,
+    label_of,
+)
 from graphmem.ingest.stamps import is_stamp
 from graphmem.ingest.turns import OWNER, Turn, plain_key, role_named, spoken
 from graphmem.resources import words
@@ -17,52 +26,11 @@ PREAMBLE = "line before the first speaker"
 
 _TITLE_LINES = 15
 _PLAIN_ROLES = ("user", "human", "assistant", "ai", "system", "tool")
-_CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
-_BARE_STAMP = (
-    rf"\d{{1,4}}[-/.]\d{{1,2}}[-/.]\d{{1,4}}(?:(?:T|,? ){_CLOCK}(?:Z| UTC| ?[+-]\d\d:?\d\d)?)?"
-    rf"|{_CLOCK}"
-)
-_LABEL = re.compile(
-    rf"\s{{0,8}}(?:(?:[\[(](?P<boxed>[^\[\]()]{{4,50}})[\])]|(?P<bare>{_BARE_STAMP}))[\s|,:–-]{{1,8}})?"
-    r"\*{0,2}(?P<name>[^\W\d_][\w.'’@ -]{0,50}?)(?: said)?\*{0,2}"
-    r"(?: ?[\[(](?P<after>[^\[\]()]{1,50})[\])])?\*{0,2} ?[:：](?!//)(?:\*\*)?[ \t]?"
-)
 _HEADING = re.compile(
-    r"(?:(?:date|day|sent|session(?: \d+)?|conversation(?: \d+)?)\s?[:,(–-]\s?)?(.*)", re.I
+    r"(?:(?:date|day|sent|session(?: \d+)?|conversation(?: \d+)?)\s?[:,(–—-]\s?)?(.*)", re.I
 )
+_CAPTION_TIMES = re.compile(r"[\d:.,]{5,12} --> [\d:.,]{5,12}")
 _DECORATION = " \t\n#=-–—*_[]():"
-
-
-class _Label(NamedTuple):
-    name: str
-    stamp: str | None
-    end: int
-
-
-def _label(line: str) -> _Label | None:
-    match = _LABEL.match(line)
-    if match is None:
-        return None
-    name, stamp = match["name"].strip(), match["boxed"] or match["bare"]
-    if stamp is None and match["after"] and _tells_time(match["after"]):
-        stamp = match["after"]
-    if stamp and not _tells_time(stamp):
-        return None
-    return _Label(name, stamp, match.end()) if _is_name(name) else None
-
-
-def _tells_time(text: str) -> bool:
-    return bool(re.fullmatch(_BARE_STAMP, text)) or is_stamp(text)
-
-
-def _is_name(text: str) -> bool:
-    parts = text.split()
-    if role_named(text):
-        return True
-    if plain_key(text).rstrip("0123456789") in words("inputs", "not_speakers") or len(parts) > 4:
-        return False
-    inner = [part for part in parts if part not in words("inputs", "name_particles")]
-    return len(parts) == 1 or text.islower() or not any(part[0].islower() for part in inner)
 
 
 def _heading(line: str) -> str | None:
@@ -71,13 +39,13 @@ def _heading(line: str) -> str | None:
     return match[1] if match and not match[1].isdigit() and is_stamp(match[1]) else None
 
 
-def _outside_code(lines: Iterable[str]) -> Iterator[tuple[str, _Label | None]]:
+def _outside_code(lines: Iterable[str], style: Style) -> Iterator[tuple[str, Label | None]]:
     fenced = False
     # These end a fence that was left open.
     regulars = {"User", "Human", "Assistant"}
     openers: set[str] = set()
     for line in lines:
-        label = _label(line)
+        label = label_of(line, style)
         if label and fenced and (label.name not in regulars | openers or line[0].isspace()):
             label = None
         if label and len(openers) < 2:
@@ -86,9 +54,9 @@ def _outside_code(lines: Iterable[str]) -> Iterator[tuple[str, _Label | None]]:
         yield line, label
 
 
-def _speakers(lines: Iterable[str]) -> dict[str, str]:
+def _speakers(lines: Iterable[str], style: Style) -> dict[str, str]:
     """The role of each label that is a speaker, and not a word before a colon in a message."""
-    labels = [(label.name, bool(label.stamp)) for _, label in _outside_code(lines) if label]
+    labels = [(label.name, bool(label.stamp)) for _, label in _outside_code(lines, style) if label]
     names = [name for name, _ in labels]
     roles = _roles(Counter(names))
     timed = {name for name, has_time in labels if has_time}
@@ -153,11 +121,36 @@ def _written_as_names(names: list[str]) -> set[str]:
     }
 
 
+def _opening(document: Document) -> list[str]:
+    return [] if document.is_json else list(filter(str.strip, document.head.split("\n")))
+
+
+def _starts(lines: list[str], style: Style) -> tuple[list[int], dict[str, str]]:
+    """The lines on which a turn starts, and the speakers."""
+    speakers = _speakers(lines, style)
+    labels = [label for _, label in _outside_code(lines, style)]
+    return [n for n, label in enumerate(labels) if label and label.name in speakers], speakers
+
+
+def _style(document: Document) -> Style:
+    """Messages hold lists and headings too, so another style must open the text and lead it."""
+    lines = _opening(document)
+    usual, _ = _starts(lines, USUAL)
+    for style in (HEADED, *OF_APPS, LISTED) if document.named else (HEADED, *OF_APPS):
+        starts, speakers = _starts(lines, style)
+        if len(starts) < 2 or (usual and usual[0] <= starts[0]):
+            continue
+        is_chat = {"user", "assistant"} <= set(speakers.values())
+        # Sections have headings as well, but no heading comes back.
+        is_outline = style is HEADED and len(starts) == len(speakers)
+        if is_chat or (len(starts) > len(usual) and not is_outline):
+            return style
+    return USUAL
+
+
 def _recognises(document: Document) -> bool:
-    lines = [] if document.is_json else list(filter(str.strip, document.head.split("\n")))
-    speakers = _speakers(lines)
-    labels = [label for _, label in _outside_code(lines)]
-    starts = [n for n, label in enumerate(labels) if label and label.name in speakers]
+    lines = _opening(document)
+    starts, speakers = _starts(lines, _style(document))
     if not starts or starts[0] >= _TITLE_LINES:
         return False
     if document.named:
@@ -169,18 +162,22 @@ def _recognises(document: Document) -> bool:
 
 
 def _read(document: Document) -> Iterator[Conversation]:
-    speakers = _speakers(document.lines())
+    style = _style(document)
+    speakers = _speakers(document.lines(), style)
     if not speakers:
         raise InputError(f'{document.name}: no line has the form "Name: text"')
-    yield Conversation(_turns(document, speakers))
+    yield Conversation(_turns(document, style, speakers))
 
 
-def _turns(document: Document, speakers: dict[str, str]) -> Iterator[Turn]:
+def _turns(document: Document, style: Style, speakers: dict[str, str]) -> Iterator[Turn]:
     current: tuple[Lines, str, str | None] | None = None
     day = None
+    are_captions = any(map(_CAPTION_TIMES.match, _opening(document)[:_TITLE_LINES]))
     headings: list[str] = []  # a date is a heading only if a speaker comes next
-    for number, (line, label) in enumerate(_outside_code(document.lines()), 1):
+    for number, (line, label) in enumerate(_outside_code(document.lines(), style), 1):
         place = document.at_line(number)
+        if are_captions and (_CAPTION_TIMES.match(line) or line.strip().isdigit()):
+            continue
         if _heading(line) or (headings and not line.strip(_DECORATION)):
             headings.append(line)
         elif label and label.name in speakers:
@@ -198,8 +195,8 @@ def _turns(document: Document, speakers: dict[str, str]) -> Iterator[Turn]:
         yield _turn(*current, speakers)
 
 
-def _time(label: _Label, day: str | None) -> str | None:
-    if label.stamp and re.fullmatch(_CLOCK, label.stamp):
+def _time(label: Label, day: str | None) -> str | None:
+    if label.stamp and re.fullmatch(CLOCK, label.stamp):
         # With no day it may be an offset into a recording.
         timed = f"{day} {label.stamp}"
         return timed if day and is_stamp(timed) else day

@@ -41,9 +41,11 @@ def _recognises(document: Document) -> bool:
     style = None if document.is_json else _style(document)
     if style is None:
         return False
-    # An agent's log can have the same timestamps, but its speakers are roles.
+    # Other logs have the same timestamps, but their speakers are roles, or have no colon.
     headers = filter(None, map(style.match, document.head.split("\n")))
-    return not any(_ROLE.match(header.string, header.end()) for header in headers)
+    entries = [header.string[header.end() :] for header in headers]
+    is_spoken = any(_AUTHOR.match(entry) and not entry.startswith("<") for entry in entries)
+    return is_spoken and not any(map(_ROLE.match, entries))
 
 
 def _read(document: Document) -> Iterator[Conversation]:
