@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from datetime import date
 from typing import Any
 
 from pydantic import ValidationError
@@ -9,6 +10,7 @@ from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from graphmem.errors import StoreError
 from graphmem.model.record import Record
+from graphmem.model.time import iso, latest_moment, parse_time
 from graphmem.store.interface import R
 
 
@@ -40,6 +42,8 @@ def bindable(value: Any) -> Any:
     """A value as a graph engine takes it."""
     if isinstance(value, str):
         return valid_text(value)
+    if isinstance(value, date):  # the graph's times are text, and compare only with text
+        return iso(latest_moment(parse_time(value, name="a parameter")))
     if isinstance(value, Mapping):
         # In one order, because Ladybug matches the fields of maps in a list by position.
         return {key: bindable(value[key]) for key in sorted(value)}

@@ -57,13 +57,13 @@ class Statement(NamedTuple):
     parameters: frozenset[str]
 
 
-class _Token(NamedTuple):
+class Token(NamedTuple):
     kind: str
     text: str
     start: int
 
 
-_NOTHING = _Token("nothing", "", 0)
+_NOTHING = Token("nothing", "", 0)
 
 
 def check_read_only(cypher: str) -> Statement:
@@ -79,7 +79,7 @@ def check_read_only(cypher: str) -> Statement:
 def _checked(cypher: str) -> Statement:
     if odd := _ESCAPED_DELIMITER.search(cypher) or _SURROGATE.search(cypher):
         raise _refusal(cypher, odd.start(), f"pass text that holds {odd[0]!a} as a parameter")
-    everything = list(_tokens(cypher))
+    everything = list(tokens_of(cypher))
     tokens = [token for token in everything if token.kind not in ("space", "comment")]
     if tokens and tokens[-1].text == ";":
         tokens.pop()
@@ -99,7 +99,7 @@ def _checked(cypher: str) -> Statement:
     )
 
 
-def _tokens(cypher: str) -> Iterator[_Token]:
+def tokens_of(cypher: str) -> Iterator[Token]:
     position = 0
     while position < len(cypher):
         match = _TOKEN.match(cypher, position)
@@ -108,11 +108,11 @@ def _tokens(cypher: str) -> Iterator[_Token]:
             unclosed = rest.startswith(("'", '"', "`", "/*"))
             problem = "is never closed" if unclosed else "is not Cypher"
             raise _refusal(cypher, position, f"{rest!a} {problem}")
-        yield _Token(match.lastgroup or "", match[0], position)
+        yield Token(match.lastgroup or "", match[0], position)
         position = match.end()
 
 
-def _problems(tokens: list[_Token]) -> Iterator[tuple[_Token, str]]:
+def _problems(tokens: list[Token]) -> Iterator[tuple[Token, str]]:
     depth = 0
     padded = [_NOTHING, *tokens, _NOTHING]
     for index, token in enumerate(tokens):
@@ -134,11 +134,11 @@ def _problems(tokens: list[_Token]) -> Iterator[tuple[_Token, str]]:
         yield first, f"a read-only query starts with one of {openers}, not {first.text[:20]!a}"
 
 
-def _may_be_clause(before: _Token, after: _Token) -> bool:
+def _may_be_clause(before: Token, after: Token) -> bool:
     return not (before.text in (".", ":") or after.text in _AFTER_A_NAME or after is _NOTHING)
 
 
-def _refused_function(tokens: list[_Token], last: int) -> str | None:
+def _refused_function(tokens: list[Token], last: int) -> str | None:
     """The dotted name that ends at `last`, if calling it is not allowed."""
     if tokens[last].kind not in ("word", "name"):
         return None

@@ -6,6 +6,7 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
+from graphmem.store.embedded.dialect import parameter_name, translate
 from graphmem.store.embedded.graph_schema import Table, graph_tables
 from graphmem.store.encoding import bindable, valid_text
 
@@ -89,10 +90,14 @@ class Engine:
             self._reader = self._connect()
             self._reader.set_query_timeout(QUERY_TIMEOUT * 1000)
         self._prepared.add(cypher)
+        text, columns = translate(cypher)
+        bound = {parameter_name(name): bindable(value) for name, value in params.items()}
         self._reader.execute("BEGIN TRANSACTION READ ONLY")  # a second line behind the guard
         try:
-            with self._reader.execute(cypher, bindable(params)) as result:
+            with self._reader.execute(text, bound) as result:
                 names = result.get_column_names()
+                if len(columns) == len(names):
+                    names = [written or name for written, name in zip(columns, names, strict=True)]
                 return [dict(zip(names, map(_plain, row), strict=True)) for row in result]
         finally:
             with suppress(RuntimeError):  # some errors have ended the transaction already
