@@ -1,14 +1,24 @@
 """Facts, events and numbers as plain sentences."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 
+from graphmem.language.inflection import participle, past, past_of, perfect
 from graphmem.model.assertion import ASSISTANT, USER
-from graphmem.model.graph import OWNER_ID, Event, Fact
+from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
 from graphmem.model.time import Period, spell_day
 from graphmem.query.binding.claims import Claim
-from graphmem.resources import data, words
+from graphmem.resources import words
 
+_LONGEST_QUOTE = 200  # characters
+_THEIRS = {
+    "my": "their", "our": "their", "me": "them", "us": "them", "mine": "theirs", "ours": "theirs",
+    "myself": "themselves", "ourselves": "themselves", "we": "they", "I": "they",
+    "I am": "they are", "I'm": "they're", "I was": "they were",
+}  # fmt: skip
+_FIRST_PERSON = re.compile(rf"\b(?:{'|'.join(sorted(_THEIRS, key=len, reverse=True))})\b(?!-)")
+_HAVE = ("had", "has", "have", "having")
+_DETERMINED = re.compile(r"(?i)(?:an?|the|another|some|no|my|our|his|her|their|\d+|\w+'s) ")
 _UNIT_DAYS = {"week": 7.0, "month": 30.4375, "year": 365.25}
 _STATUS = {
     "planned": "planned",
@@ -27,7 +37,8 @@ def person(name: str) -> str:
 
 
 def sentence(text: str) -> str:
-    return f"{text[:1].upper()}{text[1:]}{'' if text.endswith(('.', '?', '!')) else '.'}"
+    is_closed = text.endswith((".", "?", "!", '."', '?"', '!"'))
+    return f"{text[:1].upper()}{text[1:]}{'' if is_closed else '.'}"
 
 
 def series(items: Iterable[str], last: str = " and ") -> str:
@@ -40,7 +51,9 @@ def during(period: Period) -> str:
         return f"around {period}"
     if period.days == 1:
         return f"on {period}"
-    return f"in the period {period}" if " to " in str(period) else f"in {period}"
+    if " to " not in str(period):
+        return f"in {period}"
+    return f"in the week of {period}" if period.days == 7 else f"in the period {period}"
 
 
 def amount(number: float, unit: str) -> str:
@@ -64,59 +77,113 @@ def statement(claim: Claim) -> str:
     """A claim with its dates, as a clause."""
     record = claim.record
     if isinstance(record, Event):
-        when = during(record.period) if record.dated else f"by {spell_day(record.period.last)}"
-        if record.until:
-            when = f"from {record.period} to {record.until}"
-        if not record.group:  # a sentence that stands in for an event
-            return f'{person(record.subject)} said "{record.text}" (meaning {record.period})'
-        if record.status == "happened":
-            is_own = record.subject_id == OWNER_ID
-            return (
-                f"{person(record.subject)} {_retold(record.text) if is_own else record.text} {when}"
-            )
-        return f'"{record.text}" ({when}) was {_STATUS[record.status]}'
-    if record.is_state:
-        return f"{_state(claim, record, past=record.valid_to is not None)}{interval(record)}"
-    status = "corrected" if record.status == "corrected" else record.modality
-    return f"that {_state(claim, record, past=False)} was {_STATUS[status]}"
+        return _event(record)
+    if not record.is_state:
+        status = "corrected" if record.status == "corrected" else record.modality
+        return f"that {_state(claim, record, _unchanged)} was {_STATUS[status]}"
+    if record.valid_to is not None:
+        start = f" from {record.began}" if record.began else ""
+        over = f"(over by {spell_day(record.valid_to.date())})"
+        end = f"until {record.ended}" if record.ended else over
+        return f"{_state(claim, record, past)}{start} {end}"
+    present = _state(claim, record, _unchanged)
+    if not record.began:
+        return f"{present} (as of {spell_day(record.said_at.date())})"
+    lasting = _state(claim, record, perfect)
+    if lasting == present or record.valid_from > record.said_at:
+        return f"{present} (from {record.began})"
+    return f"{lasting} since {record.began}"
 
 
-def _retold(text: str) -> str:
-    """An event's own words, in the third person: "the user sold their car"."""
-    return re.sub(r"\b(?:my|our|me)\b", lambda word: "them" if word[0] == "me" else "their", text)
+def _event(event: Event) -> str:
+    who, text = person(event.subject), event.text
+    if not event.group:  # a sentence that stands in for an event
+        return f'{who} said "{text}" (meaning {event.period})'
+    when = during(event.period) if event.dated else f"by {spell_day(event.period.last)}"
+    if event.until:
+        when = f"from {event.period} to {event.until}"
+    first = text.partition(" ")[0].casefold()
+    if event.status == "planned":
+        if first == event.verb:
+            return f"{who} planned to {_retold(event)}{f' {when}' * event.dated}"
+        if event.verb != "have" or first in _HAVE:
+            return f'"{text}" ({when}) was planned'
+        day = f" for {event.period}" if not event.until else f" {when}"
+        return f"{_the(_retold(event))} was planned{day * event.dated}"
+    if event.status != "happened":
+        said = event.evidence[-1] if event.evidence else None
+        if said and event.status in ("denied", "imagined") and len(said.quote) < _LONGEST_QUOTE:
+            quote = " ".join(said.quote.split()).rstrip(".")
+            return f'{person(said.speaker)} said on {spell_day(said.said_at.date())}: "{quote}"'
+        return f'"{text}" ({when}) was {_STATUS[event.status]}'
+    if event.verb == "have" and first not in _HAVE:  # told by a noun
+        return f"{who} had {_the(_retold(event))} {when}"
+    helper = ""
+    if first.endswith("ing") and first != event.verb:
+        helper = "was "
+    elif first == "been" or (first != past_of(event.verb) and first == participle(event.verb)):
+        helper = "had "
+    return f"{who} {helper}{_retold(event)} {when}"
 
 
-def interval(fact: Fact) -> str:
-    if fact.valid_to is None:
-        return (
-            f" (since {fact.began})" if fact.began else f" (as of {spell_day(fact.said_at.date())})"
-        )
-    start = f"from {fact.began} " if fact.began else ""
-    end = f"until {fact.ended}" if fact.ended else f"over by {spell_day(fact.valid_to.date())}"
-    return f" ({start}{end})"
+def _retold(event: Event) -> str:
+    """An event's own words, in the third person: "sold their car", "gave Dana her laptop"."""
+    speaker = person(event.evidence[0].speaker) if event.evidence else person(event.subject)
+    is_own = speaker == person(event.subject) or event.subject_id == OWNER_ID
+    theirs = _THEIRS if is_own else {"me": speaker, "my": f"{speaker}'s", "mine": f"{speaker}'s"}
+    return _FIRST_PERSON.sub(lambda word: _other(word, theirs), event.text)
 
 
-def _state(claim: Claim, fact: Fact, *, past: bool) -> str:
-    subject = person(fact.subject)
-    parts = fact.predicate.split("_")
-    if phrase := claim.predicate.phrase:
-        verb, _, rest = phrase.partition(" ")
-        return " ".join(filter(None, (subject, _past(verb) if past else verb, rest, fact.object)))
-    is_literal = claim.parts[0].entity.type in ("date", "quantity", "value")
-    is_verb = parts[-1] in words("binding", "prepositions") or (len(parts) == 1 and not is_literal)
-    if parts[0] == "has" or not is_verb:
-        noun = " ".join(parts[parts[0] == "has" :])
-        return f"{subject}'s {noun} {'was' if past else 'is'} {fact.object}"
-    verb = parts[0] if parts[0] == "is" else parts[0] + ("es" if parts[0][-1:] in "osh" else "s")
-    return " ".join((subject, _past(verb) if past else verb, *parts[1:], fact.object))
+def _other(word: re.Match[str], theirs: Mapping[str, str]) -> str:
+    before = word.string[: word.start()].split()[-1:]
+    is_numeral = word[0] == "I" and before and before[0][0].isupper()  # "Part I"
+    is_noun = word[0] == "mine" and _DETERMINED.match(f"{''.join(before)} ")
+    return word[0] if is_numeral or is_noun else theirs.get(word[0], word[0])
 
 
-def _past(verb: str) -> str:
-    """The past tense of a verb in the third person."""
-    if special := {"is": "was", "has": "had", "does": "did", "goes": "went"}.get(verb):
-        return special
-    if not verb.endswith("s") or verb == "was":
-        return verb
-    if forms := data("terms")["irregular"].get(verb[:-1]):
-        return str(forms[0])
-    return f"{verb[:-1].removesuffix('e')}{'r' * verb.endswith('fers')}ed"
+def _state(claim: Claim, fact: Fact, tense: Callable[[str], str]) -> str:
+    subject, value = person(fact.subject), claim.parts[0].entity
+    subject = f"the user's {subject[3:]}" if subject.startswith("my ") else subject
+    verb, *rest = (claim.predicate.phrase or _phrase(fact.predicate, value)).split()
+    if rest[:1] != ["the"] or rest[-1] in words("binding", "prepositions"):
+        return " ".join((subject, tense(verb), *rest, _object(fact, value)))
+    # "has the dentist", "follows the diet": the phrase names what the value is to the subject.
+    noun = " ".join(rest[1:])
+    if fact.object.startswith("my "):
+        return f"{subject} {tense('has')} {_one(fact.object[3:])}"
+    if claim.predicate.cardinality == "many" and value.type in ("person", "animal"):
+        return f"{fact.object} {tense('is')} {subject}'s {noun}"
+    return f"{subject}'s {noun} {tense('is')} {fact.object}"
+
+
+def _phrase(predicate: str, value: Entity) -> str:
+    """How to say a predicate that the ontology does not list."""
+    first, *rest = parts = predicate.split("_")
+    is_literal = value.type in ("date", "quantity", "value")
+    is_verb = parts[-1] in words("binding", "prepositions") or not (rest or is_literal)
+    if first == "has" or not is_verb:
+        return " ".join(("has the", *parts[first == "has" :]))
+    ending = "" if first == "is" else "es" if first.endswith(("o", "s", "sh", "ch", "x")) else "s"
+    return " ".join((first + ending, *rest))
+
+
+def _object(fact: Fact, value: Entity) -> str:
+    name = fact.object
+    if name.startswith("my "):
+        return f"their {name[3:]}" if fact.subject_id == OWNER_ID else name
+    is_counted = fact.predicate in ("drives", "works_as", "owns") and not name.endswith("s")
+    return _one(name) if is_counted and (fact.predicate == "drives" or not value.named) else name
+
+
+def _the(noun: str) -> str:
+    return noun if _DETERMINED.match(noun) else f"the {noun}"
+
+
+def _one(noun: str) -> str:
+    if _DETERMINED.match(noun) or noun.endswith("s"):
+        return noun
+    return f"{'an' if re.match('(?i)[aeio]|um|un[^i]', noun) else 'a'} {noun}"
+
+
+def _unchanged(verb: str) -> str:
+    return verb
