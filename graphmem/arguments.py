@@ -1,6 +1,8 @@
 """Checking what callers pass to `Memory`."""
 
+import os
 from datetime import UTC, date, datetime
+from pathlib import Path
 
 from graphmem.errors import InputError
 from graphmem.model.time import TimeLike, latest_moment, parse_time
@@ -12,6 +14,12 @@ def identifier(value: object, name: str) -> str:
     if not isinstance(value, str) or not value:
         raise InputError(f"{name} must be text that is not empty, not {value!r}")
     return value
+
+
+def path(value: object, name: str) -> Path:
+    if not isinstance(value, str | os.PathLike) or not os.fspath(value):
+        raise InputError(f"{name} must be the path of a file, not {value!r}")
+    return Path(os.path.expanduser(value))  # noqa: PTH111 (Path's raises on an unknown user)
 
 
 def question(value: object) -> str:

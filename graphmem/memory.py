@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from graphmem import arguments
@@ -61,7 +60,9 @@ class Memory:
         embedder: Embedder | None = None,
         llm: "str | LLM | None" = None,
     ) -> None:
-        self.ontology = load_ontology(Path(ontology) if ontology else settings().ontology)
+        self.ontology = load_ontology(
+            arguments.path(ontology, "ontology") if ontology else settings().ontology
+        )
         self.embedder = embedder or MiniLM()
         self.llm: LLM | None = None
         draw = None
@@ -336,12 +337,12 @@ class Memory:
 
     def export(self, path: PathLike, *, user_id: str | None = None) -> int:
         """Write a user's log, or every user's, as JSON Lines. Returns the number of messages."""
-        return transfer.export(self.store, Path(path), self._users(user_id))
+        return transfer.export(self.store, arguments.path(path, "path"), self._users(user_id))
 
     def import_(self, path: PathLike, *, user_id: str | None = None) -> Receipt:
         """Add an export. `user_id` gives a file of one user another tenant."""
         self._users(user_id)
-        return transfer.import_(self._pipeline, Path(path), user_id)
+        return transfer.import_(self._pipeline, arguments.path(path, "path"), user_id)
 
     def doctor(self, *, user_id: str | None = None) -> Checkup:
         """Check the models, the store, and a user's graph or every user's."""

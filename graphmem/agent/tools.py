@@ -67,9 +67,7 @@ class Tools(Tenant):
             return {"error": f"there is no tool {name!r}; use {', '.join(_argument_models())}"}
         tool: Callable[..., Result] = getattr(self, name)
         try:
-            if isinstance(arguments, str):
-                return tool(**dict(model.model_validate_json(arguments.strip() or "{}")))
-            return tool(**dict(model.model_validate(arguments or {})))
+            return tool(**dict(model.model_validate(_given(arguments))))
         except ValidationError as error:
             problem = error.errors()[0]
             place = problem["loc"][0] if problem["loc"] else "the arguments"
@@ -184,6 +182,23 @@ class Tools(Tenant):
     ) -> Result:
         """Record how a memory or an action fared, so that what works ranks higher."""
         return {"score": round(self._journal.outcome(target, result), 3)}
+
+
+def _given(arguments: object) -> object:
+    """Models send null for what they leave out, and JSON where a value should be text."""
+    if isinstance(arguments, str):
+        try:
+            arguments = json.loads(arguments.strip() or "{}")
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"the arguments are not valid JSON: {error}") from None
+    if arguments is None:
+        return {}
+    if not isinstance(arguments, Mapping):
+        raise InputError("the arguments must be a JSON object")
+    given = {name: value for name, value in arguments.items() if value is not None}
+    if isinstance(given.get("value"), bool | list | dict):
+        given["value"] = json.dumps(given["value"], ensure_ascii=False, default=str)
+    return given
 
 
 @cache

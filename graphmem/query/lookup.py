@@ -65,6 +65,7 @@ def facts(
     known_at: When | None,
 ) -> list[Fact]:
     """Those true at `as_of`; with none, every fact, including plans and corrected claims."""
+    predicate = None if predicate is None else _spelt(ontology, predicate)
     forward = _forward(ontology, predicate) if predicate else None
     end = "subject" if forward == predicate else "object"
     ids = None if subject is None else {e.id for e in entities_meant(records, ontology, subject)}
@@ -130,6 +131,13 @@ def _within(event: Event, since: When | None, until: When | None) -> bool:
     return since is None or last.last >= since
 
 
+def _spelt(ontology: Ontology, predicate: object) -> str:
+    """As it is stored: "LIVES_IN" and "lives in" are "lives_in"."""
+    if not isinstance(predicate, str):
+        raise InputError(f"a predicate is text such as 'lives_in', not {predicate!r}")
+    return predicate if predicate in ontology.predicates else "_".join(predicate.lower().split())
+
+
 def _forward(ontology: Ontology, predicate: str) -> str:
     """The stored predicate: "employs" is kept as "works_at", from the other end."""
     if predicate in ontology.predicates:
@@ -138,9 +146,8 @@ def _forward(ontology: Ontology, predicate: str) -> str:
     return next((name for name, each in known if each.inverse == predicate), predicate)
 
 
-def _with_predicate(found: list[Fact], predicate: str) -> list[Fact]:
+def _with_predicate(found: list[Fact], name: str) -> list[Fact]:
     """An attribute also answers to the end of its name: "wedding_budget" to "budget"."""
-    name = predicate.strip().replace(" ", "_")
     exact = [fact for fact in found if fact.predicate == name]
     return exact or [fact for fact in found if fact.predicate.endswith(f"_{name}")]
 

@@ -104,3 +104,11 @@ def test_a_malformed_tool_call_is_named(memory):
         with pytest.raises(InputError, match="a tool call is"):
             Tools(memory).dispatch(call)
     assert "no tool" in Tools(memory).dispatch({"id": "c1"})["content"]
+
+
+def test_nulls_are_left_out_and_json_values_are_kept_as_text(memory):
+    tools = Tools(memory)
+    arguments = '{"key": "ports", "value": [80, 443], "ttl": null, "kind": null}'
+    assert tools.call("mem_write", arguments)["written"]
+    assert tools.call("mem_read", {"key": "ports"})["value"] == "[80, 443]"
+    assert "key" in tools.call("mem_read", {"key": None})["error"]

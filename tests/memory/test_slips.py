@@ -3,6 +3,7 @@
 import io
 import subprocess
 import sys
+from datetime import date, datetime
 
 import pytest
 
@@ -92,3 +93,27 @@ def test_reading_files_never_drops_the_locks_on_an_open_memory(tmp_path):
                 read(path)
         subprocess.run([sys.executable, "-c", visit], check=True)
         assert (tmp_path / "memory.json-wal").exists()
+
+
+def test_a_predicate_in_any_spelling(memory):
+    memory.add("I live in Leeds.", at="2023-01-10")
+    for spelling in ("LIVES_IN", "Lives in"):
+        assert [fact.object for fact in memory.facts(predicate=spelling)] == ["Leeds"]
+    with pytest.raises(InputError, match="a predicate is text"):
+        memory.facts(predicate=3)
+
+
+def test_a_path_is_needed_to_export_or_import(memory):
+    for call in (memory.export, memory.import_):
+        with pytest.raises(InputError, match="the path of a file"):
+            call(None)
+
+
+@pytest.mark.parametrize(
+    ("when", "found"),
+    [(date(2023, 1, 10), 1), (date(2023, 1, 9), 0), (datetime(2023, 1, 10, 8), 0)],
+)
+def test_a_date_as_a_cypher_parameter(memory, when, found):
+    memory.add("I live in Leeds.", at="2023-01-10T09:00Z")
+    query = "MATCH (:Entity)-[f:FACT]->(o:Entity) WHERE f.valid_from <= $when RETURN o.name"
+    assert len(memory.cypher(query, {"when": when})) == found
