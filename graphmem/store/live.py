@@ -1,7 +1,7 @@
 """The memory files that this process has open.
 
 Closing any descriptor of a file drops all of a process's POSIX locks on it, so nothing but SQLite
-may open one of these, even to read it.
+and the embedded store's anchor may open one of these, even to read it.
 """
 
 import weakref

@@ -177,3 +177,34 @@ def test_an_unwritable_folder_is_named(path):
             assert f"{path}': Permission denied" in child.stdout.read()
     finally:
         path.parent.chmod(0o700)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs locks that belong to a descriptor")
+def test_copying_the_files_of_an_open_memory_does_it_no_harm(path):
+    visitor = """
+        store = EmbeddedStore(path)
+        store.transact("dana", lambda tx: tx.put([Card(id=sys.argv[2])]))
+        print(store.reader("dana").count(Card))
+        store.close()
+    """
+    with closing(EmbeddedStore(path)) as store:
+        for turn in range(3):
+            store.transact("dana", lambda tx: tx.put([Card(id=str(tx.count(Card)))]))
+            EmbeddedStore(path).close()
+            for file in path.parent.iterdir():
+                file.read_bytes()
+            with process(visitor, path, f"visitor {turn}") as child:
+                assert child.communicate()[0] == f"{2 * turn + 2}\n"
+            assert store.reader("dana").count(Card) == 2 * turn + 2
+        assert store.check() == []
+    assert [file.name for file in path.parent.iterdir()] == [path.name]
+
+
+def test_a_process_that_never_closes_leaves_one_whole_file(path):
+    code = """
+        store = EmbeddedStore(path)
+        store.transact("dana", lambda tx: tx.put([Card(id="a")]))
+    """
+    with process(code, path) as child:
+        assert child.wait(120) == 0
+    assert [file.name for file in path.parent.iterdir()] == [path.name]

@@ -5,12 +5,15 @@ import sqlite3
 import stat
 import threading
 import time
+import weakref
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from graphmem.errors import StoreError
 from graphmem.store import live
+from graphmem.store.embedded.anchor import Anchor
 from graphmem.store.embedded.tables import APPLICATION_ID, FORMAT_VERSION, SCHEMA
 
 LOCK_TIMEOUT = 600.0  # seconds: another process may be rebuilding a large tenant
@@ -52,11 +55,15 @@ class MemoryFile:
         try:
             self.path = self.path.expanduser().resolve()
             size = self._create()
+            self._anchor = Anchor.join(self.path)
         except (OSError, ValueError, RuntimeError) as error:
             blocked = isinstance(error, FileExistsError | NotADirectoryError)
             cause = getattr(error, "strerror", None) or str(error)
             raise self._error("part of its path is a file" if blocked else cause) from error
         live.hold(self, self.path)
+        disconnect = partial(_disconnect, self._idle, self._pool_lock)
+        self._leave = weakref.finalize(self, self._anchor.leave, disconnect)
+        self._leave.atexit = False  # other exit handlers may still write
         try:
             if size:
                 self._inspect()
@@ -115,15 +122,12 @@ class MemoryFile:
 
     def close(self) -> None:
         self._closed = True
-        self.disconnect()
+        self._leave()
         live.release(self)
 
     def disconnect(self) -> None:
         """Close the connections that are not in use. More are made when they are needed."""
-        with self._pool_lock:
-            idle, self._idle = self._idle, []
-        for connection in idle:
-            connection.close()
+        _disconnect(self._idle, self._pool_lock)
 
     def _create(self) -> int:
         """Make sure that there is a file, private if it is new, and give its size."""
@@ -171,6 +175,8 @@ class MemoryFile:
             self._check_format(connection)
             # Only now, so that the format is in the file's own header, where `_inspect` looks.
             _when_free(connection, "PRAGMA journal_mode = WAL")
+            _when_free(connection, is_empty)  # a read opens the log
+            self._anchor.hold()
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:
@@ -217,6 +223,13 @@ class MemoryFile:
 
     def _error(self, cause: str) -> StoreError:
         return StoreError(f"Cannot use the memory {str(self.path)!r}: {cause}.")
+
+
+def _disconnect(pool: list[sqlite3.Connection], lock: threading.Lock) -> None:
+    with lock:
+        idle, pool[:] = pool[:], []
+    for connection in idle:
+        connection.close()
 
 
 def _when_free(connection: sqlite3.Connection, statement: str) -> list[tuple[int, ...]]:
