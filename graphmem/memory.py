@@ -163,6 +163,8 @@ class Memory:
         """Compute an answer, or decline. `budget` bounds the context that comes with it."""
         question, scope = arguments.question(question), self._scope(user_id, now)
         answer = answer_question(question, scope)
+        if not answer.known and (advice := scope.profile.advice_on(question)):
+            answer.text = f"{answer.text} {advice}"
         answer.context = _context(question, scope, answer, budget, tokens.count_tokens)
         return self.llm.answer(question, scope, answer) if self.llm else answer
 

@@ -24,6 +24,8 @@ GROUPS: dict[str, Sequence[Command]] = {
     "Maintain": upkeep.COMMANDS,
 }
 
+_SHARED = ("--db", "--user", "--now", "--json", "--llm")
+
 app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -75,7 +77,9 @@ def _run(arguments: Sequence[str] | None) -> int:
         complain("error", "cancelled")
     except typer.TyperException as error:
         command = getattr(getattr(error, "ctx", None), "command_path", "graphmem")
-        complain("error", f"{error.format_message()} (see `{command} --help`)")
+        is_early = command == "graphmem" and getattr(error, "option_name", "") in _SHARED
+        hint = "; give it after the command" * is_early
+        complain("error", f"{error.format_message()}{hint} (see `{command} --help`)")
         return error.exit_code
     except Exception as error:
         if os.environ.get("GRAPHMEM_DEBUG"):

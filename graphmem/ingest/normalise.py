@@ -10,7 +10,7 @@ from typing import Any
 from graphmem.dates import stated_date
 from graphmem.errors import GraphmemWarning, InputError
 from graphmem.ingest.stamps import DATE_ORDERS, needs_order, parse_stamp, settle_order, zone_named
-from graphmem.ingest.turns import Turn, fields_of, kind_of, label, read_turns
+from graphmem.ingest.turns import Turn, fields_of, is_pair, kind_of, label, read_turns
 from graphmem.model.message import DEFAULT_SESSION, Message
 from graphmem.model.record import content_id
 from graphmem.model.time import TICK, TimeLike, iso
@@ -44,7 +44,8 @@ def _items(raw: object) -> Iterable[object]:
     if isinstance(raw, Mapping):
         inner = fields_of(raw).get("messages")
         return inner if isinstance(inner, list) else [raw]
-    if isinstance(raw, str) or hasattr(raw, "model_dump"):
+    is_one_pair = isinstance(raw, tuple) and is_pair(list(raw))
+    if isinstance(raw, str) or is_one_pair or hasattr(raw, "model_dump"):
         return [raw]
     if isinstance(raw, bytes | bytearray) or not isinstance(raw, Iterable):
         raise InputError(f"messages must be text, a message or a list of them, not {kind_of(raw)}")

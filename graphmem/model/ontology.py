@@ -59,6 +59,11 @@ class Ontology(BaseModel):
         known = self.predicates.get(predicate)
         return known.phrase if known and known.phrase else predicate.replace("_", " ")
 
+    def label(self, predicate: str) -> str:
+        """As it stands before a colon in a list: "lives in", "sister"."""
+        phrase = self.phrase(predicate)
+        return phrase.removeprefix("has the ") if predicate in self.predicates else phrase
+
     def kinds_of(self, word: str) -> frozenset[str]:
         """The word in lower case and every kind above it: beagle, dog, pet, animal."""
         return self._remembered_kinds(word)

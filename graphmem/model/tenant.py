@@ -1,10 +1,13 @@
 """What is known about a tenant as a whole."""
 
+import re
 from typing import ClassVar
 
+from graphmem.model.assertion import USER
 from graphmem.model.record import Record
 
 PROFILE_ID = "profile"
+_FIRST_PERSON = re.compile(r"\b(?:I|me|my)\b", re.IGNORECASE)
 
 
 class Profile(Record):
@@ -27,3 +30,10 @@ class Profile(Record):
         given = set(self.me.casefold().split())
         fitting = [name for name in people if given <= set(name.casefold().split())]
         return fitting[0] if len(fitting) == 1 else self.me
+
+    def advice_on(self, question: str) -> str:
+        """What to do where a question says "I" and nobody is known to be that."""
+        is_ownerless = self.speakers and not self.owner and USER not in self.speakers
+        if is_ownerless and _FIRST_PERSON.search(question):
+            return 'Several people speak: ask by name, or say who "I" is with --me (me= in Python).'
+        return ""

@@ -32,18 +32,19 @@ def entities_called(records: Records, ontology: Ontology, name: str) -> list[Ent
 
 
 def entities_meant(records: Records, ontology: Ontology, name: str) -> list[Entity]:
-    """Those called `name`, else the people whose name it is part of: "Dana" for Dana Reyes."""
+    """Those called `name`, else those whose name it is part of: "Jose" for Dr. José Reyes."""
     if found := entities_called(records, ontology, name):
         return found
     key = Names.plain_key(name)
-    namings = records.find(Naming, [tag("contains", key)])
+    namings = records.find(Naming, [tag("contains", key), tag("name", key)])
     people = records.get(Entity, [OWNER_ID, *(naming.entity_id for naming in namings)]).values()
     speakers = records.get(Profile, [PROFILE_ID]).get(PROFILE_ID, Profile()).speakers
     everyone = {e.id: e for e in (*people, *records.find(Entity, map(called, speakers)))}
     return [
         entity
         for entity in everyone.values()
-        if entity.type == "person" and key in shortenings(Names.plain_key(entity.name))
+        if key == (whole := Names.plain_key(entity.name))
+        or (entity.type == "person" and key in shortenings(whole))
     ]
 
 
@@ -53,6 +54,13 @@ def the_entity(records: Records, ontology: Ontology, name: str) -> Entity | None
         choices = "; ".join(f"{e.name} ({', '.join(e.nouns) or e.type}): {e.id}" for e in found)
         raise InputError(f"{name!r} could be several entities, so give one's id. {choices}")
     return found[0] if found else None
+
+
+def the_claim(records: Records, record_id: str) -> Fact | Event | None:
+    """The fact or event with this id. A transition stands for the fact that it leads to."""
+    if move := records.get(Transition, [record_id]).get(record_id):
+        record_id = move.fact_id
+    return (records.get(Fact, [record_id]) | records.get(Event, [record_id])).get(record_id)
 
 
 def facts(

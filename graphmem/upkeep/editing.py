@@ -8,12 +8,12 @@ from graphmem.history.names import Names
 from graphmem.ingest.derive import derive_again
 from graphmem.ingest.pipeline import profile_of
 from graphmem.model.claim import Claim, Naming
-from graphmem.model.graph import Entity, Event, Fact, in_group
+from graphmem.model.graph import Entity, Fact, in_group
 from graphmem.model.log import Edit, in_force
 from graphmem.model.message import EVERY
 from graphmem.model.ontology import Ontology
 from graphmem.model.record import content_id
-from graphmem.query.lookup import the_entity
+from graphmem.query.lookup import the_claim, the_entity
 from graphmem.store.interface import Transaction
 
 
@@ -42,7 +42,7 @@ def split(tx: Transaction, ontology: Ontology, name: str, other: str) -> Edit:
 
 
 def retract(tx: Transaction, ontology: Ontology, fact_id: str) -> Edit:
-    found = (tx.get(Fact, [fact_id]) | tx.get(Event, [fact_id])).get(fact_id)
+    found = the_claim(tx, fact_id)
     if found is None:
         raise InputError(f"no fact or event has the id {fact_id!r}; `facts` and `events` list them")
     claims = [c for c in tx.find(Claim, [in_group(found.group)]) if c.evidence in found.evidence]

@@ -20,7 +20,7 @@ from graphmem.model.record import Record, from_message
 from graphmem.model.results import Erasure
 from graphmem.model.tables import tables
 from graphmem.model.tenant import Profile
-from graphmem.query.lookup import the_entity
+from graphmem.query.lookup import the_claim, the_entity
 from graphmem.store.interface import Store, Transaction
 from graphmem.upkeep.mentions import Mentions, whole_words
 
@@ -72,12 +72,11 @@ class Eraser:
 
     def fact(self, fact_id: str) -> None:
         """The sentences that state a fact or an event, and the replies that repeat its value."""
-        fact = self.tx.get(Fact, [fact_id]).get(fact_id)
-        found = fact or self.tx.get(Event, [fact_id]).get(fact_id)
-        if found is None:
-            return
-        self._cut_quotes(found.evidence)
+        fact = the_claim(self.tx, fact_id)
         if fact is None:
+            return
+        self._cut_quotes(fact.evidence)
+        if isinstance(fact, Event):
             return
         value = self.tx.get(Entity, [fact.object_id])[fact.object_id]
         echo = whole_words([value.name, *value.aliases])

@@ -33,7 +33,8 @@ class Mentions:
         parts = _parts(entity, others)
         # A word that is one token in small letters is also an ordinary one: "Will", "Park".
         ordinary = {part for part in parts if count_tokens(f" {part.lower()}") == 1}
-        self.names = whole_words(self.spellings | (parts - ordinary), as_spelt=ordinary)
+        shouted = {part.upper() for part in ordinary}
+        self.names = whole_words(self.spellings | (parts - ordinary), as_spelt=ordinary | shouted)
         self._is_being = entity.type in _BEINGS
         rivals = [e for e in others if e.type in _BEINGS and e.id != OWNER_ID]
         known_as = {word for e in rivals for word in (e.name, *e.aliases, *e.nouns)}

@@ -144,6 +144,9 @@ def test_an_opinions_confidence_moves_with_the_evidence(memory):
         ("If we choose Redis we need a new host.", None),
         ("I picked up the kids because Tom was late.", None),
         ("I promised myself a holiday.", None),
+        ("I told Tom I'd send the deck.", ("was promised", "Tom", "I'd send the deck", 0, "")),
+        ("I told Tom I was late.", None),
+        ("Let's go with Stripe because it is cheap.", ("decision", "", "Stripe", 0, "it is cheap")),
     ],
 )
 def test_remarks(text, expected):

@@ -134,3 +134,12 @@ def test_a_folder_of_someone_elses_is_refused(folder):
     (folder.path / ".graphmem.json").unlink()
     with pytest.raises(InputError, match="not a workspace"):
         folder.sync()
+
+
+def test_a_relation_is_listed_and_read_by_its_noun(memory, folder):
+    folder.add("identity", "- sister: Mina")
+    folder.sync()
+    assert objects(memory, "has_sister") == ["Mina"]
+    folder.edit("identity", "- sister: Mina <!--", "- sister: Nina <!--")
+    folder.sync()
+    assert objects(memory, "has_sister") == ["Nina"]

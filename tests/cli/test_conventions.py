@@ -38,6 +38,7 @@ def test_reading_a_missing_memory_creates_nothing(graphmem, tmp_path, command):
     ("command", "cause"),
     [
         ("fats", "No such command"),
+        ("--db m.db facts", "give it after the command"),
         ("ask", "graphmem ask --help"),
         ("recall x --budget lots", "--budget"),
         ("ingest gone.json", "gone.json: no such file"),

@@ -127,3 +127,19 @@ def test_a_target_that_matches_nothing_is_reported(memory, target):
     with pytest.warns(GraphmemWarning, match="nothing was erased.*'Ingird'"):
         assert memory.forget(**{target: "Ingird"}).removed == 0
     assert graph(memory) == before
+
+
+def test_a_transition_can_be_forgotten_by_its_id(memory):
+    memory.add(MOVE)
+    memory.forget(fact_id=memory.history("me", "lives_in").transitions[0].id)
+    assert the_move(memory).object == "New York"
+
+
+@pytest.mark.parametrize("name", ["Inés Park", "ines park", "Dr Park"])
+def test_a_person_is_forgotten_without_their_title_or_accents(memory, tmp_path, name):
+    said = ["My therapist is Dr. Inés Park.", "Inés works in Soho.", "Call PARK.", "I like tea."]
+    memory.add(said, at="2023-01-10")
+    memory.forget(entity=name)
+    left = everything(memory, tmp_path)
+    assert "I like tea." in left
+    assert not any(word in left for word in ("Park", "PARK", "Soho"))

@@ -117,3 +117,15 @@ def test_a_date_as_a_cypher_parameter(memory, when, found):
     memory.add("I live in Leeds.", at="2023-01-10T09:00Z")
     query = "MATCH (:Entity)-[f:FACT]->(o:Entity) WHERE f.valid_from <= $when RETURN o.name"
     assert len(memory.cypher(query, {"when": when})) == found
+
+
+def test_one_role_and_text_pair_is_one_message(memory):
+    assert memory.add(("assistant", "I live in Denver."), at="2023-01-10").added == 1
+    assert memory.facts(subject="me") == []
+
+
+def test_asking_about_me_with_no_owner_says_how_to_name_one(memory):
+    chat = [{"name": "Ann", "content": "I live in Hull."}, {"name": "Bo", "content": "Nice."}]
+    memory.add(chat, at="2023-01-10")
+    assert "--me" in memory.ask("Where do I live?").text
+    assert "--me" not in memory.ask("Where does Bo live?").text

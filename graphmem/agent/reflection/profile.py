@@ -32,7 +32,7 @@ def present_facts(tenant: Tenant) -> Iterator[Line]:
         facts = held[name][:VALUES_SHOWN]
         values = ", ".join(fact.object for fact in facts)
         sources = [fact.evidence[0].message_id for fact in facts if fact.evidence]
-        yield f"- {ontology.phrase(name)}: {values}", sources
+        yield f"- {ontology.label(name)}: {values}", sources
 
 
 def refresh_profile(tenant: Tenant) -> bool:

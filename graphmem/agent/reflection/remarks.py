@@ -25,7 +25,7 @@ def _listed(name: str) -> frozenset[str]:
 def cue_terms() -> frozenset[str]:
     """A text with none of these terms holds no remark, and need not be parsed."""
     phrases = [phrase for name in (*_LISTS, "praise", "blame") for phrase in _listed(name)]
-    return frozenset(found[0] for phrase in phrases if (found := terms(phrase)))
+    return frozenset(found[0] for phrase in (*phrases, "tell") if (found := terms(phrase)))
 
 
 def remarks_in(doc: "Doc") -> list[Remark]:
@@ -106,8 +106,9 @@ def _concern(verb: "Token") -> Remark | None:
 
 
 def _promise(verb: "Token") -> Remark | None:
-    """ "I promised Priya a demo by Friday", "I promised to send Tom the deck"."""
-    if verb.lemma_ not in _listed("promising") or not _by_speaker(verb) or _is_negated(verb):
+    """ "I promised Priya a demo by Friday", "I told Tom I'd send the deck"."""
+    is_promise = verb.lemma_ in _listed("promising") or _gives_word(verb)
+    if not is_promise or not _by_speaker(verb) or _is_negated(verb):
         return None
     rest = _rest(verb, verb.doc[min(verb.i + 1, len(verb.doc) - 1)])
     for token in rest:
@@ -118,6 +119,13 @@ def _promise(verb: "Token") -> Remark | None:
             what = (verb.doc[name.end : rest.end] if follows else rest).text.strip(_EDGES)
             return Remark(form="was promised", holder=person, topic=what) if what else None
     return None
+
+
+def _gives_word(verb: "Token") -> bool:
+    """Telling someone what one will do is a promise."""
+    deeds = [t for t in verb.rights if t.dep_ == "ccomp" and _by_speaker(t) and not _is_negated(t)]
+    helpers = {t.lower_.replace("’", "'") for deed in deeds for t in deed.lefts if t.tag_ == "MD"}
+    return verb.lower_ == "told" and not helpers.isdisjoint(("will", "would", "'ll", "'d"))
 
 
 def _phrases(verb: "Token") -> "Iterator[tuple[str, Token]]":
@@ -160,6 +168,8 @@ def _subject(verb: "Token") -> "Token | None":
 
 def _by_speaker(verb: "Token") -> bool:
     subject = _subject(verb)
+    if subject is not None and verb.head.lower_ == "let" and subject.lower_ in ("'s", "’s", "us"):
+        return True
     return subject is not None and any(t.lower_ in _SPEAKER for t in (subject, *subject.conjuncts))
 
 

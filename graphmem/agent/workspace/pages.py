@@ -72,7 +72,7 @@ def _fact_lines(tenant: Tenant) -> Iterator[Line]:
         if not fact.is_state or not fact.holds_at(now):
             continue
         since = f" (since {fact.began})" if fact.began else ""
-        text = f"{ontology.phrase(fact.predicate)}: {fact.object}{since}"
+        text = f"{ontology.label(fact.predicate)}: {fact.object}{since}"
         if fact.subject_id != OWNER_ID:
             yield Line("contacts", one_line(fact.subject), text, "fact", fact.id)
         else:

@@ -118,10 +118,10 @@ def _message(tenant: Tenant, text: str) -> Message:
 
 def _predicate(phrase: str, ontology: Ontology, old: Fact | None) -> str:
     folded = phrase.casefold().strip()
-    if old and ontology.phrase(old.predicate).casefold() == folded:
+    if old and ontology.label(old.predicate).casefold() == folded:
         return old.predicate
     for name in ontology.predicates:
-        if folded in (ontology.phrase(name).casefold(), name):
+        if folded in (ontology.phrase(name).casefold(), ontology.label(name).casefold(), name):
             return name
     for name, known in ontology.predicates.items():
         if folded in (*known.holds, *known.nouns):
