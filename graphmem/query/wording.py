@@ -32,6 +32,12 @@ _STATUS = {
 }
 
 
+class Clause(str):
+    """A clause that knows its subject, so that a series need name it only once."""
+
+    subject = ""
+
+
 def person(name: str) -> str:
     return {USER: "the user", "user": "the user", ASSISTANT: "the assistant"}.get(name, name)
 
@@ -42,7 +48,11 @@ def sentence(text: str) -> str:
 
 
 def series(items: Iterable[str], last: str = " and ") -> str:
-    *rest, final = list(items) or [""]
+    told = list(items)
+    subjects = {item.subject for item in told if isinstance(item, Clause)}
+    if len(subjects) == 1 and (subject := subjects.pop()):
+        told[1:] = [item.removeprefix(f"{subject} ") for item in told[1:]]
+    *rest, final = told or [""]
     return f"{', '.join(rest)}{last}{final}" if rest else final
 
 
@@ -51,9 +61,14 @@ def during(period: Period) -> str:
         return f"around {period}"
     if period.days == 1:
         return f"on {period}"
+    return f"in {_named(period)}"
+
+
+def _named(period: Period) -> str:
+    """After a preposition, where a bare "3 to 9 July" would be hard to read."""
     if " to " not in str(period):
-        return f"in {period}"
-    return f"in the week of {period}" if period.days == 7 else f"in the period {period}"
+        return str(period)
+    return f"the week of {period}" if period.days == 7 else f"the period {period}"
 
 
 def amount(number: float, unit: str) -> str:
@@ -75,16 +90,28 @@ def length(days: int, unit: str = "") -> str:
 
 def statement(claim: Claim) -> str:
     """A claim with its dates, as a clause."""
-    record = claim.record
-    if isinstance(record, Event):
-        return _event(record)
+    record, subject = claim.record, _subject(claim)
+    clause = Clause(_event(claim, record) if isinstance(record, Event) else _fact(claim, record))
+    if clause.startswith(f"{subject} "):
+        clause.subject = subject
+    return clause
+
+
+def _subject(claim: Claim) -> str:
+    name = person(claim.record.subject)
+    if name.startswith("my "):
+        return f"the user's {name[3:]}"
+    return name if claim.subject.entity.named or not name.islower() else _the(name)
+
+
+def _fact(claim: Claim, record: Fact) -> str:
     if not record.is_state:
         status = "corrected" if record.status == "corrected" else record.modality
         return f"that {_state(claim, record, _unchanged)} was {_STATUS[status]}"
     if record.valid_to is not None:
-        start = f" from {record.began}" if record.began else ""
+        start = f" from {_named(record.began)}" if record.began else ""
         over = f"(over by {spell_day(record.valid_to.date())})"
-        end = f"until {record.ended}" if record.ended else over
+        end = f"until {_named(record.ended)}" if record.ended else over
         return f"{_state(claim, record, past)}{start} {end}"
     present = _state(claim, record, _unchanged)
     if not record.began:
@@ -92,11 +119,11 @@ def statement(claim: Claim) -> str:
     lasting = _state(claim, record, perfect)
     if lasting == present or record.valid_from > record.said_at:
         return f"{present} (from {record.began})"
-    return f"{lasting} since {record.began}"
+    return f"{lasting} since {_named(record.began)}"
 
 
-def _event(event: Event) -> str:
-    who, text = person(event.subject), event.text
+def _event(claim: Claim, event: Event) -> str:
+    who, text = _subject(claim), event.text
     if not event.group:  # a sentence that stands in for an event
         return f'{who} said "{text}" (meaning {event.period})'
     when = during(event.period) if event.dated else f"by {spell_day(event.period.last)}"
@@ -105,7 +132,9 @@ def _event(event: Event) -> str:
     first = text.partition(" ")[0].casefold()
     if event.status == "planned":
         if first == event.verb:
-            return f"{who} planned to {_retold(event)}{f' {when}' * event.dated}"
+            due = "were due" if who.endswith("s") else "was due"
+            meant = "planned" if claim.subject.is_animate or event.subject == ASSISTANT else due
+            return f"{who} {meant} to {_retold(event)}{f' {when}' * event.dated}"
         if event.verb != "have" or first in _HAVE:
             return f'"{text}" ({when}) was planned'
         day = f" for {event.period}" if not event.until else f" {when}"
@@ -117,7 +146,7 @@ def _event(event: Event) -> str:
             return f'{person(said.speaker)} said on {spell_day(said.said_at.date())}: "{quote}"'
         return f'"{text}" ({when}) was {_STATUS[event.status]}'
     if event.verb == "have" and first not in _HAVE:  # told by a noun
-        return f"{who} had {_the(_retold(event))} {when}"
+        return f"{who} had {_one(_retold(event))} {when}"
     helper = ""
     if first.endswith("ing") and first != event.verb:
         helper = "was "
@@ -130,7 +159,8 @@ def _retold(event: Event) -> str:
     """An event's own words, in the third person: "sold their car", "gave Dana her laptop"."""
     speaker = person(event.evidence[0].speaker) if event.evidence else person(event.subject)
     is_own = speaker == person(event.subject) or event.subject_id == OWNER_ID
-    theirs = _THEIRS if is_own else {"me": speaker, "my": f"{speaker}'s", "mine": f"{speaker}'s"}
+    owned = dict.fromkeys(("my", "our", "mine"), f"{speaker}'s")
+    theirs = _THEIRS if is_own else {"me": speaker, **owned}
     return _FIRST_PERSON.sub(lambda word: _other(word, theirs), event.text)
 
 
@@ -142,8 +172,7 @@ def _other(word: re.Match[str], theirs: Mapping[str, str]) -> str:
 
 
 def _state(claim: Claim, fact: Fact, tense: Callable[[str], str]) -> str:
-    subject, value = person(fact.subject), claim.parts[0].entity
-    subject = f"the user's {subject[3:]}" if subject.startswith("my ") else subject
+    subject, value = _subject(claim), claim.parts[0].entity
     verb, *rest = (claim.predicate.phrase or _phrase(fact.predicate, value)).split()
     if rest[:1] != ["the"] or rest[-1] in words("binding", "prepositions"):
         return " ".join((subject, tense(verb), *rest, _object(fact, value)))
@@ -153,7 +182,10 @@ def _state(claim: Claim, fact: Fact, tense: Callable[[str], str]) -> str:
         return f"{subject} {tense('has')} {_one(fact.object[3:])}"
     if claim.predicate.cardinality == "many" and value.type in ("person", "animal"):
         return f"{fact.object} {tense('is')} {subject}'s {noun}"
-    return f"{subject}'s {noun} {tense('is')} {fact.object}"
+    if claim.predicate.cardinality == "many" and claim.predicate.phrase and verb == "has":
+        return f"{subject} {tense('has')} {fact.object} as {_one(noun)}"
+    name = _one(fact.object) if verb == "uses" else fact.object  # "phone is a Pixel"
+    return f"{subject}'s {noun} {tense('is')} {name}"
 
 
 def _phrase(predicate: str, value: Entity) -> str:
@@ -171,8 +203,9 @@ def _object(fact: Fact, value: Entity) -> str:
     name = fact.object
     if name.startswith("my "):
         return f"their {name[3:]}" if fact.subject_id == OWNER_ID else name
-    is_counted = fact.predicate in ("drives", "works_as", "owns") and not name.endswith("s")
-    return _one(name) if is_counted and (fact.predicate == "drives" or not value.named) else name
+    is_one_of_many = not value.named or value.type == "product"
+    is_counted = fact.predicate in ("works_as", "owns") and is_one_of_many
+    return _one(name) if is_counted or fact.predicate == "drives" else name
 
 
 def _the(noun: str) -> str:
@@ -180,7 +213,8 @@ def _the(noun: str) -> str:
 
 
 def _one(noun: str) -> str:
-    if _DETERMINED.match(noun) or noun.endswith("s"):
+    head = re.split(r" (?:to|with|at|in|for|of|from|on) ", noun)[0]
+    if _DETERMINED.match(noun) or re.search(r"[a-z](?<![su])s$", head):
         return noun
     return f"{'an' if re.match('(?i)[aeio]|um|un[^i]', noun) else 'a'} {noun}"
 

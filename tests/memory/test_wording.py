@@ -10,6 +10,10 @@ from graphmem.language.inflection import past, perfect
     [
         ("My sister Mina is a vet.", "Who is my sister?", "Mina is Dana's sister (as of"),
         ("My dentist is Dr. Shah.", "Who is my dentist?", "Dana's dentist is Dr. Shah (as of"),
+        ("I use a Pixel 6.", "What phone do I use?", "Dana's phone is a Pixel 6 (as of"),
+        ("I play the cello.", "What are my hobbies?", "Dana has cello as a hobby (as of"),
+        ("The boiler broke yesterday.", "When did the boiler break?", "The boiler broke on 9 May"),
+        ("The trip to Naples was in April.", "When was the trip?", "Dana had a trip to Naples in"),
         ("I drive a Honda Jazz.", "What do I drive?", "Dana drives a Honda Jazz (as of"),
         ("I moved to Bath in March.", "Where do I live?", "Dana has lived in Bath since March"),
         ("I moved to Bath last week.", "When did I move?", "Dana moved to Bath in the week of 1"),
@@ -43,6 +47,15 @@ from graphmem.language.inflection import past, perfect
 def test_answers_are_sentences(memory, said, question, text):
     memory.add({"name": "Dana", "content": said}, at="2023-05-10")
     assert memory.ask(question, now="2023-05-11").text.startswith(text)
+
+
+def test_a_series_names_its_subject_once(memory):
+    memory.add("I live in Leeds.", at="2022-05-10")
+    memory.add("I moved to Bath last week.", at="2023-05-10")
+    assert memory.ask("Which cities have I lived in?").text == (
+        "The user lived in Leeds until the week of 1 to 7 May 2023, "
+        "and has lived in Bath since the week of 1 to 7 May 2023."
+    )
 
 
 @pytest.mark.parametrize(
