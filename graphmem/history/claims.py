@@ -39,11 +39,8 @@ def claims_of(
                 offers = tuple(sorted(names.links(naming.mention, naming.alias_of)[0]))
                 namings[naming.id] = naming.model_copy(update={"offers": offers})
                 slots[slot + "'s" * depth] = naming.id
-        evidence = Evidence(
-            message_id=message.id,
-            speaker=message.speaker,
-            said_at=message.said_at,
-            quote=message.content[assertion.start : assertion.end].strip()[:_LONGEST_QUOTE],
+        evidence = Evidence.of(
+            message, message.content[assertion.start : assertion.end].strip()[:_LONGEST_QUOTE]
         )
         claims.append(
             Claim(

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 from pydantic import AwareDatetime
 
 from graphmem.model.assertion import Modality
-from graphmem.model.message import EVERY, offset_minutes
+from graphmem.model.message import EVERY, Message, Passage, offset_minutes
 from graphmem.model.record import Edge, Frozen, Node, Record, content_id, from_message, tag
 from graphmem.model.time import Period, iso, latest_moment
 
@@ -37,6 +37,13 @@ class Evidence(Frozen):
     speaker: str
     said_at: AwareDatetime
     quote: str
+
+    @classmethod
+    def of(cls, source: Message | Passage, quote: str) -> "Evidence":
+        message_id = source.id if isinstance(source, Message) else source.message_id
+        return cls(
+            message_id=message_id, speaker=source.speaker, said_at=source.said_at, quote=quote
+        )
 
 
 def corrected_in(message_id: str) -> str:

@@ -38,8 +38,12 @@ def answer_question(question: str, scope: Scope) -> Answer:
     is_open = not planned.known and planned.plan.kind == "neighbour"
     is_sure = attempt.confidence >= SURE and not is_open
     computed = partial(computed_answer, planned=planned if is_sure else None)
-    read = partial(later_reading, planned=planned) if is_sure else read_answer
-    for fallback in (computed, read):
+    fallbacks: list[Callable[[str, Scope], Answer | None]] = [computed]
+    if not is_sure:
+        fallbacks.append(read_answer)
+    elif Inquiry(scope).is_long:  # in a short history, a newer value would have been caught
+        fallbacks.append(partial(later_reading, planned=planned))
+    for fallback in fallbacks:
         answer = _guarded(fallback, question, scope)
         if answer is not None and not was_corrected(answer, scope):
             return answer

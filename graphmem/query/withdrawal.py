@@ -50,12 +50,7 @@ def unread_correction(answer: Answer, scope: Scope) -> Evidence | None:
             if is_own and is_soon and _correcting().search(later.content[:120]):
                 records = (*_drawn_from(message.id, scope), *_drawn_from(later.id, scope))
                 if all(record.status != "corrected" for record in records):
-                    return Evidence(
-                        message_id=later.id,
-                        speaker=later.speaker,
-                        said_at=later.said_at,
-                        quote=later.content[:300],
-                    )
+                    return Evidence.of(later, later.content[:300])
     return None
 
 

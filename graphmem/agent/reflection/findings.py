@@ -79,12 +79,7 @@ def _everything_said(tenant: Tenant) -> Iterator[Said]:
     for passage in sorted(tenant.reader.get(Passage, readings).values(), key=Passage.order):
         speaker = "" if passage.speaker in ("user", owner) else passage.speaker
         for remark in readings[passage.id].remarks:
-            evidence = Evidence(
-                message_id=passage.message_id,
-                speaker=passage.speaker,
-                said_at=passage.said_at,
-                quote=remark.quote,
-            )
+            evidence = Evidence.of(passage, remark.quote)
             yield Said(remark, evidence, speaker)
 
 

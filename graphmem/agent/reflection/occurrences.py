@@ -147,12 +147,7 @@ def _sentences(
     passages = tenant.reader.get(Passage, [hit.passage_id for hit in hits])
     for passage in sorted(passages.values(), key=Passage.order):
         for start, end in sentence_spans(passage.text) if passage.role == "user" else ():
-            said = Evidence(
-                message_id=passage.message_id,
-                speaker=passage.speaker,
-                said_at=passage.said_at,
-                quote=passage.text[start:end].strip(),
-            )
+            said = Evidence.of(passage, passage.text[start:end].strip())
             yield OWNER if passage.speaker in ("user", owner) else passage.speaker, said
 
 

@@ -48,7 +48,7 @@ def _relation(reading: Reading, birth: EventAssertion) -> str | None:
     """What the newborn is to the speaker. Someone who merely arrived needs more of a sign."""
     text = reading.message.content.lower()
     is_newborn = birth.verb == "bear" or re.search(
-        r"\b(?:baby|newborn|one more|another|new|kilos|kg|lbs?|oz|ounces)\b", text
+        r"\b(?:baby|newborn|one more|another|new|kilos|kg|pounds|lbs?|oz|ounces)\b", text
     )
     kinds = reading.triggers.ontology.kinds_of
     nouns = [

@@ -73,6 +73,8 @@ def offers_in(clauses: list[Clause]) -> list[Offer]:
         for phrase in clause.tail:
             if phrase.lower in _DENYING:
                 is_denied, is_contrast = True, phrase.lower in ("not", "n't")
+            elif phrase.lower == "about" and (clause.lemma == "say" or clause.first("quality")):
+                break  # "I was wrong about her breed" gives the topic
             elif phrase.lower == "but":
                 is_denied = False
             elif _is_candidate(phrase):

@@ -8,7 +8,7 @@ from graphmem.ingest.extract.mood import Mood
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.states import job_title, state
 from graphmem.ingest.extract.syntax import Clause, Phrase
-from graphmem.model.assertion import Mention
+from graphmem.model.assertion import Mention, Phase
 
 
 def copula(
@@ -209,10 +209,7 @@ def _filled_role(
         )
     ):
         return False
-    if any(word.lower in listed("former") for word in said.core):
-        told["phase"] = "held"
-    elif any(word.lower == "new" for word in said.core) and told["phase"] == "holds":
-        told["phase"] = "begins"
+    told["phase"] = _phase_of_role(said, told["phase"])
     for each in (predicate, "owns") if predicate in ("drives", "uses_phone") else (predicate,):
         state(reading, role.owner, each, as_object(reading, predicate, role.owner, value), **told)
     return True
@@ -237,12 +234,17 @@ def _role_of_other(
         reading.referents.rename(subject, named)
         reading.referents.rename(role, named)
         subject = named
-    if any(word.lower in listed("former") for word in phrase.core):
-        told["phase"] = "held"
-    elif any(word.lower == "new" for word in phrase.core) and told["phase"] == "holds":
-        told["phase"] = "begins"
+    told["phase"] = _phase_of_role(phrase, told["phase"])
     state(reading, role.owner, predicate, subject, **told)
     return True
+
+
+def _phase_of_role(role: Phrase, phase: Phase) -> Phase:
+    """ "My old boss" once was, and "my new boss" has begun to be."""
+    words = {word.lower for word in role.core}
+    if words & listed("former"):
+        return "held"
+    return "begins" if "new" in words and phase == "holds" else phase
 
 
 def _occupation(
@@ -256,6 +258,8 @@ def _occupation(
     """ "I'm a nurse at Juniper Ridge", "she's vegan"."""
     if subject.form not in ("speaker", "role", "name") or subject.type == "animal":
         return False
+    if clause.verb and clause.verb.lower == "being" and clause.auxiliaries:
+        return False  # "I'm being a waiter for one night"
     value = job_title(clause, phrase, value)
     kinds = reading.referents.kinds(value) | reading.triggers.ontology.kinds_of(phrase.head.lower)
     if "diet" in kinds:

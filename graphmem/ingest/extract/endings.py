@@ -146,6 +146,10 @@ def possession_gone(
 ) -> bool:
     """ "Gave my piano to my niece", "my bike got stolen"."""
     phrase = clause.first("object") if clause.lemma == "give" and clause.first("to") else None
+    if clause.lemma == "buy" and reading.speaker not in subjects and subjects[0].form == "thing":
+        bought = clause.first("object")  # "a couple from Hull bought it"
+        is_own = bought is not None and (bought.is_pronoun or bought.determiner in ("my", "our"))
+        return bool(bought and is_own and ends_what_is_held(reading, bought, reading.speaker, told))
     if clause.lemma == "rid":
         phrase = clause.first("of")
     if clause.phrasal in listed("vanishing_verbs") and not clause.first("object", "to"):

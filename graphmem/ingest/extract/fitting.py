@@ -30,8 +30,17 @@ def fitting(reading: Reading, clause: Clause, slot: Slot, value: Mention) -> lis
         return exact[:1] + [t for t in triggers if t.predicate == "owns"]
     if "bank" in reading.referents.kinds(value):  # a credit union is no club
         exact = [trigger for trigger in exact if trigger.object != "group"]
+    if _is_pupil(reading, clause):
+        exact.sort(key=lambda trigger: trigger.object != "school")
     by_type = [t for t in triggers if t.object == value.type]
     return (exact or by_type or triggers)[:1]
+
+
+def _is_pupil(reading: Reading, clause: Clause) -> bool:
+    """Who is known to be at school, and starts at another, has not found a job."""
+    names = {subject.name for subject in reading.subjects(clause)}
+    held = {fact.predicate for fact in reading.known_facts if fact.subject.name in names}
+    return "studies_at" in held and "works_at" not in held
 
 
 def _fits(reading: Reading, trigger: Trigger, clause: Clause, slot: Slot, value: Mention) -> bool:
@@ -141,7 +150,7 @@ def _is_place(
     if value.form == "name":
         has_version = any(map(str.isdigit, value.name)) and not value.name[0].isdigit()
         return not has_version and not (value.noun and value.type == "person")
-    return is_lower_case_name(slot, value, kinds)
+    return trigger.text != "move up to" and is_lower_case_name(slot, value, kinds)
 
 
 def is_lower_case_name(slot: Slot, value: Mention, kinds: frozenset[str]) -> bool:

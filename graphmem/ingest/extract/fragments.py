@@ -40,7 +40,8 @@ def first_or_last_day(reading: Reading, clause: Clause, mood: Mood) -> bool:
         else:
             continue
         kinds = reading.referents.kinds(where)
-        usual = (p for kind, p in _ATTENDED.items() if kind in kinds and words[-1] != "shift")
+        is_work = words[-1] == "shift" or (_teaches(reading) and "school" in kinds)
+        usual = (p for kind, p in _ATTENDED.items() if kind in kinds and not is_work)
         predicate = next(usual, "works_at")
         owned = reading.referents.of(phrase)
         subject = (owned.owner if owned else None) or next(
@@ -62,6 +63,14 @@ def first_or_last_day(reading: Reading, clause: Clause, mood: Mood) -> bool:
             state(reading, subject, predicate, where, phase=phase, period=period, modality=modality)
             return True
     return _last_day_there(reading, clause, mood)
+
+
+def _teaches(reading: Reading) -> bool:
+    """Whether the speaker is known to work at a school."""
+    jobs = (
+        f for f in reading.known_facts if (f.subject, f.predicate) == (reading.speaker, "works_at")
+    )
+    return any(job.object and "school" in reading.referents.kinds(job.object) for job in jobs)
 
 
 def _last_day_there(reading: Reading, clause: Clause, mood: Mood) -> bool:

@@ -26,7 +26,12 @@ def habit(reading: Reading, clause: Clause, mood: Mood, subject: Mention) -> boo
         return False
     phase = mood.phase or ("begins" if timing.is_start else "holds")
     told = {"phase": phase, "modality": mood.modality, "period": timing.period}
-    if clause.slots and not clause.slots[0].phrase.days and clause.lemma not in ("smoke", "vape"):
+    first = clause.slots[0].phrase if clause.slots else None
+    if (
+        first
+        and not (first.days or first.head.lemma == "time")
+        and clause.lemma not in ("smoke", "vape")
+    ):
         for predicate, value in _objects(reading, clause):
             reading.fact(subject, predicate, value, **told)
         return True
@@ -73,6 +78,8 @@ def _objects(reading: Reading, clause: Clause) -> Iterator[tuple[str, Mention]]:
             is_vague = slot.phrase.is_pronoun or value.noun in listed("vague_nouns")
             if not is_vague and slot.role not in ("quality", "there", "recipient"):
                 yield "_".join(words), value
+        elif slot.role == "with" and first.phrase.determiner == "the":
+            yield f"{clause.lemma}_with", value  # "we heat the house with oil"
         elif value.form == "name" and slot.role in ("at", "for", "through", "on", "with", "from"):
             yield f"{clause.lemma}_{slot.role}", value
 

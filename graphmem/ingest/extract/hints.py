@@ -95,6 +95,8 @@ def _hinted(
     is_firm = value.type == "thing" or (value.type != "place" and _is_a_duty(clause, role))
     if value.form == "name" and " " in value.name and is_firm and not value.noun:
         kinds |= {"organization"}
+    if role in ("in", "into") and value.type == "person" and not value.noun:
+        kinds |= {"place"}  # the tagger takes Adelaide and Florence for people
     for predicate, hint in data("extraction")["hints"].items():
         is_fit = (
             hint["kind"] in kinds and role in hint["roles"] and value.name.lower() != hint["kind"]

@@ -7,6 +7,7 @@ from graphmem.ingest.extract.states import state
 from graphmem.ingest.extract.syntax import Clause, Phrase
 from graphmem.model.assertion import EventAssertion, FactAssertion, Mention
 
+_NAMED_LATER = ("drives", "uses_phone", "owns", "member_of", "works_at", "studies_at")
 _CHILDREN = {"girl": "daughter", "boy": "son", "baby": "child"}
 
 
@@ -143,7 +144,7 @@ def _wants_name(fact: FactAssertion, phrase: Phrase) -> bool:
         return (not phrase.determiner or bool(phrase.core)) and (
             fact.phase == "begins" or fact.predicate == "has_pet"
         )
-    return fact.predicate in ("drives", "uses_phone", "owns", "member_of", "works_at") and (
+    return fact.predicate in _NAMED_LATER and (
         phrase.determiner in ("a", "an") or fact.predicate != "owns"
     )
 

@@ -1,5 +1,6 @@
 """Plans, and their rescheduling and cancellation."""
 
+from functools import partial
 from typing import Any
 
 from graphmem.ingest.extract.lexicon import listed
@@ -46,9 +47,11 @@ def _plan_meant(
 ) -> EventAssertion | None:
     """The earlier plan that other words refer to: "your reservation" for "a table at Kyma"."""
     plans = reading.known_plans
-    if any(known.head == head for known in plans):
-        return None
     mentions = (what, *(argument.mention for argument in more))
+    if same := {known.text: known for known in plans if known.head == head}:
+        is_plain = all(m.form != "name" for m in mentions) and len(same) == 1
+        meant = same.popitem()[1]
+        return meant if is_plain and set(terms(what.name)) <= _words_of(meant) else None
     words = set(terms(" ".join(mention.name for mention in mentions)))
     closest = max(reversed(plans), key=lambda known: len(words & _words_of(known)), default=None)
     if closest and words & _words_of(closest):
@@ -83,6 +86,8 @@ def plan_changed(reading: Reading, clause: Clause, mood: Mood) -> bool:
     if target is None:
         return False
     what = reading.referents.of(target)
+    if target.is_pronoun and clause.lemma == "miss":  # "my train was cancelled, so I missed it"
+        what = next(filter(partial(_is_occasion, reading), reading.referents.recent), what)
     if what is None and target.is_pronoun and clause.lemma in listed("booking_verbs"):
         what = Mention(name="booking", form="thing", noun="booking")
     if what is None or what.form in ("speaker", "role", "value"):
@@ -105,6 +110,14 @@ def plan_changed(reading: Reading, clause: Clause, mood: Mood) -> bool:
         more = _details(reading, target, clause.lead if target in clause.subjects else clause.tail)
         plan(reading, what, modality="negated", period=period, arguments=more)
     return False
+
+
+def _is_occasion(reading: Reading, mention: Mention) -> bool:
+    is_off = any(
+        isinstance(told, EventAssertion) and (told.head, told.modality) == (mention.noun, "negated")
+        for told in reading.assertions
+    )
+    return bool(reading.referents.kinds(mention) & HAPPENINGS) and not is_off
 
 
 def _target(clause: Clause) -> Phrase | None:

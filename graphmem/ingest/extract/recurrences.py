@@ -11,7 +11,7 @@ from graphmem.model.assertion import EventAssertion
 from graphmem.model.time import Period
 
 _NONE = re.compile(r"\b(?:not|no|never|without|cancel\w*|miss\w*|skip\w*|almost|nearly)\b|n't")
-_OWN = re.compile(r"^(?:mine|ours)$|\bown$")
+_OWN = re.compile(r"^(?:mine|ours)$|\bown(?: session| visit)?$")
 
 
 def read_recurrences(reading: Reading, sentences: list[Sentence]) -> None:
@@ -32,7 +32,7 @@ def _repeated(reading: Reading, clause: Clause) -> EventAssertion | None:
         if event.head == event.verb or not any(a.mention.form == "thing" for a in event.arguments):
             continue
         named = (p for p in clause.lead + clause.tail if _is_one_more(p, event.head))
-        is_own = any(_OWN.search(said.lower) for said in clause.subjects)
+        is_own = any(_OWN.search(said.lower) for said in clause.subjects + clause.all("object"))
         if (is_noted and any(named)) or (is_own and event.head in reading.message.content.lower()):
             return event if event.subject == reading.speaker or _names(reading, event) else None
     return None

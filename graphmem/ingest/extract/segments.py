@@ -34,8 +34,11 @@ def _opens_question(phrases: list[Phrase], *, has_mark: bool, is_first: bool) ->
         return inverted if words[0] in ("when", "where") else inverted or has_mark or is_first
     if words[0] in listed("question_auxiliaries") | {"ca", "wo"}:
         pronoun = words[1] in SUBJECT_PRONOUNS | {"you", "it", "there", "anyone"}
-        return (pronoun and words[0] != "have") or (
-            has_mark and (is_first or pronoun or words[1] in ("that", "this"))
+        is_inverted = is_first and words[0] in ("is", "are", "does") and words[1] in ("the", "my")
+        return (
+            is_inverted
+            or (pronoun and words[0] != "have")
+            or (has_mark and (is_first or pronoun or words[1] in ("that", "this")))
         )
     return False
 

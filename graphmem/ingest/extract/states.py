@@ -1,6 +1,7 @@
 """Facts from verbs: states, and their beginnings and ends."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from graphmem.ingest.extract.fitting import as_object, fitting
@@ -24,7 +25,7 @@ def triggered_facts(reading: Reading, clause: Clause, mood: Mood, subject: Menti
     found: list[tuple[Trigger, Mention]] = []
     if any(
         word.lower in listed("borrowed") for phrase in clause.tail for word in phrase.words
-    ) and clause.lemma in ("get", "drive", "have", "pick", "use"):
+    ) and clause.lemma in ("get", "drive", "have", "pick", "use", "be"):
         return False
     if (
         clause.is_passive
@@ -37,11 +38,18 @@ def triggered_facts(reading: Reading, clause: Clause, mood: Mood, subject: Menti
     for slot in clause.slots:
         if (
             slot.role in ("instead", "not", "extra")
+            or slot.phrase.days
             or _is_stray(clause, slot)
             or (value := _value(reading, clause, slot)) is None
         ):
             continue
         for trigger in fitting(reading, clause, slot, value):
+            if (
+                trigger.predicate == "lives_in"
+                and subject.owner
+                and subject.noun in listed("premises")
+            ):
+                trigger = replace(trigger, predicate="based_in")
             is_taken = any(
                 t.predicate == trigger.predicate and t.phase == trigger.phase for t, _ in found
             )
@@ -230,7 +238,7 @@ def _place_beyond(reading: Reading, clause: Clause) -> list[tuple[Trigger, Menti
         place = reading.referents.of(following.phrase)
         if (
             slot.phrase.head.lemma in listed("home_nouns")
-            and following.role in ("in", "of")
+            and following.role in ("in", "of", "on")
             and place
             and place.form == "name"
         ):

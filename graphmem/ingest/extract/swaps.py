@@ -107,6 +107,7 @@ def _predicate(reading: Reading, clause: Clause, sides: _Sides) -> str | None:
     kinds = reading.referents.kinds(new) | (reading.referents.kinds(old) if old else frozenset())
     is_move = new.type == "place" and clause.lemma in ("swap", "trade", "exchange")
     home = "lives_in" if is_move and not kinds & {"vehicle", "device"} else None
+    kinds -= {"hobby"} if new.form == "name" else set()
     by_kind = next((name for kind, name in _SWAPPED_KINDS.items() if kind in kinds), None)
     return role or held or home or by_kind
 
@@ -119,6 +120,9 @@ def _guessed(reading: Reading, clause: Clause, sides: _Sides) -> str | None:
     held = {
         fact.predicate for fact in reading.known_facts if fact.subject.name == sides.subject.name
     }
+    accounts = held.intersection(_ACCOUNTS) - {"member_of"}
+    if sides.old is None and sides.new.form == "name" and len(accounts) == 1:
+        return accounts.pop()
     if sides.old is None and sides.new.type == "organization" and "works_at" in held:
         return "works_at"
     devices = held & {"drives", "uses_phone", "uses_computer"}

@@ -85,6 +85,8 @@ def _word(group: "list[Token]") -> Word:
     elif len(group) > 1 and not tag.startswith("NN"):
         is_verb = first.lower_ in ("re", "co") and tag.startswith("VB")
         tag = tag if is_verb else "JJ" if tag.startswith(("VB", "JJ")) else "NN"
+    if len(group) > 1 and last.lower_ == "sat":  # "house-sat"
+        tag, lemma = "VBD", f"{text.lower()[:-3]}sit"
     lemma = _AUXILIARY_LEMMAS.get(text.lower(), lemma)
     if tag in ("VB", "VBP") and text.lower() in listed("past_forms") - {"quit", "hurt", "found"}:
         tag = "VBD"

@@ -51,13 +51,7 @@ class Statement:
 
     @property
     def evidence(self) -> Evidence:
-        source = self.passage
-        return Evidence(
-            message_id=source.message_id,
-            speaker=source.speaker,
-            said_at=source.said_at,
-            quote=self.text,
-        )
+        return Evidence.of(self.passage, self.text)
 
     def token_at(self, offset: int) -> "Token":
         return next((t for t in self.doc if t.idx + len(t) > offset), self.doc[-1])

@@ -47,7 +47,9 @@ def bind(
     found: list[Match] = []
     # "Which branch was my grandpa in?" is never answered by his name.
     own = {s.entity.id for subjects, _ in readings for s in subjects}
-    is_someone = any(s.entity.type == "person" for subjects, _ in readings[:1] for s in subjects)
+    is_someone = any(
+        s.entity.type in ("person", "animal") for subjects, _ in readings[:1] for s in subjects
+    )
     for subjects, essential in readings:
         ids = frozenset(subject.entity.id for subject in subjects)
         matcher = Matcher(

@@ -12,6 +12,7 @@ from graphmem.query.binding.lexicon import (
     has_family,
     is_animate,
     is_light,
+    kinds,
     other_names,
     senses,
     stemmed,
@@ -98,6 +99,7 @@ class Matcher:
             particles=frozenset((*about.particles, *about.verb.split()[1:])),
             words=tuple(dict.fromkeys(stems(" ".join((*about.words, *essential))))),
             noun=wanted.noun if wanted else "",
+            names=self.names,
             is_object=wanted in (Wanted(), Wanted(plural=True)),
         )
         idle = self.optional | stemmed("light_verbs")
@@ -235,7 +237,8 @@ class Matcher:
     def _was_asked_for(self, claim: Claim) -> bool:
         if not claim.leans_on_context:
             return False
-        around = set(stems(surroundings(claim, self.inquiry)))
+        said = surroundings(claim, self.inquiry)
+        around = set(stems(" ".join((said, *kinds(said, self.inquiry.scope.ontology)))))
         around |= self.optional | {other for word in around for other in other_names(word)}
         return all(word in around or self._cover(word, claim) for word in self.asked.words)
 

@@ -34,13 +34,7 @@ class Sentence(NamedTuple):
 
     @property
     def evidence(self) -> Evidence:
-        passage = self.passage
-        return Evidence(
-            message_id=passage.message_id,
-            speaker=passage.speaker,
-            said_at=passage.said_at,
-            quote=self.text,
-        )
+        return Evidence.of(self.passage, self.text)
 
 
 def sentences_with(asked: Iterable[str], inquiry: Inquiry, limit: int = PASSAGES) -> list[Sentence]:

@@ -24,7 +24,8 @@ def series_of(
     """Facts or events, never both, since a change of state is told as each."""
     bound = bind(about, inquiry, wanted=wanted, at=at)
     found = [m for m in bound if m.claim.is_actual or (planned and m.claim.is_planned)]
-    found = [match for match in found if wanted.plural or not _says_nothing(match, wanted)]
+    is_listed = wanted.plural and all(m.value and m.value.type != "product" for m in found)
+    found = [match for match in found if is_listed or not _says_nothing(match, wanted)]
     if not found:
         return []
     facts = [match for match in found if isinstance(match.record, Fact)]

@@ -36,10 +36,18 @@ def fit_value(
     """
     if wanted.named and not part.entity.named:
         return 0.0
+    if wanted.noun in words("binding", "journeys") and (place := _destination(claim)):
+        return 0.94 * (part is place)
     fit = _fit_noun(wanted, part, claim, inquiry) if wanted.noun else 1.0
     if fit is None:
         fit = _guess(wanted.noun, part, claim, inquiry) if guessing else 0.0
     return fit and fit * _fit_sort(wanted, part, claim) * _fit_role(wanted, part, claim)
+
+
+def _destination(claim: Claim) -> Part | None:
+    """A trip is known by where it went."""
+    placed = (p for p in claim.parts if p.entity.named and p.role in ("to", "in"))
+    return next(placed, None) if isinstance(claim.record, Event) else None
 
 
 def is_kind(noun: str, part: Part) -> bool:
@@ -157,6 +165,8 @@ def _guess(noun: str, part: Part, claim: Claim, inquiry: Inquiry) -> float:
     asked_type = type_asked_by(noun.rpartition(" ")[2])
     if not part.entity.named and (asked_type or part.role not in ("object", "of")):
         return 0.0
+    if noun.startswith(("colour", "color", "size")):
+        return 0.0  # a quality, which no entity is
     if claim.predicate.object == "place" and not asked_type:
         return 0.0
     around = surroundings(claim, inquiry)
@@ -207,7 +217,8 @@ def _fit_sort(wanted: Wanted, part: Part, claim: Claim) -> float:
         if type_ in ("organization", "school", "group") or "place" in part.kinds:
             return 0.96
         placed = part.role in _PLACING or (
-            isinstance(claim.record, Fact) and claim.record.predicate.endswith(("_in", "_at"))
+            isinstance(claim.record, Fact)
+            and claim.record.predicate.endswith(("_in", "_at", "recommends"))
         )
         if type_ in ("date", "quantity"):
             return 0.0

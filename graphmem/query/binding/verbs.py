@@ -27,6 +27,7 @@ class Asked(NamedTuple):
     particles: frozenset[str]
     words: tuple[str, ...]
     noun: str = ""  # that of the gap
+    names: frozenset[str] = frozenset()  # those of the words that are in a name
     is_object: bool = False  # whether the gap is the verb's own object: "what do I study?"
 
     @property
@@ -40,7 +41,8 @@ class Asked(NamedTuple):
     @property
     def actions(self) -> tuple[str, ...]:
         """After a light verb, a noun may name the action: "when was the move"."""
-        return (*self.words, self.verb) if is_light(self.verb) else (self.verb,)
+        nouns = (word for word in self.words if word not in self.names)
+        return (*nouns, self.verb) if is_light(self.verb) else (self.verb,)
 
     @property
     def phase(self) -> Phase | None:

@@ -66,12 +66,7 @@ def _remark(passage: Passage, asked: set[str]) -> Evidence | None:
     for index, text in enumerate(sentences):
         if 3 * len(asked & set(terms(text))) >= 2 * len(asked):
             both = " ".join(sentences[index : index + 2])
-            return Evidence(
-                message_id=passage.message_id,
-                speaker=passage.speaker,
-                said_at=passage.said_at,
-                quote=both if _leaning(both) and not _leaning(text) else text,
-            )
+            return Evidence.of(passage, both if _leaning(both) and not _leaning(text) else text)
     return None
 
 

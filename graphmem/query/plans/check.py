@@ -73,7 +73,7 @@ class CheckPlan(BasePlan):
         is_only_named = self.about.verb in ("", "happen") and all(
             isinstance(m.record, Event) and m.claim.phase != "begins" for m in true
         )
-        is_unmet = is_only_named and any(m.is_state and m.claim.is_intended for m in untrue)
+        is_unmet = is_only_named and any(m.claim.is_intended for m in untrue)
         if not true or is_unmet or (untrue and true[0].score < untrue[0].score - 3 * TIE):
             return self._untrue(untrue, inquiry)
         denials = [match for match in best(untrue) if _denies_all(match, true)]

@@ -62,10 +62,7 @@ def _mentions(about: Description, inquiry: Inquiry) -> list[tuple[str, Evidence]
     }
     hits = inquiry.scope.reader.match(sorted(asked), MENTIONS) if asked else []
     found = [
-        (
-            p.order(),
-            Evidence(message_id=p.message_id, speaker=p.speaker, said_at=p.said_at, quote=p.text),
-        )
+        (p.order(), Evidence.of(p, p.text))
         for p in inquiry.get(Passage, (hit.passage_id for hit in hits))
         if p.role == "user" and asked <= set(terms(p.text))
     ]

@@ -1,7 +1,7 @@
 """Finding the gap where the question word does not name it: "who is my dentist?"."""
 
 from graphmem.query.description import Description, Reference, Wanted
-from graphmem.query.question.clause import Clause
+from graphmem.query.question.clause import Clause, is_name
 from graphmem.query.question.describe import describe
 from graphmem.query.question.gap import noun_phrase
 from graphmem.query.question.parts import COPULAS, Parts
@@ -41,6 +41,8 @@ def _find(clause: Clause, wanted: Wanted, parts: Parts, *, named: bool) -> Asked
         noun, rest = leading
         if noun.noun in words("questions", "name_nouns"):
             return _find(rest[rest.word(0) in ("of", "for") :], wanted, parts, named=True)
+        if noun.noun in words("questions", "kind_nouns"):
+            noun = Wanted(plural=noun.plural)
         about = describe(rest)
         about = about.but(verb="") if about.verb == "be" and not about.words else about
         return about, noun.model_copy(update={"named": named, "sort": wanted.sort})
@@ -79,7 +81,8 @@ def _leading_noun(clause: Clause) -> tuple[Wanted, Clause] | None:
     start = 0
     while clause.word(start) in _OPENERS:
         start += 1
-    is_bare_plural = start < len(clause) and clause.tokens[start].tag_ == "NNS"
+    first = clause.tokens[start] if start < len(clause) else None
+    is_bare_plural = first is not None and first.tag_ == "NNS" and not is_name(first)
     if clause.word(start) not in ("the", "every") and not is_bare_plural:
         return None
     wanted, rest = noun_phrase(clause[start:])

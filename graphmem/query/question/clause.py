@@ -84,6 +84,8 @@ class Clause:
         """ "The raise" is no raising of a topic, and "going to Oslo" is no future tense."""
         if self.word(start) in ("raise", "mention"):
             return self.word(start - 1) in ("the", "a", "my", "pay")
+        if self.word(start) == "older":
+            return self.word(start - 1) in ("my", "our")
         if (self.word(start), size) != ("going", 2) or self.word(start + 1) != "to":
             return False
         following = self.tokens[start + 2 : start + 3]

@@ -21,8 +21,7 @@ def describe(clause: Clause, *, inherited: Reference | None = None) -> Descripti
     subject, start, end = _subject(clause, inherited)
     verb = _verb(clause, start, end)
     rest = [token for token in clause.cut(start, end) if token != verb]
-    if verb is not None and verb.tag_ in ("VBN", "VBD"):  # "did it get sold"
-        rest = [token for token in rest if token.lemma_ != "get" or token.i != verb.i - 1]
+    rest = [token for token in rest if not _is_passive_get(token)]
     return Description(
         text=text,
         subject=subject,
@@ -211,6 +210,11 @@ def _is_verb(token: "Token") -> bool:
         return False
     determined = token.i > 0 and token.nbor(-1).tag_ in ("DT", "PRP$", "POS")
     return not determined and token.dep_ != "compound"
+
+
+def _is_passive_get(token: "Token") -> bool:
+    following = token.doc[token.i + 1 : token.i + 2]
+    return token.lemma_ == "get" and any(t.tag_ in ("VBN", "VBD") for t in following)
 
 
 def _is_have_got(clause: Clause, verb: "Token | None") -> bool:

@@ -199,7 +199,8 @@ def _measure(clause: Clause) -> Gap | None:
 def _stranded(clause: Clause) -> str:
     """A preposition left without its noun: "who did I have lunch with on Monday"."""
     for index, token in enumerate(clause):
-        if token.tag_ not in ("IN", "TO", "RP") or token.lower_ not in _GOVERNING:
+        is_link = token.tag_ in ("IN", "TO", "RP") and clause.word(index - 1) != "-"
+        if not is_link or token.lower_ not in _GOVERNING:
             continue
         following = clause[index + 1 :].without("present", "still", "ever", "previous", "latest")
         if not following or following.tokens[0].pos_ in ("ADP", "PUNCT", "SCONJ"):

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 TURNS_AFTER = 3
 _QUOTATION = re.compile(r"\"[^\"]*\"|“[^”]*”")
 _NO_ORDER = re.compile(r"\b(?:first|last) name\b|(?<=does )\w+ use to\b")
+_ASKS_NAME = re.compile(r"(?:what|which) (?:make|model)\b", re.IGNORECASE)
 _CLAUSE_START = re.compile(r"[;:]|, (?:and|but|so) | - ")
 
 
@@ -88,6 +89,8 @@ def is_sound(candidate: Candidate, question: Question, scope: Scope) -> bool:
     if not question.personal or question.subject == ASSISTANT:
         return True
     if candidate.period is not None and not _dates_the_event(candidate):
+        return False
+    if _ASKS_NAME.match(question.asked) and candidate.value.islower():
         return False
     if question.verb.lemma_ == "cost" and not re.search(r"\d", candidate.value):
         return False

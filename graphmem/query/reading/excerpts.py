@@ -41,13 +41,7 @@ class Line:
         return parse(self.told)
 
     def evidence(self) -> Evidence:
-        source = self.passage
-        return Evidence(
-            message_id=source.message_id,
-            speaker=source.speaker,
-            said_at=source.said_at,
-            quote=self.said,
-        )
+        return Evidence.of(self.passage, self.said)
 
 
 @dataclass

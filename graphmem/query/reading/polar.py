@@ -47,7 +47,7 @@ def _verdict(statement: Statement, verb: str, subject: str, scope: Scope) -> Ans
             day = spell_day(statement.passage.said_at.date())
             return Answer(
                 known=True,
-                text=f'{"Yes" if is_so else "No"}. You said on {day}: "{statement.text}"',
+                text=f'{"Yes" if is_so else "No"}. The user said on {day}: "{statement.text}"',
                 yes=is_so,
                 evidence=[statement.evidence],
                 plan=Plan(kind="reading", steps=["take the latest sentence that says all of it"]),

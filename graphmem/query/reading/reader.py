@@ -101,7 +101,9 @@ def choose(found: list[Candidate], question: Question) -> Candidate | None:
 def as_answer(best: Candidate, question: Question) -> Answer:
     value, passage = _to_owner(best.value, question), best.line.passage
     listed = question.personal and question.plural and best.items
-    speaker = {"user": "You", "assistant": "The assistant"}.get(passage.speaker, passage.speaker)
+    speaker = {"user": "The user", "assistant": "The assistant"}.get(
+        passage.speaker, passage.speaker
+    )
     said = spell_day(passage.said_at.date())
     lead = f"About {value}" if best.period and best.period.approximate else value
     durations = find_durations(value.removesuffix(" ago")) if question.kind == "duration" else []

@@ -191,9 +191,7 @@ def _answer(value: str, line: str, message: Message) -> Answer:
     value = value.strip(' "“”*_.')
     digits = re.fullmatch(r"(\d+)(?: [a-z]+)*", value.replace(",", ""))
     lengths = find_durations(value)
-    evidence = Evidence(
-        message_id=message.id, speaker=message.speaker, said_at=message.said_at, quote=line
-    )
+    evidence = Evidence.of(message, line)
     return Answer(
         known=True,
         text=f'{value}. The assistant said on {spell_day(message.said_at.date())}: "{line}"',
