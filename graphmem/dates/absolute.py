@@ -205,7 +205,8 @@ def written_in_figures(span: Span) -> Days | None:
 @RULES.add(r"(?P<a>[0-3]?\d)/(?P<b>[0-3]?\d)", [DIGIT])
 def figures_without_year(span: Span) -> Days | None:
     """As in "On 3/15", but not "3/4 cup" or "by 1/2"."""
-    if span.lead not in ("on", "since", "until", "due", "by", "from") or _counts_something(span):
+    is_led = span.lead in ("on", "since", "until", "due", "by", "from")
+    if not (is_led or span.before.endswith("on the ")) or _counts_something(span):
         return None
     a, b = int(span["a"]), int(span["b"])
     if (a, b) == (24, 7) or (span.lead in ("by", "from") and a < b <= 10):

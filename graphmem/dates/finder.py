@@ -12,6 +12,7 @@ from graphmem.dates import absolute, ranges, relative
 from graphmem.dates.periods import Days
 from graphmem.dates.refine import clock_beside, narrow
 from graphmem.dates.rule import DIGIT, Rule, Span, Tense
+from graphmem.dates.titles import without_titles
 from graphmem.dates.vocabulary import YEAR, fold
 from graphmem.model.time import Period
 
@@ -61,7 +62,7 @@ def find_times(text: str, said_at: datetime, *, tense: Tense | None = None) -> l
     """The dates of a text in order, none overlapping. Without `tense`, nearby verbs give it."""
     if said_at.tzinfo is None:
         said_at = said_at.replace(tzinfo=UTC)
-    folded = fold(text)
+    folded = fold(without_titles(text))
     readings = []
     for rule, match in _matches(folded):
         with suppress(ValueError, OverflowError):  # 31 June, or a year off the calendar

@@ -115,6 +115,8 @@ def weekday(span: Span) -> Days | None:
         return None
     if span.is_in_a_name or span.follower in ("mornings", "afternoons", "evenings", "nights"):
         return None
+    if span.follower in words("dates", "weekly_nouns"):
+        return None
     if not name.endswith("day"):  # "sat", "sun" and "wed" are words too
         introduced = which or span.lead in ("on", "since", "until", "by")
         if not introduced or (name == "sun" and not span.capitalised("day")):

@@ -20,6 +20,9 @@ we met last Tues | 2024-03-12
 see you next Tuesday | 2024-03-19
 on Tuesday last week | 2024-03-05
 two Fridays ago | 2024-03-01
+I watched Saturday Night Live yesterday | 2024-03-13
+we met Tom Friday Night | 2024-03-08
+I went on the 3/8 | 2024-03-08
 I gave blood last week | 2024-03-04 2024-03-10
 the week before last | 2024-02-26 2024-03-03
 last weekend | 2024-03-09 2024-03-10
@@ -111,6 +114,10 @@ def test_reading(line):
         "inspired by autumn, I painted",
         "on 31 June 2023x",
         "I lived there for three years",
+        "I love Friday Night Lights and Last Week Tonight",
+        "we watched The Day After Tomorrow",
+        "I teach Sunday school",
+        "it takes the 3/8 wrench, on the 3/8 bolt",
     ],
 )
 def test_no_false_date(text):
