@@ -18,6 +18,7 @@ from graphmem.query.binding.lexicon import (
     stemmed,
     stems,
 )
+from graphmem.query.binding.possession import is_anothers, own_things
 from graphmem.query.binding.values import GUESS, fit_value
 from graphmem.query.binding.verbs import Asked, VerbFit, fit_verb, told_senses
 from graphmem.query.description import Description, Wanted
@@ -91,6 +92,7 @@ class Matcher:
         self.about, self.wanted, self.inquiry, self.any_verb = about, wanted, inquiry, any_verb
         self.essential = frozenset(stems(" ".join(essential)))
         self.subject_ids = subject_ids
+        self.own = own_things(about.text)
         # A booking may go unsaid, but not the book of a book club.
         self.optional = stemmed("optional") - ({"book"} if "book" in about.words else set())
         self.names = frozenset(stems(" ".join(about.names)))
@@ -119,7 +121,7 @@ class Matcher:
         is_instruction = isinstance(claim.record, Fact) and claim.record.predicate == "instructs"
         if is_instruction and self.asked.noun not in claim.predicate.nouns:
             return []  # its object is a whole sentence, which holds many a word
-        if not self._may_match(claim):
+        if not self._may_match(claim) or any(is_anothers(noun, claim.record) for noun in self.own):
             return []
         verb = fit_verb(self.asked, claim)
         covers = self._covers(claim, verb)
