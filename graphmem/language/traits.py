@@ -29,7 +29,7 @@ class Trait(IntFlag):
     DATE = auto()
 
 
-# A capital inside a sentence, but not "I" and not someone being addressed ("Thanks, Mel!").
+# A capital inside a sentence, but not "I" and not someone being addressed ("Thanks, Pat!").
 _NAME = re.compile(r" (?<=[a-z] )(?<![Hh]ey )(?<![Hh]i )(?<!hanks )[A-Z]\w|[\"“]\w")
 _WORDED = [
     (trait.value, name.lower()) for name, trait in Trait.__members__.items() if trait < Trait.NAME

@@ -69,7 +69,7 @@ def _address(listener: str) -> re.Pattern[str]:
 
 
 def short_forms(name: str) -> list[str]:
-    """The name, and each beginning of its first word: "Melanie" is also "Mel"."""
+    """The name, and each beginning of its first word: "Patricia" is also "Pat"."""
     first = (name.split() or [name])[0]
     return [name, *(first[:length] for length in range(len(first), 1, -1))]
 

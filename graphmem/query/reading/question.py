@@ -122,7 +122,7 @@ def asking_sentence(asked: str) -> str:
 
 
 def _with_full_names(text: str, speakers: tuple[str, ...]) -> tuple[str, list[str]]:
-    """The question with "Mel" as "Melanie", and the speakers that it names, in order."""
+    """The question with "Pat" as "Patricia", and the speakers that it names, in order."""
     forms = {form: name for name in speakers for form in short_forms(name) if len(form) > 2}
     forms |= {name.lower(): name for name in speakers if len(name) > 4}
     forms |= {name: name for name in speakers}
