@@ -93,7 +93,9 @@ def _label(text: str, line: str) -> Label:
     kind, _, words = slot.partition(":")
     phase, *flags = marks.split()
     extras = dict(part.split("=", 1) for part in rest)
-    unlisted = {kind} - {*KINDS} | {phase} - {*PHASES} | {*flags} - {*FLAGS} | extras.keys() - EXTRAS
+    unlisted = (
+        {kind} - {*KINDS} | {phase} - {*PHASES} | {*flags} - {*FLAGS} | extras.keys() - EXTRAS
+    )
     if unlisted:
         raise ValueError(f"labels.md does not list {sorted(unlisted)}")
     found = None if value == "_" else _span(text, value, 0)

@@ -208,4 +208,5 @@ def _event(happening: _Happening, entities: Mapping[str, Entity]) -> Event:
         reason=next((t.said.reason for t in reversed(happening.tellings) if t.said.reason), ""),
         said_at=first.evidence.said_at,
         evidence=evidence_of([telling.claim for telling in happening.tellings]),
+        confidence=max(telling.said.confidence for telling in happening.tellings),
     )

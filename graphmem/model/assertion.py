@@ -53,6 +53,7 @@ class _Statement(Frozen):
     replaces: str = ""
     never: bool = False  # a negation of all the past: "I have never lived there"
     reason: str = ""  # the reason given, in the speaker's words
+    confidence: float = 1.0  # the chance that the words were read rightly
 
 
 class FactAssertion(_Statement):
@@ -72,6 +73,10 @@ class FactAssertion(_Statement):
     previous: Mention | None = None  # what it took over from: "from X to Y", "Y instead of X"
     # An attribute has one value at a time, and is named by a noun phrase: "wedding_budget".
     attribute: bool = False
+    # The sort of slot that a reader took it for: "plan", "owner", "count", or "unknown".
+    slot: str = ""
+    # The words did not name the predicate, so it may be another name of one that the subject has.
+    implied: bool = False
 
 
 class EventAssertion(_Statement):
@@ -99,7 +104,9 @@ Assertion = Annotated[FactAssertion | EventAssertion | AliasAssertion, Field(dis
 
 
 def assertion_id(message_id: str, assertion: Assertion) -> str:
-    return content_id(message_id, assertion.model_dump_json(exclude_defaults=True))
+    # A model's confidence differs in its last digits from one processor to another.
+    said = assertion.model_dump_json(exclude_defaults=True, exclude={"confidence"})
+    return content_id(message_id, said)
 
 
 class Extraction(Record):

@@ -113,6 +113,7 @@ class Fact(Record):
     reason: str = ""
     said_at: AwareDatetime  # when it was first said
     evidence: tuple[Evidence, ...] = ()
+    confidence: float = 1.0  # that of the surest claim behind it
 
     @property
     def is_state(self) -> bool:
@@ -226,6 +227,7 @@ class Event(Record):
     reason: str = ""
     said_at: AwareDatetime  # when it was first told
     evidence: tuple[Evidence, ...] = ()
+    confidence: float = 1.0  # that of the surest claim behind it
 
     def tags(self) -> Iterable[str]:
         sources = _source_tags(self.evidence, self.status)

@@ -55,6 +55,7 @@ class Answer(BaseModel):
     days: int | None = None
     count: int | None = None
     yes: bool | None = None
+    confidence: float = 0.0  # the chance that it is right
     evidence: list[Evidence] = Field(default_factory=list)
     # The facts that the answer went through, in the order it took them.
     path: list[Fact] = Field(default_factory=list)

@@ -1,7 +1,9 @@
 """Periods, and the one text form of a time that is stored."""
 
+import calendar
+import re
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from typing import Literal, Self
+from typing import Literal, Self, cast
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
@@ -10,6 +12,7 @@ from graphmem.errors import InputError
 Precision = Literal["moment", "day", "days", "week", "month", "season", "year", "years"]
 TimeLike = datetime | date | str
 TICK = timedelta(microseconds=1)
+_YEAR_OR_MONTH = re.compile(r"(\d{3,4})(?:-(0?[1-9]|1[0-2]))?")
 
 
 class Period(BaseModel):
@@ -106,6 +109,21 @@ def parse_time(value: TimeLike, *, name: str) -> datetime | date:
     if isinstance(value, datetime) and value.tzinfo is None:
         return value.replace(tzinfo=UTC)
     return value
+
+
+def parse_period(value: "TimeLike | int | Period", *, name: str) -> Period:
+    """A year, a month, a day or a moment, as the period that it names: "2024", "2024-09"."""
+    if isinstance(value, Period):
+        return value
+    if coarse := _YEAR_OR_MONTH.fullmatch(str(value).strip()):
+        year, month = int(coarse[1]), int(coarse[2] or 0)
+        first = parse_time(f"{year:04d}-{month or 1:02d}-01", name=name)
+        last = date(year, month or 12, calendar.monthrange(year, month or 12)[1])
+        return Period.of_days(first, last, UTC, "month" if month else "year")
+    when = parse_time(cast(TimeLike, value), name=name)
+    if isinstance(when, datetime):
+        return Period.instant(when)
+    return Period.of_days(when, when, UTC, "day")
 
 
 def latest_moment(when: datetime | date, zone: tzinfo | None = UTC) -> datetime:

@@ -1,0 +1,59 @@
+"""Answering questions, and gathering context for a prompt."""
+
+from typing import TYPE_CHECKING
+
+from graphmem import arguments
+from graphmem.language import tokens
+from graphmem.memory.core import DEFAULT_USER, Core
+from graphmem.model.results import Answer, Context
+from graphmem.model.time import TimeLike
+from graphmem.query.answer import answer_question, planned_answer
+from graphmem.query.context import build_context, needs_plan
+from graphmem.query.notes import relevant_notes
+from graphmem.query.scope import Scope
+
+if TYPE_CHECKING:
+    pass
+
+DEFAULT_BUDGET = 2000
+
+
+class Asking(Core):
+    def ask(
+        self,
+        question: str,
+        *,
+        user_id: str = DEFAULT_USER,
+        now: TimeLike | None = None,
+        budget: int = DEFAULT_BUDGET,
+    ) -> Answer:
+        """Compute an answer, or decline. `budget` bounds the context that comes with it."""
+        question, scope = arguments.question(question), self._scope(user_id, now)
+        answer = answer_question(question, scope)
+        if not answer.known and (advice := scope.profile.advice_on(question)):
+            answer.text = f"{answer.text} {advice}"
+        answer.context = _context(question, scope, answer, budget, tokens.count_tokens)
+        return self.llm.answer(question, scope, answer) if self.llm else answer
+
+    def recall(
+        self,
+        query: str,
+        *,
+        user_id: str = DEFAULT_USER,
+        budget: int = DEFAULT_BUDGET,
+        now: TimeLike | None = None,
+        count_tokens: tokens.TokenCounter = tokens.count_tokens,
+    ) -> Context:
+        """What bears on a request, as text for a prompt of at most `budget` tokens."""
+        query, scope = arguments.question(query), self._scope(user_id, now)
+        answer = planned_answer(query, scope) if needs_plan(query) else None
+        return _context(query, scope, answer, budget, count_tokens)
+
+
+def _context(
+    query: str, scope: Scope, answer: Answer | None, budget: int, count_tokens: tokens.TokenCounter
+) -> Context:
+    budget, notes = arguments.budget(budget), relevant_notes(query, scope)
+    return build_context(
+        query, scope, budget=budget, count_tokens=count_tokens, answer=answer, notes=notes
+    )

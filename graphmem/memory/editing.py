@@ -1,0 +1,34 @@
+"""A person's corrections of the graph."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from graphmem import arguments
+from graphmem.memory.core import DEFAULT_USER, Core
+from graphmem.model.log import Edit
+from graphmem.upkeep import editing
+
+if TYPE_CHECKING:
+    pass
+
+
+class Editing(Core):
+    def merge(self, name: str, into: str, *, user_id: str = DEFAULT_USER) -> Edit:
+        """Say that two entities are one."""
+        return self._edit(user_id, editing.merge, name, into)
+
+    def split(self, name: str, other: str, *, user_id: str = DEFAULT_USER) -> Edit:
+        """Say that two names which were taken for one entity are two."""
+        return self._edit(user_id, editing.split, name, other)
+
+    def retract(self, fact_id: str, *, user_id: str = DEFAULT_USER) -> Edit:
+        """Say that a fact or an event was never true. Unlike `forget`, it erases nothing."""
+        return self._edit(user_id, editing.retract, arguments.identifier(fact_id, "fact_id"))
+
+    def undo(self, edit_id: str | None = None, *, user_id: str = DEFAULT_USER) -> Edit:
+        """Take back a merge, a split or a retraction; by default, the latest."""
+        return self._edit(user_id, editing.undo, edit_id)
+
+    def _edit(self, user_id: str, edit: Callable[..., Edit], *names: str | None) -> Edit:
+        self._reader(user_id)
+        return self.store.transact(user_id, lambda tx: edit(tx, self.ontology, *names))

@@ -1,0 +1,55 @@
+"""Forgetting, rebuilding, moving and checking a memory."""
+
+from typing import TYPE_CHECKING
+
+from graphmem import arguments
+from graphmem.errors import InputError
+from graphmem.memory.core import DEFAULT_USER, Core, PathLike
+from graphmem.model.results import Checkup, Erasure, Receipt
+from graphmem.upkeep import doctor, forgetting, rebuilding, transfer
+
+if TYPE_CHECKING:
+    pass
+
+
+class Upkeep(Core):
+    def forget(
+        self,
+        *,
+        user_id: str = DEFAULT_USER,
+        session_id: str | None = None,
+        message_id: str | None = None,
+        fact_id: str | None = None,
+        entity: str | None = None,
+    ) -> Erasure:
+        """Erase a session, message, fact (or event) or entity; given none, the whole user."""
+        given = {
+            "session_id": session_id,
+            "message_id": message_id,
+            "fact_id": fact_id,
+            "entity": entity,
+        }
+        targets = [(k, arguments.identifier(v, k)) for k, v in given.items() if v is not None]
+        if len(targets) > 1:
+            raise InputError("forget takes one of session_id, message_id, fact_id and entity")
+        if not targets:
+            return forgetting.forget_user(self.store, arguments.identifier(user_id, "user_id"))
+        self._scope(user_id, None)
+        return forgetting.forget_part(self._pipeline, user_id, *targets[0])
+
+    def rebuild(self, *, user_id: str | None = None) -> int:
+        """Derive a user's graph, or every user's, again. Returns how many messages were read."""
+        return sum(rebuilding.rebuild(self._pipeline, each) for each in self._users(user_id))
+
+    def export(self, path: PathLike, *, user_id: str | None = None) -> int:
+        """Write a user's log, or every user's, as JSON Lines. Returns the number of messages."""
+        return transfer.export(self.store, arguments.path(path, "path"), self._users(user_id))
+
+    def import_(self, path: PathLike, *, user_id: str | None = None) -> Receipt:
+        """Add an export. `user_id` gives a file of one user another tenant."""
+        self._users(user_id)
+        return transfer.import_(self._pipeline, arguments.path(path, "path"), user_id)
+
+    def doctor(self, *, user_id: str | None = None) -> Checkup:
+        """Check the models, the store, and a user's graph or every user's."""
+        return doctor.doctor(self._pipeline, self._users(user_id))
