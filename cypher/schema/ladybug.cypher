@@ -45,6 +45,8 @@ CREATE REL TABLE FACT (
     predicate STRING,
     valid_from STRING,
     valid_to STRING,
+    local_from STRING,
+    local_to STRING,
     from_precision STRING,
     to_precision STRING,
     modality STRING,

@@ -1,5 +1,6 @@
 """Event identity: which tellings, of one subject and one kind of happening, are the same event."""
 
+from collections import deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -39,7 +40,7 @@ class _Telling:
         return self.claim.evidence.said_at.date()
 
 
-@dataclass
+@dataclass(eq=False)
 class _Happening:
     tellings: list[_Telling]
     main: _Telling  # the one whose words describe it
@@ -50,17 +51,26 @@ class _Happening:
 
 def fold_events(claims: Sequence[Claim], entities: Mapping[str, Entity]) -> list[Event]:
     happenings: list[_Happening] = []
+    typed: dict[tuple[str, ...], _Happening] = {}  # by cell
+    spoken: deque[_Happening] = deque(maxlen=_REMEMBERED)  # those that no typed event has joined
     for claim in sorted(claims, key=said_order):
         telling = _telling(claim, entities)
-        recent = reversed(happenings[-_REMEMBERED:])
-        known = next((each for each in recent if _is_retold(each, telling)), None)
+        # Two typed events are one only where their words and their times are the same.
+        recent = reversed(spoken if claim.is_typed else happenings[-_REMEMBERED:])
+        identity = (*claim.cells, telling.status, *sorted(telling.names), str(telling.said.until))
+        known = typed.get(identity) if claim.is_typed else None
+        known = known or next((each for each in recent if _is_retold(each, telling)), None)
         if known:
             _retell(known, telling)
         else:
             said = telling.said
-            happenings.append(
-                _Happening([telling], telling, telling.status, said.period, said.until)
-            )
+            known = _Happening([telling], telling, telling.status, said.period, said.until)
+            happenings.append(known)
+            spoken += [] if claim.is_typed else [known]
+        if claim.is_typed:
+            typed[identity] = known
+            if known in spoken:
+                spoken.remove(known)
     return [_event(happening, entities) for happening in happenings]
 
 

@@ -1,26 +1,32 @@
 """Folding claims of any kind, each group by itself."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from graphmem.history.events import fold_events
 from graphmem.history.fold import fold
+from graphmem.history.takeovers import tenures
 from graphmem.model.claim import Claim
 from graphmem.model.graph import Entity, Event, Fact, Transition
 from graphmem.model.ontology import Ontology
 
 
 def fold_all(
-    claims: Iterable[Claim], entities: Mapping[str, Entity], ontology: Ontology
+    claims: Sequence[Claim],
+    entities: Mapping[str, Entity],
+    ontology: Ontology,
+    rivals: Iterable[Claim] = (),
 ) -> list[Fact | Transition | Event]:
+    """`rivals` are the other claims that share a `rivalry` with these, and are not folded."""
     groups: dict[str, list[Claim]] = defaultdict(list)
     for claim in claims:
         groups[claim.group].append(claim)
+    held = tenures({claim.id: claim for claim in (*claims, *rivals)}.values(), entities)
     derived: list[Fact | Transition | Event] = []
     for group in groups.values():
         if group[0].assertion.kind == "event":
             derived += fold_events(group, entities)
         elif group[0].assertion.kind == "fact":
-            facts, transitions = fold(group, entities, ontology)
+            facts, transitions = fold(group, entities, ontology, held)
             derived += [*facts, *transitions]
     return derived

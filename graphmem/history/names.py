@@ -1,19 +1,17 @@
 """The keys under which names, roles and values are compared."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from graphmem.language.terms import stem
 from graphmem.model.assertion import Mention
+from graphmem.model.graph import OWNER_ID
 from graphmem.model.log import Edit
 from graphmem.model.ontology import Ontology
 from graphmem.model.record import tag
+from graphmem.model.words import exact_spelling
+from graphmem.model.words import name_words as name_words
 from graphmem.resources import data, words
-
-_LATIN_ACCENT = re.compile(r"(?<=[a-z])[\u0300-\u036f]+")  # people type "Jose" for José
-_WORD = re.compile(r"[^\W_]+[+#]*")
 
 
 @cache
@@ -27,11 +25,6 @@ def role_of(mention: Mention) -> str:
     return heads("role_synonyms").get(noun, noun)
 
 
-def name_words(name: str) -> list[str]:
-    plain = _LATIN_ACCENT.sub("", unicodedata.normalize("NFD", name.casefold()))
-    return _WORD.findall(unicodedata.normalize("NFC", plain).replace("’", "").replace("'", ""))
-
-
 def shortenings(key: str) -> set[str]:
     """What a name can be cut down to: its beginnings, its endings and its initials."""
     parts = key.split()[:8]
@@ -40,10 +33,54 @@ def shortenings(key: str) -> set[str]:
     return found | {initials(key)} - {""}
 
 
+def exact_shortenings(key: str) -> set[str]:
+    """A numbered thing has none: "Room 101" is not "Room"."""
+    return set() if any(map(str.isdigit, key)) else shortenings(key)
+
+
+def bare_company(key: str) -> str:
+    """ "acme", of "acme corp"."""
+    parts = key.split()
+    while len(parts) > 1 and parts[-1] in words("identity", "company_words"):
+        parts.pop()
+    return " ".join(parts)
+
+
 def initials(key: str) -> str:
     """ "ibm", of a name of three words or more."""
     parts = [part for part in key.split() if part not in ("of", "and", "the", "for")]
     return "".join(part[0] for part in parts) if 3 <= len(parts) <= 6 else ""
+
+
+class Merges:
+    """The merges and splits in force, of the keys of entities or of the names of predicates."""
+
+    def __init__(self, edits: Iterable[Edit], merge: str, split: str) -> None:
+        self._merged: dict[str, str] = {}
+        self._split: set[frozenset[str]] = set()
+        for edit in edits:
+            if edit.action == merge:
+                source, target = map(self.after, edit.targets)
+                if source != target:
+                    self._merged[source] = target
+                self._split.discard(frozenset(edit.targets))
+            elif edit.action == split:
+                self._split.add(frozenset(edit.targets))
+                pair = set(edit.targets)
+                self._merged = {a: b for a, b in self._merged.items() if {a, b} != pair}
+        self.joined = {*self._merged, *self._merged.values()}
+        self.edited = self.joined.union(*self._split)
+
+    def after(self, key: str) -> str:
+        while key in self._merged:
+            key = self._merged[key]
+        return key
+
+    def kept_apart(self, one: str, other: str) -> bool:
+        return frozenset((one, other)) in self._split
+
+    def apart_from(self, key: str) -> tuple[str, ...]:
+        return tuple(sorted(other for pair in self._split if key in pair for other in pair - {key}))
 
 
 class Names:
@@ -51,26 +88,9 @@ class Names:
 
     def __init__(self, ontology: Ontology, edits: Iterable[Edit] = ()) -> None:
         self.ontology = ontology
-        self._merged: dict[str, str] = {}
-        self._split: set[frozenset[str]] = set()
-        for edit in edits:
-            if edit.action == "merge":
-                source, target = map(self.after_merges, edit.targets)
-                if source != target:
-                    self._merged[source] = target
-                self._split.discard(frozenset(edit.targets))
-            elif edit.action == "split":
-                self._split.add(frozenset(edit.targets))
-                pair = set(edit.targets)
-                self._merged = {a: b for a, b in self._merged.items() if {a, b} != pair}
-
-    def after_merges(self, key: str) -> str:
-        while key in self._merged:
-            key = self._merged[key]
-        return key
-
-    def kept_apart(self, one: str, other: str) -> bool:
-        return frozenset((one, other)) in self._split
+        merges = Merges(edits, "merge", "split")
+        self.after_merges, self.kept_apart = merges.after, merges.kept_apart
+        self.name_key = lru_cache(maxsize=20_000)(self._name_key)
 
     @staticmethod
     def plain_key(name: str) -> str:
@@ -79,7 +99,7 @@ class Names:
             parts = parts[1:]
         return " ".join(parts) or name.casefold()
 
-    def name_key(self, name: str) -> str:
+    def _name_key(self, name: str) -> str:
         plain, canonical = self.plain_key(name), self.plain_key(self.ontology.canonical_name(name))
         return self.after_merges(plain if self.kept_apart(plain, canonical) else canonical)
 
@@ -94,31 +114,72 @@ class Names:
             return f"value:{mention.number!r} {stem(mention.unit.casefold())}"
         return f"value:{mention.name.casefold()}"
 
+    def exact_key(self, mention: Mention) -> str:
+        """The identity of a typed name or literal, which no other mention can change."""
+        spelling = exact_spelling(mention.name)
+        if mention.form == "value":
+            is_padded = mention.number is not None and not mention.unit and "." in spelling
+            is_padded = is_padded and spelling.endswith("0")  # versions 3.1 and 3.10 are two
+            return self.after_merges(self.key(mention) + f"|={spelling}" * is_padded)
+        plain = self.plain_key(spelling)
+        own = plain if plain == spelling != OWNER_ID else f"{plain}|={spelling}"
+        if self.after_merges(own) == own and self.after_merges(plain) != plain:
+            return own if self.kept_apart(own, plain) else self.after_merges(plain)
+        return self.after_merges(own)
+
+    def exact_tag(self, name: str) -> str:
+        return tag("exact", self.name_key(name))
+
     def roles(self, mention: Mention) -> set[str]:
         """Every role that a named mention answers to: a beagle is also "my dog" and "my pet"."""
         if mention.form != "name" or not mention.owner or not mention.noun:
             return set()
         return {role_of(mention), *self.ontology.kinds_of(role_of(mention))}
 
-    def links(self, mention: Mention, alias_of: Mention | None) -> tuple[set[str], set[str]]:
-        """The tags that a mention offers and those that it looks for.
+    def offers(self, mention: Mention, alias_of: Mention | None) -> tuple[str, ...]:
+        """The tags by which a mention is found by those that it bears on."""
+        if mention.form == "speaker" or (mention.exact and mention.form == "value"):
+            return ()
+        keys = self._keys(mention, alias_of)
+        if mention.exact:
+            offers = {("exact", key) for key in keys}
+            offers |= {("part", part) for key in keys for part in exact_shortenings(key)}
+        else:
+            offers = {("is", key) for key in keys}
+        if mention.form == "name" and not mention.exact:
+            offers |= {("name", key) for key in keys} | {("holds", r) for r in self.roles(mention)}
+            offers |= {("contains", part) for key in keys for part in shortenings(key)}
+        if mention.owner and mention.owner.form != "speaker":
+            offers.add(("owned_by", self.key(mention.owner)))
+        return tuple(sorted(tag(*pair) for pair in offers))
 
-        Where one mention bears on another, each looks for a tag that the other offers.
-        """
-        if mention.form == "speaker":
-            return set(), set()
-        keys = {self.key(mention), *([self.key(alias_of)] if alias_of else [])}
-        offers = {("is", key) for key in keys}
+    def wants(self, mention: Mention, alias_of: Mention | None) -> set[str]:
+        """The tags that it looks for. Where one mention bears on another, each finds the other."""
+        if mention.form == "speaker" or (mention.exact and mention.form == "value"):
+            return set()
+        keys = self._keys(mention, alias_of)
         wants = {(kind, key) for key in keys for kind in ("is", "owned_by")}
         if mention.form == "name":
-            short = {part for key in keys for part in shortenings(key)}
-            offers |= {("name", key) for key in keys} | {("holds", r) for r in self.roles(mention)}
-            offers |= {("contains", part) for part in short}
-            wants |= {("contains", key) for key in keys} | {("name", part) for part in short}
+            cut = exact_shortenings if mention.exact else shortenings
+            wants |= {("contains", key) for key in keys}
+            wants |= {("name", part) for key in keys for part in cut(key)}
             wants |= {("is", f"role:{role}") for role in self.roles(mention)}
+        if mention.exact:
+            wants.add(("is", f"value:{mention.name.casefold()}"))
+        elif mention.form == "value":
+            wants.add(("exact", self.name_key(mention.name)))
+        else:
+            wants |= {("exact", form) for key in keys for form in (key, bare_company(key))}
         if mention.form == "role":
             wants.add(("holds", role_of(mention)))
         if mention.owner and mention.owner.form != "speaker":
-            offers.add(("owned_by", self.key(mention.owner)))
             wants.add(("is", self.key(mention.owner)))
-        return {tag(*pair) for pair in offers}, {tag(*pair) for pair in wants}
+        return {tag(*pair) for pair in wants}
+
+    def wants_few(self, mention: Mention) -> set[str]:
+        """The tag of the exact names that it may be short for, of which there can be very many."""
+        is_loose = mention.form == "name" and not mention.exact
+        return {tag("part", self.key(mention))} if is_loose else set()
+
+    def _keys(self, mention: Mention, alias_of: Mention | None) -> set[str]:
+        return {self.key(mention), *([self.key(alias_of)] if alias_of else [])}

@@ -5,13 +5,22 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from functools import cache
 
-from graphmem.history.names import Names, heads, initials, name_words, role_of, shortenings
+from graphmem.history.names import (
+    Names,
+    bare_company,
+    exact_shortenings,
+    heads,
+    initials,
+    role_of,
+    shortenings,
+)
 from graphmem.language.terms import stem
 from graphmem.model.assertion import ASSISTANT, USER, Mention
 from graphmem.model.claim import Naming
 from graphmem.model.graph import OWNER_ID, Entity
 from graphmem.model.record import content_id
 from graphmem.model.tenant import Profile
+from graphmem.model.words import exact_spelling, name_words
 from graphmem.resources import words
 
 _BEINGS = ("person", "animal")
@@ -42,19 +51,27 @@ class _Resolver:
         self.bearers: dict[str, list[Naming]] = defaultdict(list)
         self.longer: dict[str, set[str]] = defaultdict(set)
         self.holders: dict[str, list[Naming]] = defaultdict(list)
-        for naming in namings:
+        self.exact: dict[str, list[Naming]] = defaultdict(list)
+        self.spoken = {exact_spelling(name) for name in (*profile.speakers, profile.owner or "")}
+        has_chat = any(n.mention.form != "speaker" and not n.mention.exact for n in namings)
+        for naming in namings if has_chat else ():
             if naming.mention.form == "name":
                 self.bearers[names.key(naming.mention)].append(naming)
+                if naming.mention.exact:
+                    self.exact[names.key(naming.mention)].append(naming)
                 for role in names.roles(naming.mention):
                     self.holders[role].append(naming)
         for key in [*self.bearers, *self.speakers]:
-            for short in shortenings(key):
+            for short in shortenings(key) if self._is_spoken(key) else exact_shortenings(key):
                 if not names.kept_apart(short, key):
                     self.longer[short].add(key)
         self.aliases = self._aliases(namings)
         self.identity = cache(self._identity)
         self._families = cache(self._families_of)
         self._kind = cache(self._kind_of)
+
+    def _is_spoken(self, key: str) -> bool:
+        return key in self.speakers or len(self.bearers[key]) > len(self.exact.get(key, ()))
 
     def _aliases(self, namings: Sequence[Naming]) -> dict[str, Mention]:
         """What each nickname stands for, unless it was given to two things."""
@@ -75,18 +92,35 @@ class _Resolver:
         mention = naming.mention
         if mention.form == "speaker":
             return self._speaker(mention)
-        if mention.form == "role":
+        if mention.exact:
+            is_speaker = exact_spelling(mention.name) in self.spoken
+            found = self.names.key(mention) if is_speaker else self.names.exact_key(mention)
+        elif mention.form == "role":
             found = self._holder(naming)
         elif mention.form == "value":
-            found = self.names.key(mention)
+            is_code = mention.number is None and not mention.period
+            typed = is_code and self._typed(self.names.name_key(mention.name), mention)
+            found = typed or self.names.key(mention)
         elif mention.form == "name" or self.names.key(mention) in self.bearers:
             found = self._named(naming)
+            found = self._typed(found, mention) or found
         else:
             *modifiers, noun = self.names.key(mention).split() or [""]
             found = "thing:" + " ".join([*modifiers, stem(noun) if noun.endswith("s") else noun])
             found = found.removesuffix("e").removesuffix("y").removesuffix("i")
         found = self.names.after_merges(found)
         return OWNER_ID if found == self.owner else found
+
+    def _typed(self, key: str, mention: Mention) -> str | None:
+        """The typed name that chat means by a key: the one spelt so, or else the only one."""
+        if key not in self.exact and not self.names.kept_apart(key, bare_company(key)):
+            key = bare_company(key)
+        spelling = exact_spelling(mention.name)
+        typed = self.exact.get(key, [])
+        same = [naming for naming in typed if exact_spelling(naming.mention.name) == spelling]
+        meant = {self.identity(naming.id) for naming in same or typed}
+        is_split = any(self.names.kept_apart(self.names.plain_key(spelling), m) for m in meant)
+        return meant.pop() if len(meant) == 1 and (same or not is_split) else None
 
     def _speaker(self, mention: Mention) -> str:
         key = self.names.name_key(mention.name)
@@ -126,6 +160,8 @@ class _Resolver:
 
     def _in_full(self, key: str, naming: Naming) -> str:
         """The longer name that a short one stands for, where there is no doubt."""
+        if key in self.exact:
+            return key
         candidates = [full for full in sorted(self.longer.get(key, ())) if self._fits(key, full)]
         candidates = [
             full
@@ -164,6 +200,8 @@ class _Resolver:
             return short_kind != "product" and len(full.split()) <= 3
         if short_kind in _BEINGS and self._families(short):
             return False
+        if full in self.exact:  # it has no date, and often no type to go by
+            return begins or (short_kind == "person" and len(full.split()) <= 3)
         if begins and set(full[len(short) :].split()) <= words("identity", "company_words"):
             return True
         # People give a name in full and shorten it later, so "Google" is not a later "Google Maps".
@@ -247,6 +285,7 @@ def _likeliest_type(mentions: Iterable[Mention]) -> str:
     for mention in mentions:
         if mention.type != "thing":
             votes[mention.type] += 3 if mention.noun or mention.form == "speaker" else 1
+            votes[mention.type] += 1000 * mention.exact  # a caller's word outweighs any guess
     return min(votes, key=lambda kind: (-votes[kind], kind), default="thing")
 
 
@@ -258,13 +297,16 @@ def describe(namings: Sequence[Naming], names: Names, profile: Profile) -> Entit
     own_key = identity.partition("|")[0]
 
     def spelling(mention: Mention) -> str:
+        if mention.exact:
+            return mention.name
         canonical = names.ontology.canonical_name(mention.name)
         return canonical if names.plain_key(canonical) == own_key else _spelt(mention)
 
-    def preference(mention: Mention) -> tuple[bool, bool, bool, bool, int]:
+    def preference(mention: Mention) -> tuple[bool, bool, bool, bool, bool, int]:
         text = spelling(mention)
         return (
             mention.form == "speaker",
+            mention.exact,
             mention.form == "name",
             names.plain_key(text) == own_key,
             not text.islower(),

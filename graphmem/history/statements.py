@@ -1,8 +1,9 @@
 """The claims about one subject and predicate, with corrections applied and each given a time."""
 
-from collections.abc import Mapping, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 
 from graphmem.history.claims import said_order
 from graphmem.history.names import name_words
@@ -11,6 +12,8 @@ from graphmem.model.claim import Claim
 from graphmem.model.graph import Entity
 from graphmem.model.ontology import Ontology
 from graphmem.model.time import TICK, Period
+
+_NEVER = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass
@@ -25,6 +28,26 @@ class Statement:
     until: Period | None
     said_at: datetime  # a correction speaks for the time of what it corrects
     corrected: bool
+    taken_over: bool = False  # an end that follows from another subject's claim
+
+    @property
+    def is_typed(self) -> bool:
+        return self.claim.is_typed
+
+    @property
+    def is_span(self) -> bool:
+        """Whether it is a typed fact that gave both of its ends."""
+        return self.claim.is_typed and self.until is not None
+
+    @property
+    def ends_by(self) -> datetime:
+        """Of two spans that begin together, the shorter comes first."""
+        return self.until.start if self.until and self.is_typed else _NEVER
+
+    def ties_with(self, other: "Statement") -> bool:
+        """Whether nothing in their dates or their telling says which of the two came first."""
+        own = self.said_at, self.period, self.until, self.phase
+        return own == (other.said_at, other.period, other.until, other.phase)
 
     @property
     def at(self) -> datetime:
@@ -46,7 +69,7 @@ def statements(claims: Sequence[Claim], entities: Mapping[str, Entity]) -> list[
         found.append(
             Statement(
                 claim=claim,
-                predicate=assertion.predicate,
+                predicate=claim.predicate,
                 value=entities.get(claim.entities.get("object", "")),
                 previous=previous,
                 modality=assertion.modality,
@@ -119,40 +142,40 @@ def _contradicted(
     return states[run:]
 
 
-def with_finest_periods(said: list[Statement]) -> list[Statement]:
-    """ "In 2019" and "on 3 March 2019", said of one change, both mean the day."""
-    changes: dict[tuple[Phase, str], list[Period]] = {}
-    for s in said:
-        if s.period and s.value and s.phase in ("begins", "ends"):
-            changes.setdefault((s.phase, s.value.id), []).append(s.period)
+def steps(statement: Statement) -> Iterator[Statement]:
+    """A statement that tells both ends of a state, as its start and its end."""
+    period, until = statement.period, statement.until
+    if statement.modality != "asserted" or statement.phase == "ends":
+        yield statement
+    elif until and (
+        statement.is_typed or statement.phase == "held" or until.start <= statement.said_at
+    ):
+        if period:
+            yield replace(statement, phase="begins")
+        yield replace(statement, phase="ends", period=until, previous=None)
+    elif statement.phase == "held" and period:
+        yield replace(statement, phase="holds")
+        over_by = max(min(period.end, statement.said_at), period.start + TICK)
+        yield replace(statement, phase="ends", period=None, said_at=over_by, previous=None)
+    else:
+        yield statement
 
-    def refined(s: Statement) -> Statement:
-        if not (s.period and s.value and (told := changes.get((s.phase, s.value.id)))):
-            return s
-        # A change that came after this was said is another change.
-        same = [p for p in told if p.overlaps(s.period) and p.start <= max(s.said_at, s.at)]
-        return replace(s, period=min(same, key=lambda p: (p.end - p.start, p.start)))
 
-    return [refined(s) for s in said]
+class Changes:
+    """Dated changes, which can show that a state was already out of date when it was said."""
 
+    def __init__(self, said: Iterable[Statement]) -> None:
+        dated = (statement for statement in said if statement.period)
+        self._dated = sorted(dated, key=lambda s: (s.at, said_order(s.claim)))
 
-def moment_of_change(change: Statement, said: list[Statement], *, single: bool) -> datetime:
-    """The start of its period, or later where the old state was still true within the period.
+    def outdating(self, state: Statement) -> Statement | None:
+        """The last change before a state with no date, if that was told no earlier.
 
-    "I work at Acme" at nine and "I quit today" at five: the job did not end at midnight.
-    """
-    if change.period is None:
-        return change.said_at
-    limit = min(change.period.end, max(change.said_at, change.at))
-
-    def is_old_state(other: Statement) -> bool:
-        same = change.value is None or other.value == change.value
-        return same if change.phase == "ends" else single and not same
-
-    still_true = [
-        other.at
-        for other in said
-        if other.is_state and other.phase in ("holds", "begins") and is_old_state(other)
-        if change.at <= other.at < limit and other.said_at < change.said_at
-    ]
-    return max(still_true) + TICK if still_true else change.at
+        Data is often loaded long after its time. Between two turns of chat, both are believed.
+        """
+        if state.phase != "holds" or state.period or not state.is_state:
+            return None
+        index = bisect_right(self._dated, state.at, key=lambda s: s.at)
+        news = self._dated[index - 1] if index else None
+        is_newer = news and news.said_at >= state.said_at and (news.is_typed or state.is_typed)
+        return news if is_newer else None

@@ -1,59 +1,71 @@
 """Keeping the graph equal to what the log implies, by redoing only what a change can reach."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
+from itertools import islice
+from typing import TypeVar
 
 from graphmem.history.claims import bound, claims_of
-from graphmem.history.grouping import fold_all
 from graphmem.history.names import Names
+from graphmem.history.predicates import Predicates, predicate_id
 from graphmem.history.resolve import describe, resolve
-from graphmem.model.assertion import Extraction
-from graphmem.model.claim import Claim, Naming
-from graphmem.model.graph import Entity, Event, Fact, Transition, in_group
+from graphmem.ingest.refolding import Refolder
+from graphmem.model.assertion import Extraction, FactAssertion
+from graphmem.model.claim import LOOSE, USAGES, Claim, Naming, using
+from graphmem.model.graph import Entity, Event, Fact, Transition
 from graphmem.model.log import Edit, in_force
 from graphmem.model.message import EVERY, Message
 from graphmem.model.ontology import Ontology
+from graphmem.model.predicates import TYPED, Declaration, PredicateUse
 from graphmem.model.record import Record, from_message
 from graphmem.model.tenant import Profile
 from graphmem.store.interface import Transaction
 
+T = TypeVar("T")
 Extracted = Mapping[str, tuple[Message, Extraction] | None]  # None: the message is gone
-DERIVED: tuple[type[Record], ...] = (Transition, Fact, Event, Entity, Claim, Naming)
+DERIVED: tuple[type[Record], ...] = (Transition, Fact, Event, Entity, Claim, Naming, PredicateUse)
+BATCH = 5000  # messages or claims that are held in memory at once
+_MOST_NAMESAKES = 20  # a short name that fits more exact names than this picks none of them
 
 
 class Deriver:
     """One change to one tenant's graph, inside a transaction."""
 
     def __init__(self, tx: Transaction, ontology: Ontology, profile: Profile) -> None:
-        edits = in_force(tx.find(Edit, [EVERY]))
         self.tx, self.ontology, self.profile = tx, ontology, profile
-        self.names = Names(ontology, edits)
+        self.edits = in_force(tx.find(Edit, [EVERY]))
+        self.names = Names(ontology, self.edits)
         self.retracted = {
             signature: edit.made_at
-            for edit in edits
+            for edit in self.edits
             if edit.action == "retract"
             for signature in edit.targets
         }
-        self.groups: set[str] = set()  # those to fold again
+        self.predicates = self._predicates(
+            {name for use in tx.find(PredicateUse, [TYPED]) for name in use.typed}
+        )
+        self.refolder = Refolder(tx, ontology)
 
     def update(self, extracted: Extracted, *, speakers_changed: bool = False) -> None:
+        """Follow new, changed and removed messages."""
         old = {c.id: c for c in self.tx.find(Claim, map(from_message, extracted))}
         new: dict[str, Claim] = {}
         used: dict[str, Naming] = {}
         for message, extraction in filter(None, extracted.values()):
-            claims, namings = claims_of(message, extraction, self.names)
-            new |= {claim.id: claim for claim in claims}
-            used |= namings
+            new |= {c.id: c for c in claims_of(message, extraction, self.names, used)}
         kept = {i: c for i, c in old.items() if i in new and new[i].namings == c.namings}
         gone = [claim for claim in old.values() if claim.id not in kept]
         self.tx.delete(Claim, [claim.id for claim in gone])
-        self.groups |= {claim.group for claim in gone}
+        self.refolder.mark(gone)
+        retyped = self._retype(new.values(), gone)
 
         stored = self.tx.get(Naming, used)
-        fresh = [naming for naming in used.values() if naming.id not in stored]
+        seeds = [naming for naming in used.values() if naming.id not in stored]
         orphans = self._drop_unused_namings(gone, used)
-        seeds = [*fresh, *(self.tx.scan(Naming) if speakers_changed else ())]
+        if speakers_changed:
+            speakers = [*self.profile.speakers, *filter(None, [self.profile.owner])]
+            seeds += self.tx.find(Naming, [LOOSE, *map(self.names.exact_tag, speakers)])
         moved, touched = self._resolve(seeds, orphans)
         if speakers_changed:
             touched |= {naming.entity_id for naming in seeds if naming.entity_id}
@@ -61,9 +73,77 @@ class Deriver:
         replaced = {c.assertion.replaces for c in (*gone, *new.values())} - {""}
         affected = self.tx.find(Claim, [f"naming:{naming_id}" for naming_id in moved])
         self._bind({c.id: c for c in affected} | self.tx.get(Claim, replaced) | new, kept)
-        emptied = self._describe(touched)
-        self._fold_groups()
+        said = (claim.assertion for claim in (*gone, *new.values()))
+        self._finish(touched, {a.predicate for a in said if isinstance(a, FactAssertion)}, retyped)
+
+    def follow_claims(self, claims: Iterable[Claim]) -> None:
+        """After a retraction of these claims, or its undoing."""
+        self._bind({claim.id: claim for claim in claims}, {})
+        self.refolder.fold()
+
+    def follow_predicates(self, names: Iterable[str]) -> None:
+        """After a declaration, merge or split that bears on these names."""
+        self._finish(set(), set(), set(names))
+
+    def follow_namings(self, namings: Iterable[Naming]) -> None:
+        """After a merge or split of entities, given the namings whose keys it may have changed."""
+        seeds = [
+            naming.model_copy(update={"offers": self.names.offers(naming.mention, naming.alias_of)})
+            for naming in namings
+        ]
+        self.tx.put(seeds)
+        moved, touched = self._resolve(seeds, [])
+        affected = self.tx.find(Claim, [f"naming:{naming_id}" for naming_id in moved])
+        self._bind({claim.id: claim for claim in affected}, {})
+        self._finish(touched | {naming.entity_id for naming in seeds}, set(), set())
+
+    def _finish(self, entity_ids: set[str], used: set[str], revised: set[str]) -> None:
+        emptied = self._describe(entity_ids)
+        revised = {other for name in revised for other in self.predicates.related(name)}
+        self._rebind(revised)
+        self.refolder.fold()
+        self._describe_predicates(used | revised)
         self.tx.delete(Entity, emptied)
+
+    def _predicates(self, typed: set[str]) -> Predicates:
+        return Predicates(self.ontology, self.edits, self.tx.find(Declaration, [EVERY]), typed)
+
+    def _retype(self, new: Iterable[Claim], gone: Iterable[Claim]) -> set[str]:
+        """The names that typed facts have just begun or ceased to use."""
+        before, now = self.predicates.typed, _typed_names(new)
+        doubtful = _typed_names(gone) - now
+        now |= before - {name for name in doubtful if not self._first(name, "typed")}
+        if now != before:
+            self.predicates = self._predicates(now)
+        return now ^ before
+
+    def _first(self, name: str, usage: str) -> list[Claim]:
+        return self.tx.range(Claim, using(name, usage), limit=1)
+
+    def _rebind(self, names: set[str]) -> None:
+        """Move the claims that use these names to the slots that they now have."""
+        for tag in (using(name, usage) for name in sorted(names) for usage in USAGES):
+            start = ""
+            while page := self.tx.range(Claim, tag, start=start, limit=BATCH):
+                self._bind({claim.id: claim for claim in page}, {})
+                start = page[-1].order() + " "
+
+    def _describe_predicates(self, names: set[str]) -> None:
+        wanted: list[PredicateUse] = []
+        for predicate in {self.predicates.resolve(name) for name in names}:
+            uses = {
+                (name, usage)
+                for name in self.predicates.names_of(predicate)
+                for usage in USAGES
+                if self._first(name, usage)
+            }
+            if uses:
+                attribute = any(usage == "attribute" for _, usage in uses)
+                used = {name for name, _ in uses}
+                wanted.append(self.predicates.describe(predicate, used, attribute=attribute))
+        doubtful = {*names, *map(self.predicates.resolve, names)}
+        self.tx.delete(PredicateUse, {*map(predicate_id, doubtful)} - {use.id for use in wanted})
+        self.tx.put(wanted)
 
     def _drop_unused_namings(self, gone: list[Claim], used: Mapping[str, Naming]) -> list[Naming]:
         doubtful = {naming_id for claim in gone for naming_id in claim.namings.values()}
@@ -81,12 +161,18 @@ class Deriver:
         related = {naming.id: naming for naming in seeds}
         frontier, asked = [*seeds, *orphans], set[str]()
         while frontier:
-            wanted = {tag for n in frontier for tag in self.names.links(n.mention, n.alias_of)[1]}
-            frontier = [n for n in self.tx.find(Naming, wanted - asked) if n.id not in related]
-            related |= {naming.id: naming for naming in frontier}
-            asked |= wanted
+            wanted = {tag for n in frontier for tag in self.names.wants(n.mention, n.alias_of)}
+            fuller = {tag for n in frontier for tag in self.names.wants_few(n.mention)}
+            found = self.tx.find(Naming, wanted - asked)
+            for tag in fuller - asked:
+                found += self.tx.range(Naming, tag, limit=_MOST_NAMESAKES)
+            found = [naming for naming in found if naming.id not in related]
+            related |= {naming.id: naming for naming in found}
+            asked |= wanted | fuller
+            # What an exact name means depends on no other, so the search ends there.
+            frontier = [naming for naming in found if not naming.mention.exact]
         resolved = resolve(list(related.values()), self.names, self.profile)
-        changed = [n for n in resolved if n.entity_id != related[n.id].entity_id]
+        changed = [n for n in resolved if n.identity != related[n.id].identity]
         self.tx.put(changed)
         before = [related[naming.id] for naming in changed]
         touched = {naming.entity_id for naming in (*changed, *before, *orphans)} - {""}
@@ -94,17 +180,18 @@ class Deriver:
 
     def _bind(self, claims: Mapping[str, Claim], stored: Mapping[str, Claim]) -> None:
         namings = self.tx.get(Naming, {n for c in claims.values() for n in c.namings.values()})
-        corrections = self.tx.find(Claim, [f"replaces:{claim_id}" for claim_id in claims])
+        replaceable = [f"replaces:{claim.id}" for claim in claims.values() if not claim.is_typed]
         corrected: dict[str, list[datetime]] = defaultdict(list)
-        for correction in (*corrections, *claims.values()):
+        for correction in (*self.tx.find(Claim, replaceable), *claims.values()):
             corrected[correction.assertion.replaces].append(correction.evidence.said_at)
         changed = []
         for claim in claims.values():
             corrected_at = min(corrected[claim.id], default=self.retracted.get(claim.signature))
-            before, after = stored.get(claim.id, claim), bound(claim, namings, corrected_at)
-            if after != before:
+            before = stored.get(claim.id, claim)
+            after = bound(claim, namings, self.predicates, corrected_at)
+            if not before.group or after != before:
                 changed.append(after)
-                self.groups |= {before.group, after.group} - {""}
+                self.refolder.mark([before, after] if before.group else [after])
         self.tx.put(changed)
 
     def _describe(self, entity_ids: set[str]) -> set[str]:
@@ -116,26 +203,32 @@ class Deriver:
         entities = [describe(own, self.names, self.profile) for own in namings.values()]
         changed = [entity for entity in entities if entity != stored.get(entity.id)]
         self.tx.put(changed)
-        revised = [f"entity:{entity.id}" for entity in changed if entity.id in stored]
-        self.groups |= {claim.group for claim in self.tx.find(Claim, revised)}
+        revised = [
+            f"entity:{entity.id}"
+            for entity in changed
+            if (old := stored.get(entity.id))
+            and entity != old.model_copy(update={"aliases": entity.aliases})  # no fold reads those
+        ]
+        self.refolder.mark(self.tx.find(Claim, revised))
         return entity_ids - namings.keys()
 
-    def _fold_groups(self) -> None:
-        tags = [in_group(group) for group in self.groups]
-        claims = self.tx.find(Claim, tags)
-        entities = self.tx.get(Entity, {e for claim in claims for e in claim.entities.values()})
-        derived = fold_all(claims, entities, self.ontology)
-        for kind in (Transition, Fact, Event):
-            stored: dict[str, Record] = {r.id: r for r in self.tx.find(kind, tags)}
-            wanted = {record.id: record for record in derived if isinstance(record, kind)}
-            self.tx.delete(kind, stored.keys() - wanted.keys())
-            self.tx.put(record for record in wanted.values() if record != stored.get(record.id))
+
+def _typed_names(claims: Iterable[Claim]) -> set[str]:
+    said = (claim.assertion for claim in claims if claim.is_typed)
+    return {each.predicate for each in said if isinstance(each, FactAssertion)}
+
+
+def chunks(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
 
 
 def derive_again(tx: Transaction, ontology: Ontology, profile: Profile) -> None:
     """Make the whole graph anew from the logged extractions."""
     for kind in DERIVED:
         tx.delete(kind, [record.id for record in tx.scan(kind)])
-    extractions = {e.id: e for e in tx.scan(Extraction) if e.assertions}
-    messages = tx.get(Message, extractions)
-    Deriver(tx, ontology, profile).update({i: (m, extractions[i]) for i, m in messages.items()})
+    deriver = Deriver(tx, ontology, profile)
+    for chunk in chunks(each for each in tx.scan(Extraction) if each.assertions):
+        messages = tx.get(Message, [extraction.id for extraction in chunk])
+        deriver.update({e.id: (messages[e.id], e) for e in chunk if e.id in messages})

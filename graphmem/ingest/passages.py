@@ -21,6 +21,8 @@ _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
 
 def passages_of(message: Message) -> list[Passage]:
     """The message's text in order, in runs of whole sentences."""
+    if message.typed:
+        return [_typed_passage(message)]
     runs = [
         (first, last, bulk or first > PASTED_AFTER)
         for start, end, bulk in _stretches(message)
@@ -74,6 +76,25 @@ def _passage(message: Message, index: int, start: int, end: int, *, bulk: bool) 
         if message.role == "user" and (standing := _standing_markers(sentences)):
             indexed += [*markers.in_standing(dict.fromkeys(indexed)), *standing]
         indexed += sorted({markers.month_marker(p.first) for _, p in dates if p.days <= 31})
+    return _indexed(message, index, start, text, indexed, dates, sentences)
+
+
+def _typed_passage(message: Message) -> Passage:
+    """One line, whose dates are plain already."""
+    indexed = terms(message.content)
+    sentence = 0, len(message.content), len(indexed), 0
+    return _indexed(message, 0, 0, message.content, indexed, [], (sentence,))
+
+
+def _indexed(
+    message: Message,
+    index: int,
+    start: int,
+    text: str,
+    indexed: list[str],
+    dates: list[tuple[int, Period]],
+    sentences: Outline,
+) -> Passage:
     return Passage(
         id=markers.passage_id(message.id, index),
         message_id=message.id,

@@ -101,12 +101,13 @@ class Pipeline:
     def work_on(self, messages: Sequence[Message], reader: Reader | None) -> Work:
         """Without a reader, the rules extract everything."""
         passages = _passages(messages)
-        texts = {p.id: text for p in passages if (text := embedding_text(p))}
+        spoken = {message.id: message for message in messages if not message.typed}
+        texts = {p.id: t for p in passages if p.message_id in spoken and (t := embedding_text(p))}
         # The embedder lets go of the interpreter's lock, so it can use a second core meanwhile.
         with ThreadPoolExecutor(1) as beside:
             embedding = beside.submit(self.embedder.embed, list(texts.values())) if texts else None
             drawn = self.draw(messages, reader) if self.draw and reader else {}
-            prepared = self.extractor.prepare([m for m in messages if m.id not in drawn])
+            prepared = self.extractor.prepare([m for m in spoken.values() if m.id not in drawn])
             vectors = dict(zip(texts, embedding.result(), strict=True)) if embedding else {}
         return Work(passages, vectors, prepared, drawn)
 
@@ -118,7 +119,9 @@ class Pipeline:
         before = profile_of(tx)
         humans = {m.name for m in messages if m.role == "user" and m.name}
         speakers = tuple(sorted({*before.speakers, *humans}))
-        profile = Profile(me=me or before.me, speakers=speakers, embedder=self.embedder.name)
+        has_no_vectors = messages and all(message.typed for message in messages)
+        embedder = before.embedder if has_no_vectors else self.embedder.name
+        profile = Profile(me=me or before.me, speakers=speakers, embedder=embedder)
         if profile != before:
             tx.put([profile])
         walker = SessionWalker(tx, self.extractor, work.prepared, work.drawn)
@@ -185,6 +188,8 @@ def _passages(messages: Sequence[Message]) -> list[Passage]:
 def _placed(tx: Transaction, messages: list[Message]) -> list[Message]:
     """Each message after those of its session that were stored with the very same time."""
     spans: dict[str, list[str]] = {}
+    placed = [message for message in messages if message.typed]
+    messages = [message for message in messages if not message.typed]
     for message in messages:
         spans.setdefault(message.session_id, []).append(time_order(message.said_at))
     taken: dict[tuple[str, str], int] = {}
@@ -192,7 +197,6 @@ def _placed(tx: Transaction, messages: list[Message]) -> list[Message]:
         session = in_session(session_id)
         for old in tx.range(Message, session, start=min(times), stop=max(times) + "!"):
             taken[session_id, time_order(old.said_at)] = old.position + 1
-    placed = []
     for message in messages:
         moment = message.session_id, time_order(message.said_at)
         position = max(message.position, taken.get(moment, 0))

@@ -30,12 +30,21 @@ class SessionWalker:
     def walk(self, changed: Iterable[Message]) -> None:
         """Extract from the place of each new, edited or removed message until nothing changes."""
         places: dict[str, set[str]] = {}
-        for message in changed:
+        changed = list(changed)
+        self._keep([message for message in changed if message.typed])
+        for message in (message for message in changed if not message.typed):
             places.setdefault(in_session(message.session_id), set()).add(message.order())
         for session, orders in places.items():
             ahead = deque(sorted(orders))
             while ahead:
                 self._walk_from(session, ahead)
+
+    def _keep(self, typed: list[Message]) -> None:
+        """A typed fact came with its extraction, and depends on nothing before it."""
+        ids = [message.id for message in typed]
+        given = self.tx.get(Extraction, ids) | {i: self.drawn[i] for i in ids if i in self.drawn}
+        self.tx.put(given.values())
+        self.extracted |= {m.id: (m, given[m.id]) for m in typed if m.id in given}
 
     def _walk_from(self, session: str, ahead: deque[str]) -> None:
         before = self.tx.range(Message, session, stop=ahead[0], limit=WINDOW, reverse=True)[::-1]

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Self
 
 from graphmem import arguments
 from graphmem.errors import StoreError
-from graphmem.ingest.pipeline import Pipeline
+from graphmem.ingest.derive import derive_again
+from graphmem.ingest.pipeline import Pipeline, profile_of
 from graphmem.language.embedder import Embedder, MiniLM
 from graphmem.model.ontology import load_ontology
 from graphmem.model.time import TimeLike
@@ -46,6 +47,11 @@ class Core:
             self.llm = llm if isinstance(llm, model.LLM) else model.LLM(llm)
             draw = partial(drawing.draw, self.llm, self.ontology)
         store = open_store(db, auth=auth, database=database)
+        try:
+            store.upgrade(lambda tx: derive_again(tx, self.ontology, profile_of(tx)))
+        except BaseException:
+            store.close()
+            raise
         self._pipeline = Pipeline(store, self.ontology, self.embedder, draw)
         self._background = ThreadPoolExecutor(1, thread_name_prefix="graphmem")
         self._caught_up: set[str] = set()

@@ -14,6 +14,7 @@ Phase = Literal["holds", "begins", "ends", "held"]
 MentionForm = Literal["speaker", "name", "role", "thing", "value"]
 USER = "me"  # the name of a speaker mention for a user turn that has none
 ASSISTANT = "assistant"
+CALLER = "caller"  # the `model` of an extraction that was given as a typed fact or event
 
 
 class Mention(Frozen):
@@ -34,6 +35,7 @@ class Mention(Frozen):
     number: float | None = None
     unit: str = ""
     period: Period | None = None
+    exact: bool = False  # typed by a caller, so never taken for a short form of another name
 
 
 class Argument(Frozen):
@@ -118,7 +120,7 @@ class Extraction(Record):
     assertions: tuple[Assertion, ...] = ()
     # What later turns may point back at, most salient first.
     antecedents: tuple[Mention, ...] = ()
-    # The language model that made the assertions. They are then kept, never drawn again.
+    # The language model that made the assertions, or CALLER. They are then never drawn again.
     model: str = ""
 
     @cached_property

@@ -6,9 +6,28 @@ from typing import ClassVar
 
 from pydantic import AwareDatetime
 
-from graphmem.model.assertion import Assertion, Mention
+from graphmem.model.assertion import Assertion, FactAssertion, Mention
 from graphmem.model.graph import Evidence, in_group
-from graphmem.model.record import Record, from_message
+from graphmem.model.predicates import ONE_SUBJECT, Cardinality
+from graphmem.model.record import Record, content_id, from_message
+from graphmem.model.words import exact_spelling
+
+LOOSE = "loose"  # the tag of the namings whose entity can change with the tenant's speakers
+USAGES = ("typed", "attribute", "relation")
+
+
+def using(name: str, usage: str) -> str:
+    """The tag of the claims that give a predicate this name, in one of the USAGES."""
+    return f"{usage}:{content_id(name)}"
+
+
+def cell_tag(group: str, *key: object) -> str:
+    return f"cell:{content_id(group, *key)}"
+
+
+def spanning(group: str) -> str:
+    """The tag of a group's claims that are in no cell, since they can bear on any other."""
+    return f"spans:{group}"
 
 
 class Naming(Record):
@@ -25,7 +44,10 @@ class Naming(Record):
     entity_id: str = ""
 
     def tags(self) -> Iterable[str]:
-        return (*self.offers, f"entity:{self.entity_id}")
+        spelling = exact_spelling(self.mention.name)
+        is_own = self.mention.form == "value" or self.identity.rpartition("|=")[2] == spelling
+        loose = () if self.mention.exact and is_own else (LOOSE,)
+        return (*self.offers, *loose, f"entity:{self.entity_id}")
 
 
 class Claim(Record):
@@ -40,11 +62,32 @@ class Claim(Record):
     entities: dict[str, str] = {}  # noqa: RUF012 - pydantic copies defaults
     group: str = ""
     corrected_at: AwareDatetime | None = None
+    is_typed: bool = False
+    is_repeat: bool = False  # a typed fact with no date, as it was said again
+    predicate: str = ""  # the assertion's, resolved
+    declared: Cardinality | None = None  # that predicate's cardinality, where a caller gave one
+    # The fuller names that its predicate must not be read as; None where it is read as no other.
+    apart: tuple[str, ...] | None = None
+    cells: tuple[str, ...] = ()  # the tags of the only parts of its group that it bears on
+
+    @property
+    def rivalry(self) -> str:
+        """The tag of all claims on its object, where an object has one subject at a time."""
+        if self.declared not in ONE_SUBJECT or "object" not in self.entities:
+            return ""
+        return f"rival:{content_id(self.predicate, self.entities['object'])}"
 
     def tags(self) -> Iterable[str]:
         found = {from_message(self.evidence.message_id), in_group(self.group)}
         found |= {f"naming:{naming_id}" for naming_id in self.namings.values()}
         found |= {f"entity:{entity_id}" for entity_id in self.entities.values()}
+        found |= {*(self.cells or [spanning(self.group)]), self.rivalry} - {""}
+        if isinstance(said := self.assertion, FactAssertion):
+            usage = "typed" if self.is_typed else "attribute" if said.attribute else "relation"
+            found.add(using(said.predicate, usage))
         if self.assertion.replaces:
             found.add(f"replaces:{self.assertion.replaces}")
         return found
+
+    def order(self) -> str:
+        return self.id  # so that the claims under a tag can be read a page at a time

@@ -10,6 +10,7 @@ from graphmem.model.assertion import Modality
 from graphmem.model.message import EVERY, Message, Passage, offset_minutes
 from graphmem.model.record import Edge, Frozen, Node, Record, content_id, from_message, tag
 from graphmem.model.time import Period, iso, latest_moment
+from graphmem.model.words import name_words
 
 OWNER_ID = "me"
 FactStatus = Literal["valid", "disputed", "corrected"]
@@ -23,6 +24,21 @@ def in_group(group: str) -> str:
 def with_predicate(subject_id: str, predicate: str) -> str:
     """The tag of the facts and transitions that make up one history."""
     return tag("history", f"{subject_id} {predicate}")
+
+
+def with_object(object_id: str, predicate: str) -> str:
+    """The tag of the facts that lead to an entity by one predicate."""
+    return tag("holders", f"{object_id} {predicate}")
+
+
+def leading_to(fact_id: str) -> str:
+    """The tag of the transitions to a fact."""
+    return f"fact:{fact_id}"
+
+
+def with_word(word: str) -> str:
+    """The tag of the entities with this word, as `name_words` gives it, in a name or an alias."""
+    return tag("word", word)
 
 
 def called(name: str) -> str:
@@ -51,6 +67,10 @@ def corrected_in(message_id: str) -> str:
     return f"corrected:{message_id}"
 
 
+def _wall_clock(moment: datetime) -> str:
+    return moment.replace(tzinfo=None).isoformat()
+
+
 def _source_tags(evidence: Iterable[Evidence], status: str) -> set[str]:
     kinds = (from_message, corrected_in) if status == "corrected" else (from_message,)
     return {kind(each.message_id) for each in evidence for kind in kinds}
@@ -71,7 +91,10 @@ class Entity(Record):
     period: Period | None = None
 
     def tags(self) -> Iterable[str]:
-        return {called(word) for word in (self.name, *self.aliases, *self.nouns)}
+        is_value = self.number is not None or self.period or self.type == "boolean"
+        names = () if is_value else (self.name, *self.aliases)
+        words = {with_word(word) for name in names for word in name_words(name)}
+        return {called(word) for word in (self.name, *self.aliases, *self.nouns)} | words
 
     def node(self) -> Node:
         return Node(
@@ -130,6 +153,7 @@ class Fact(Record):
         sources = _source_tags(self.evidence, self.status)
         ends = {f"subject:{self.subject_id}", f"object:{self.object_id}"}
         kinds = {tag("predicate", self.predicate), with_predicate(self.subject_id, self.predicate)}
+        kinds.add(with_object(self.object_id, self.predicate))
         return {in_group(self.group), *kinds, *ends, *sources}
 
     def order(self) -> str:
@@ -146,6 +170,8 @@ class Fact(Record):
                     "predicate": self.predicate,
                     "valid_from": iso(self.valid_from),
                     "valid_to": iso(self.valid_to) if self.valid_to else None,
+                    "local_from": _wall_clock(self.valid_from),
+                    "local_to": _wall_clock(self.valid_to) if self.valid_to else None,
                     "from_precision": self.began.precision if self.began else None,
                     "to_precision": self.ended.precision if self.ended else None,
                     "modality": self.modality,
@@ -159,7 +185,11 @@ class Fact(Record):
 
 
 class Transition(Record):
-    """The change of one subject's predicate from one value to the next."""
+    """The change of one subject's predicate from one value to the next.
+
+    Where an object passed from one subject to the next, it is told from the object's side:
+    `subject` is that object, and `predicate` starts with "^".
+    """
 
     table: ClassVar[str] = "transition"
 
@@ -177,7 +207,7 @@ class Transition(Record):
 
     def tags(self) -> Iterable[str]:
         history = with_predicate(self.subject_id, self.predicate)
-        return in_group(self.group), f"subject:{self.subject_id}", history
+        return in_group(self.group), f"subject:{self.subject_id}", history, leading_to(self.fact_id)
 
     def order(self) -> str:
         return iso(self.at)

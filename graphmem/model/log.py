@@ -9,12 +9,15 @@ from graphmem.model.message import EVERY
 from graphmem.model.record import Record
 from graphmem.model.time import iso
 
+Action = Literal["merge", "split", "merge_predicates", "split_predicates", "retract", "undo"]
+
 
 class Edit(Record):
     """A person's correction of the graph.
 
     merge    `targets` are two name keys; the first is another name of the second
     split    `targets` are two name keys that are never the same entity
+    merge_predicates, split_predicates  the same, with two names of predicates
     retract  `targets` are the signatures of claims that were never true
     undo     `targets` is the id of the edit that no longer counts
     """
@@ -22,7 +25,7 @@ class Edit(Record):
     table: ClassVar[str] = "edit"
     logged: ClassVar[bool] = True
 
-    action: Literal["merge", "split", "retract", "undo"]
+    action: Action
     targets: tuple[str, ...]
     made_at: AwareDatetime
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import AwareDatetime
 
@@ -41,17 +41,26 @@ class Message(Record):
     position: int = 0  # orders the messages of a session that share `said_at`
     recorded_at: AwareDatetime | None = None
     origin: str = ""  # a hash of it as its file spelt it, which no option of `ingest` changes
+    agent_id: str | None = None
+    metadata: dict[str, Any] = {}  # noqa: RUF012 - pydantic copies defaults
+    typed: bool = False  # it words one typed fact or event, and is no turn of a conversation
+    source: str = ""  # what a typed one cites
+    repeated_at: tuple[AwareDatetime, ...] = ()  # when a typed fact with no date was said again
+
+    def __hash__(self) -> int:
+        return hash(self.id)
 
     @property
     def speaker(self) -> str:
-        return self.name or self.role
+        return self.name or self.source or self.role
 
     def tags(self) -> Iterable[str]:
         origins = [from_origin(self.origin)] if self.origin else []
         return EVERY, in_session(self.session_id), *origins
 
     def order(self) -> str:
-        return f"{time_order(self.said_at)} {self.position:08d}"
+        order = f"{time_order(self.said_at)} {self.position:08d}"
+        return f"{order} {self.id}" if self.typed else order
 
     def node(self) -> Node:
         return Node(

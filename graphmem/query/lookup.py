@@ -1,5 +1,6 @@
 """Reading entities, facts, histories and events directly, with no question to plan."""
 
+from collections.abc import Iterable
 from datetime import date, datetime
 
 from graphmem.errors import InputError
@@ -36,7 +37,7 @@ def entities_meant(records: Records, ontology: Ontology, name: str) -> list[Enti
     if found := entities_called(records, ontology, name):
         return found
     key = Names.plain_key(name)
-    namings = records.find(Naming, [tag("contains", key), tag("name", key)])
+    namings = records.find(Naming, [tag(how, key) for how in ("contains", "name", "exact", "part")])
     people = records.get(Entity, [OWNER_ID, *(naming.entity_id for naming in namings)]).values()
     speakers = records.get(Profile, [PROFILE_ID]).get(PROFILE_ID, Profile()).speakers
     everyone = {e.id: e for e in (*people, *records.find(Entity, map(called, speakers)))}
@@ -86,7 +87,7 @@ def facts(
         found = _with_predicate(found, forward)
     if known_at is not None:
         predicates = {fact.predicate for fact in found}
-        believed = _as_believed(records, ontology, {fact.group for fact in found}, known_at)
+        believed = as_believed(records, ontology, {fact.group for fact in found}, known_at)
         found = [f for f in believed if isinstance(f, Fact) and f.predicate in predicates]
         found = [f for f in found if end == "subject" or ids is None or f.object_id in ids]
     if as_of is not None:
@@ -106,7 +107,7 @@ def history(
     changes = (
         records.find(Transition, map(in_group, groups))
         if known_at is None
-        else _as_believed(records, ontology, groups, known_at)
+        else as_believed(records, ontology, groups, known_at)
     )
     return History(
         subject=entity.name if entity else subject,
@@ -160,20 +161,27 @@ def _with_predicate(found: list[Fact], name: str) -> list[Fact]:
     return exact or [fact for fact in found if fact.predicate.endswith(f"_{name}")]
 
 
-def _as_believed(
-    records: Records, ontology: Ontology, groups: set[str], known_at: When
+def as_believed(
+    records: Records, ontology: Ontology, groups: Iterable[str], known_at: When
 ) -> list[Fact | Transition | Event]:
-    """The groups folded again from only what had been said by then."""
+    """The groups folded again from only what had been said by then.
+
+    Entities, predicates and cardinalities are today's.
+    """
 
     def by_then(moment: datetime) -> bool:
         return moment <= latest_moment(known_at, moment.tzinfo)
 
-    claims = [
-        claim
-        if claim.corrected_at is None or by_then(claim.corrected_at)
-        else claim.model_copy(update={"corrected_at": None})
-        for claim in records.find(Claim, map(in_group, groups))
-        if by_then(claim.evidence.said_at)
-    ]
-    entities = records.get(Entity, {e for claim in claims for e in claim.entities.values()})
-    return fold_all(claims, entities, ontology)
+    def believed(tags: Iterable[str]) -> list[Claim]:
+        return [
+            claim
+            if claim.corrected_at is None or by_then(claim.corrected_at)
+            else claim.model_copy(update={"corrected_at": None})
+            for claim in records.find(Claim, tags)
+            if by_then(claim.evidence.said_at)
+        ]
+
+    claims = believed(map(in_group, groups))
+    rivals = believed({claim.rivalry for claim in claims} - {""})
+    entities = records.get(Entity, {e for c in (*claims, *rivals) for e in c.entities.values()})
+    return fold_all(claims, entities, ontology, rivals)

@@ -110,6 +110,12 @@ class Store(Protocol):
         the store's files as far as the engine allows.
         """
 
+    def upgrade(self, work: Callable[[Transaction], None]) -> None:
+        """If an earlier format is stored, run `work` on each tenant, and then record today's.
+
+        An upgrade that was interrupted starts again the next time.
+        """
+
     def drop(self, user_id: str) -> None:
         """Erase a tenant altogether."""
 

@@ -16,6 +16,7 @@ from graphmem.model.claim import Claim
 from graphmem.model.graph import Entity, Event, Fact, Transition
 from graphmem.model.log import Pending
 from graphmem.model.message import Message, Passage
+from graphmem.model.predicates import ONE_OBJECT, PredicateUse
 from graphmem.model.results import Checkup
 from graphmem.resources import cypher
 
@@ -58,7 +59,7 @@ def _count_faults(pipeline: Pipeline, user_id: str) -> Iterator[tuple[str, int]]
 
     claims = list(reader.scan(Claim))
     asserted = {claim_id for extraction in extractions for claim_id in extraction.by_id}
-    yield "claims differ from the log", len(asserted ^ {claim.id for claim in claims})
+    yield "claims differ from the log", len(asserted ^ {c.id for c in claims if not c.is_repeat})
     entities = {entity.id: entity for entity in reader.scan(Entity)}
     missing = {each for claim in claims for each in claim.entities.values()} - entities.keys()
     yield "entities are missing", len(missing)
@@ -69,8 +70,12 @@ def _count_faults(pipeline: Pipeline, user_id: str) -> Iterator[tuple[str, int]]
         yield "facts, transitions or events differ from the log", len(stored ^ folded)
 
     lanes: dict[tuple[str, str], list[Fact]] = defaultdict(list)
+    # Typed facts keep the ends that they were given, whatever the ontology says.
+    typed = {claim.group for claim in claims if claim.is_typed}
+    single = {use.name for use in reader.scan(PredicateUse) if use.cardinality in ONE_OBJECT}
+    single = {name for name in single if pipeline.ontology.is_single(name)}
     for fact in sorted(facts, key=lambda fact: fact.valid_from):
-        if fact.is_state and pipeline.ontology.is_single(fact.predicate):
+        if fact.is_state and fact.predicate in single and fact.group not in typed:
             lanes[fact.group, fact.predicate].append(fact)
     pairs = [pair for lane in lanes.values() for pair in pairwise(lane)]
     overlaps = sum(old.valid_to is None or old.valid_to > new.valid_from for old, new in pairs)

@@ -18,6 +18,7 @@ from graphmem.ingest.pipeline import BATCH_MESSAGES, Pipeline, profile_of
 from graphmem.model.assertion import Extraction
 from graphmem.model.log import Edit, Tombstone
 from graphmem.model.message import EVERY, Message
+from graphmem.model.predicates import Declaration
 from graphmem.model.record import Record, from_message
 from graphmem.model.results import Receipt
 from graphmem.model.tables import tables
@@ -26,7 +27,7 @@ from graphmem.store.interface import Reader, Store, Transaction
 from graphmem.store.live import is_live
 
 FORMAT = "graphmem"
-VERSION = 1
+VERSION = 2
 
 
 def export(store: Store, path: Path, user_ids: Sequence[str]) -> int:
@@ -135,7 +136,7 @@ def _put_others(tx: Transaction, pipeline: Pipeline, others: list[Record]) -> No
         present = {*tx.get(kind, ids), *(tx.get(Message, ids) if kind is Tombstone else ())}
         fresh = [r for r in records if r.id not in present and forgotten.isdisjoint(r.tags())]
         tx.put(fresh)
-        revised |= kind is Edit and bool(fresh)
+        revised |= kind in (Edit, Declaration) and bool(fresh)
     if revised:
         derive_again(tx, pipeline.ontology, profile)
 
@@ -146,10 +147,10 @@ def _read(path: Path) -> Iterator[tuple[str, Record]]:
     _, header = next(lines, (0, {}))
     if header.get("format") != FORMAT:
         raise InputError(f"{path} is not a graphmem export; for conversations, use ingest")
-    if header.get("version") != VERSION:
+    if header.get("version") not in range(1, VERSION + 1):
         raise InputError(
             f"{path} is in export format {header.get('version')!r}, and this graphmem reads "
-            f"format {VERSION}; upgrade graphmem"
+            f"formats up to {VERSION}; upgrade graphmem"
         )
     for number, line in lines:
         if "records" in line:

@@ -121,4 +121,5 @@ def test_one_valued_intervals_never_overlap(store, turns):
         if old.subject_id == new.subject_id:
             assert old.valid_to is not None
             assert old.valid_to <= new.valid_from
-    assert {change.fact_id for change in found[Transition]} <= {each.id for each in homes}
+    moves = {change.fact_id for change in found[Transition] if change.predicate == "lives_in"}
+    assert moves <= {each.id for each in homes}

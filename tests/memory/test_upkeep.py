@@ -81,7 +81,7 @@ def test_an_export_holds_messages_that_share_one_moment(tmp_path):
         (lambda lines: lines[:-2], "cut short"),
         (lambda lines: [*lines[:3], "{oops", *lines[3:]], "line 4"),
         (lambda lines: lines[:2] + lines[3:], "taken out"),
-        (lambda lines: [lines[0].replace("1", "2"), *lines[1:]], "upgrade"),
+        (lambda lines: [lines[0].replace("2", "3"), *lines[1:]], "upgrade"),
         (lambda lines: lines[1:], "not a graphmem export"),
     ],
 )

@@ -49,7 +49,7 @@ def test_a_memory_is_private_durable_and_marked(tmp_path, name):
         assert modes == [0o600] * 3
     assert list(path.parent.iterdir()) == [path]
     marks = sql(path, "PRAGMA application_id", "PRAGMA user_version", "PRAGMA journal_mode")
-    assert marks == [(0x474D454D,), (1,), ("wal",)]
+    assert marks == [(0x474D454D,), (2,), ("wal",)]
     with closing(EmbeddedStore(path)) as store:
         assert store.reader("dana").count(Card) == 1
 
@@ -80,9 +80,9 @@ def test_a_foreign_file_is_refused_untouched(path, make):
 
 def test_a_newer_format_is_refused_untouched(path):
     EmbeddedStore(path).close()
-    sql(path, "PRAGMA user_version = 2")
+    sql(path, "PRAGMA user_version = 3")
     before = contents(path.parent)
-    with pytest.raises(StoreError, match=r"format 2.*upgrade graphmem"):
+    with pytest.raises(StoreError, match=r"format 3.*upgrade graphmem"):
         EmbeddedStore(path)
     assert contents(path.parent) == before
 

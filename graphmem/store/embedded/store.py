@@ -11,7 +11,7 @@ from graphmem.store.embedded.checks import problems
 from graphmem.store.embedded.file import MemoryFile
 from graphmem.store.embedded.graph import TenantGraph
 from graphmem.store.embedded.reader import EmbeddedReader
-from graphmem.store.embedded.tables import from_blob
+from graphmem.store.embedded.tables import FORMAT_VERSION, from_blob
 from graphmem.store.embedded.transaction import EmbeddedTransaction
 from graphmem.store.embedded.vectors import VectorMatrix
 from graphmem.store.interface import Reader, T, Transaction
@@ -46,6 +46,16 @@ class EmbeddedStore:
         if erase:
             self._finish_erasure(user_id)
         return result
+
+    def upgrade(self, work: Callable[[Transaction], None]) -> None:
+        with self._file.reading() as connection:
+            if connection.execute("PRAGMA user_version").fetchone()[0] == FORMAT_VERSION:
+                return
+        for user_id in self.tenants():
+            self.transact(user_id, work)
+        with self._file.writing() as connection:
+            connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            connection.commit()
 
     def drop(self, user_id: str) -> None:
         with self._file.writing() as connection:

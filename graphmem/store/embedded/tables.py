@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphmem.store.interface import Version
 
 APPLICATION_ID = int.from_bytes(b"GMEM")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BATCH = 500  # values in one statement, and rows in one page of a scan
 
 # Ids, tags and sort keys are BLOBs, which hold any Python string and sort as Python sorts it.

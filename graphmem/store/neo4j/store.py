@@ -44,6 +44,12 @@ class Neo4jStore:
             pass
         return results[0]
 
+    def upgrade(self, work: Callable[[Transaction], None]) -> None:
+        if schema.stored_version(self._connection) < schema.VERSION:
+            for user_id in self.tenants():
+                self.transact(user_id, work)
+            schema.mark_current(self._connection)
+
     def drop(self, user_id: str) -> None:
         """In batches, since a transaction must fit in the server's heap.
 

@@ -20,6 +20,18 @@ def fill(memory: Memory) -> None:
     memory.forget(user_id="dana", entity="Priya")
     memory.retract(memory.facts(user_id="dana", predicate="allergic_to")[0].id, user_id="dana")
 
+    plan = {"subject": "Acme", "predicate": "plan", "cardinality": "one"}
+    owns = {"predicate": "owns", "object": "billing", "cardinality": "one_subject"}
+    facts = [
+        {**plan, "object": "Starter", "valid_from": "2023"},
+        {**plan, "object": "Pro", "valid_from": "2024-02", "predicate": "tier"},
+        {**owns, "subject": "Tom", "valid_from": "2022"},
+        {**owns, "subject": "Ann", "valid_from": "2023-05"},
+    ]
+    cited = {"user_id": "crm", "at": NOW, "source": "crm", "metadata": {"region": "north"}}
+    memory.add_facts(facts, agent_id="sync", **cited)
+    memory.add_events([{"subject": "Acme", "text": "renewed", "when": "2024-03-31"}], **cited)
+
     agent = {"user_id": "eli", "clock": lambda: NOW}
     for week in range(4):
         memory.add("I ordered pad thai today.", user_id="eli", at=NOW - timedelta(weeks=week))

@@ -1,0 +1,83 @@
+"""Folding again just the groups, or the cells of a group, whose claims have changed."""
+
+from collections.abc import Iterable, Sequence
+
+from graphmem.history.grouping import fold_all
+from graphmem.model.claim import Claim, cell_tag, spanning
+from graphmem.model.graph import Entity, Event, Fact, Transition, in_group, leading_to
+from graphmem.model.ontology import Ontology
+from graphmem.model.record import Record, from_message
+from graphmem.store.interface import Transaction
+
+
+class Refolder:
+    """A group with no claim that spans it folds cell by cell, so a hub's edge costs as any does."""
+
+    def __init__(self, tx: Transaction, ontology: Ontology) -> None:
+        self.tx, self.ontology = tx, ontology
+        self._clear()
+
+    def _clear(self) -> None:
+        self._groups: set[str] = set()
+        self._cells: dict[str, str] = {}  # the group of each
+        self._messages: set[str] = set()  # those of the cells' claims, which may be gone
+        self._rivalries: set[str] = set()
+
+    def mark(self, claims: Iterable[Claim]) -> None:
+        """Note claims as they were before a change, or are after it."""
+        for claim in claims:
+            if claim.cells:
+                self._cells |= dict.fromkeys(claim.cells, claim.group)
+                self._messages.add(claim.evidence.message_id)
+            else:
+                self._groups.add(claim.group)
+            if claim.rivalry:
+                self._rivalries.add(claim.rivalry)
+
+    def fold(self) -> None:
+        tx = self.tx
+        self.mark(tx.find(Claim, self._rivalries))
+        divided = set(self._cells.values()) - self._groups
+        groups = self._groups | {claim.group for claim in tx.find(Claim, map(spanning, divided))}
+        cells = {cell for cell, group in self._cells.items() if group not in groups}
+        group_tags = [in_group(group) for group in groups]
+        claims = tx.find(Claim, [*group_tags, *cells])
+        sources = self._messages | {c.evidence.message_id for c in claims if c.group not in groups}
+        self._clear()
+
+        def is_due(record: Fact | Event) -> bool:
+            return record.group in groups or _cell_of(record) in cells
+
+        derived = self._folded(claims)
+        tags = [*group_tags, *(map(from_message, sources) if cells else ())]
+        facts = [fact for fact in tx.find(Fact, tags) if is_due(fact)]
+        wanted = [each for each in derived if isinstance(each, Fact) and is_due(each)]
+        fact_ids = {fact.id for fact in wanted}
+        leading = [leading_to(fact.id) for fact in facts if fact.group not in groups]
+        self._replace(
+            Transition,
+            tx.find(Transition, [*group_tags, *leading]),
+            [each for each in derived if isinstance(each, Transition) and each.fact_id in fact_ids],
+        )
+        self._replace(Fact, facts, wanted)
+        self._replace(
+            Event,
+            [event for event in tx.find(Event, tags) if is_due(event)],
+            [each for each in derived if isinstance(each, Event)],
+        )
+
+    def _folded(self, claims: list[Claim]) -> list[Fact | Transition | Event]:
+        rivals = self.tx.find(Claim, {claim.rivalry for claim in claims} - {""})
+        entity_ids = {each for claim in (*claims, *rivals) for each in claim.entities.values()}
+        return fold_all(claims, self.tx.get(Entity, entity_ids), self.ontology, rivals)
+
+    def _replace(self, kind: type[Record], old: Sequence[Record], new: Sequence[Record]) -> None:
+        stored = {record.id: record for record in old}
+        self.tx.delete(kind, stored.keys() - {record.id for record in new})
+        self.tx.put(record for record in new if record != stored.get(record.id))
+
+
+def _cell_of(record: Fact | Event) -> str:
+    if isinstance(record, Fact):
+        return cell_tag(record.group, record.predicate, record.object_id)
+    return cell_tag(record.group, record.text.casefold(), record.period if record.dated else None)
