@@ -20,6 +20,7 @@ from graphmem.dates.vocabulary import (
     DAY,
     HOLIDAY,
     HOLIDAYS,
+    LINK,
     MONTH,
     MONTHS,
     ORDINAL,
@@ -28,6 +29,7 @@ from graphmem.dates.vocabulary import (
     WEEKDAY,
     WEEKDAYS,
     YEAR,
+    any_of,
     number,
 )
 from graphmem.resources import words
@@ -38,11 +40,25 @@ _ON_WEEKDAY = rf"(?:(?P<weekday>{WEEKDAY})\.?,? )?"
 PART = r"(?:early|mid|late|(?:start|beginning|middle|end|half|day|week|weekend) of(?: the)?)[ -]$"
 # People muddle tense near the day: "I signed up for the race on 20 May", said on 3 May.
 _NEAR_DAYS = 31
+_MODERN = 1800  # a smaller number is seldom a year
+_AMOUNTS = re.compile(rf"\b{any_of(words('dates', 'amount_words'))}\b")
+_MONTH_THEN_LINK = re.compile(rf"\b{MONTH}\.?,? (?:{DAY},? )?{YEAR}{LINK}$")
+_LINK_THEN_MONTH = re.compile(rf"{LINK}(?:{DAY} )?{MONTH}\.?,? (?:{DAY},? )?{YEAR}")
 
 
 def _counts_something(span: Span) -> bool:
     """Whether the number that ends the span belongs to the next word: "in 2000 words"."""
     return bool(span.follower) and span.follower not in words("dates", "after_number")
+
+
+def is_amount(span: Span, year: int) -> bool:
+    """Whether a number that would be an early year is a count, a price or an hour instead."""
+    if year >= _MODERN:
+        return False
+    if span.lead not in words("dates", "early_year_leads") or _AMOUNTS.search(span.before):
+        return True
+    counted = re.match(r"(?: (?:to|and) \d+)? ([a-z]+)", span.original[span.match.end() :][:40])
+    return bool(counted and counted[1] not in words("dates", "after_number"))
 
 
 def _is_other_word(span: Span) -> bool:
@@ -143,8 +159,12 @@ def quarter(span: Span) -> Days | None:
 
 @RULES.add(rf"(?P<year>{YEAR}|'\d\d)", [DIGIT])
 def year(span: Span) -> Days | None:
+    if _MONTH_THEN_LINK.search(span.before[-40:]) or _LINK_THEN_MONTH.match(span.after):
+        return span.yearly(year_of)  # the other end of the range shows that it is a year
     qualified = re.search(rf"{PART}|\b(class|as|year|half|part|all) of $", span.before[-24:])
     if not (qualified or span.lead in words("dates", "year_leads")):
+        return None
+    if span["year"].isdigit() and is_amount(span, int(span["year"])):
         return None
     if span.follower in words("dates", "measures") or re.match(r"-(?!\d{4}\b|\d\d\b)", span.after):
         return None

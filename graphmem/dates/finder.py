@@ -13,7 +13,7 @@ from graphmem.dates.periods import Days
 from graphmem.dates.refine import clock_beside, narrow
 from graphmem.dates.rule import DIGIT, Rule, Span, Tense
 from graphmem.dates.titles import without_titles
-from graphmem.dates.vocabulary import YEAR, fold
+from graphmem.dates.vocabulary import LINK, YEAR, fold
 from graphmem.model.time import Period
 
 Relation = Literal["at", "since", "until", "before", "after", "by"]
@@ -26,7 +26,7 @@ _RELATION = re.compile(
     r"(?P<until>until|till|til|up to|through)|(?P<before>before|prior to)|(?P<after>after)|"
     r"(?P<by>by|no later than)) (?:about |around |back in )?$"
 )
-_LINK = re.compile(rf",?{ranges.LINK}")
+_LINK = re.compile(rf",?{LINK}")
 _CHANGE = re.compile(r"\b(?:moved|pushed|changed|rescheduled|postponed|shifted|extended)\b[^.!?]*$")
 _STATED = re.compile(
     r"(?:today is|today's date is|today's date:|today's|the date is|the date today is|"

@@ -1,16 +1,17 @@
 """Ranges whose ends share words: "5 to 19 October", "March to June 2021", "2015-2018"."""
 
+import re
 from collections.abc import Callable
 from datetime import date
 
-from graphmem.dates.absolute import IN_YEAR
+from graphmem.dates.absolute import IN_YEAR, is_amount
 from graphmem.dates.periods import Days, month_of, one_day, year_of
 from graphmem.dates.rule import DIGIT, Rules, Span
-from graphmem.dates.vocabulary import DAY, MONTH, MONTHS, YEAR, number
+from graphmem.dates.vocabulary import DAY, LINK, MONTH, MONTHS, YEAR, number
 from graphmem.resources import words
 
 RULES = Rules()
-LINK = r"(?P<link> ?- ?| (?:(?:up |through )?(?:to|until|till)|til|through|thru|and) )"
+_DATED = re.compile(rf"\b{MONTH}\.?,? (?:{DAY},? )?$")  # the first year belongs to a month or a day
 
 
 def is_range(link: str, lead: str) -> bool:
@@ -59,7 +60,9 @@ def years(span: Span) -> Days | None:
         if span["link"] != "-" or span.after.startswith("-"):
             return None
         b += a - a % 100
-    if not a < b < a + 80 or not is_range(span["link"], span.lead) or a % 100 == b % 50 == 0:
+    if not a <= b < a + 100 or not is_range(span["link"], span.lead) or a % 100 == b % 50 == 0:
+        return None
+    if is_amount(span, a) or _DATED.search(span.before[-24:]):
         return None
     if span.follower in words("dates", "measures") or span.lead in words("dates", "labels"):
         return None

@@ -35,7 +35,7 @@ WEEKDAY = any_of(WEEKDAYS)
 SEASON = any_of(SEASONS)
 HOLIDAY = any_of(re.sub(r"s\b", "'?s", name).replace("st ", r"st\.? ") for name in HOLIDAYS)
 UNIT = any_of(UNIT_DAYS)
-YEAR = r"(?:1[89]|20)\d\d"
+YEAR = r"(?:1\d|20)\d\d"
 ORDINAL = rf"(?:[0-3]?\d(?:st|nd|rd|th)|(?:(?:twenty|thirty)[- ])?{any_of(_ORDINALS)})"
 DAY = rf"(?:{ORDINAL}|[0-3]?\d)"
 _NUMBER = rf"(?:\d{{1,4}}(?:\.\d\d?)?|{any_of(_TENS)}(?:[- ]{any_of(_CARDINALS)})?|"
@@ -44,6 +44,7 @@ AMOUNT = (
     rf"(?:half an?|(?:a )?(?:couple|few)(?: of)?|several|some|"
     rf"{_NUMBER}(?: and a half|(?: or | to |-){_NUMBER})?|an?)"
 )
+LINK = r"(?P<link> ?- ?| (?:(?:up |through )?(?:to|until|till)|til|through|thru|and) )"
 HEDGE = r"(?:(?:about|around|roughly|almost|nearly|just over|over|like|exactly|maybe) )?"
 LENGTH = rf"(?P<amount>{AMOUNT})[ -]?(?P<unit>{UNIT})s?(?P<half> and a half)?"
 

@@ -76,6 +76,12 @@ from February 2020 until November 2022 | 2020-02-01 2022-11-30
 from November to February 2022 | 2021-11-01 2022-02-28
 between March 3 and April 9, 2021 | 2021-03-03 2021-04-09
 I was away from Friday to Monday | 2024-03-08 2024-03-11
+from 1676 to 1695 | 1676-01-01 1695-12-31
+In 1215 King John sealed it | 1215-01-01 1215-12-31
+in Oct 1066 | 1066-10-01 1066-10-31
+from Mar 1811 to 1827 | 1811-03-01 1827-12-31
+between 1790 and Jun 1792 | 1790-01-01 1792-06-30
+from 1700 to Feb 1702 | 1700-01-01 1702-02-28
 2015-2018 | 2015-01-01 2018-12-31
 """
 
@@ -105,6 +111,10 @@ def test_reading(line):
         "on the 14th floor",
         "I sat in the sun",
         "write it in 2000 words",
+        "split it in 1024 chunks",
+        "the rent went from 1210 to 1275",
+        "from 1210 to 1275 seats",
+        "I sold it for 1450",
         "I read it in two days",
         "my last week at work was dull",
         "we fall in love and spring into action",
