@@ -1,18 +1,20 @@
-"""The commands that put a memory right: forget, merge, split, retract and undo."""
+"""The commands that put a memory right: forget, merge, split, declare, retract and undo."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Option
 
 from graphmem.cli.options import Shared
-from graphmem.cli.output import counted, one_line, say, say_json
+from graphmem.cli.output import counted, one_line, say, say_json, say_table
 from graphmem.errors import InputError
 
 if TYPE_CHECKING:
     from graphmem.model.log import Edit
+    from graphmem.model.predicates import Cardinality
 
 Name = Annotated[str, Argument(metavar="NAME", help="An entity's name.")]
+OfPredicates = Annotated[bool, Option("--predicates", help="The two names are predicates.")]
 
 
 def forget(
@@ -55,10 +57,13 @@ def merge(
     shared: Shared,
     name: Name,
     into: Annotated[str, Argument(metavar="INTO", help="The entity that it is another name of.")],
+    predicates: OfPredicates = False,
 ) -> None:
     """Say that two entities are one."""
     with shared.open() as memory:
-        edit = memory.merge(name, into, user_id=shared.user_id)
+        edit = (memory.merge_predicates if predicates else memory.merge)(
+            name, into, user_id=shared.user_id
+        )
     _report(shared, edit, f"Merged {name} into {into}")
 
 
@@ -66,11 +71,39 @@ def split(
     shared: Shared,
     name: Name,
     other: Annotated[str, Argument(metavar="OTHER", help="The name that it was taken for.")],
+    predicates: OfPredicates = False,
 ) -> None:
     """Say that two names which were taken for one entity are two."""
     with shared.open() as memory:
-        edit = memory.split(name, other, user_id=shared.user_id)
+        edit = (memory.split_predicates if predicates else memory.split)(
+            name, other, user_id=shared.user_id
+        )
     _report(shared, edit, f"Split {name} from {other}")
+
+
+def predicates(shared: Shared) -> None:
+    """List the predicates in use, with their cardinality and their other names."""
+    with shared.open() as memory:
+        used = memory.predicates(user_id=shared.user_id)
+    if shared.json:
+        return say_json(used)
+    rows = ((use.name, use.cardinality, ", ".join(use.aliases)) for use in used)
+    return say_table(("Predicate", "Cardinality", "Also called"), rows)
+
+
+def declare(
+    shared: Shared,
+    predicate: Annotated[str, Argument(metavar="PREDICATE", help="Such as plan or reports_to.")],
+    cardinality: Annotated[
+        str, Argument(metavar="CARDINALITY", help="one, many, one_subject or one_to_one.")
+    ],
+) -> None:
+    """Say how many values a predicate has at a time."""
+    with shared.open(create=True) as memory:
+        memory.declare(predicate, cast("Cardinality", cardinality), user_id=shared.user_id)
+    if shared.json:
+        return say_json({"predicate": predicate, "cardinality": cardinality})
+    return say(f"{one_line(predicate)} is now {cardinality}.")
 
 
 def retract(
@@ -105,4 +138,4 @@ def _report(shared: Shared, edit: "Edit", done: str) -> None:
     return say(f"{one_line(done)}. `graphmem undo {edit.id}` takes this back.")
 
 
-COMMANDS = (forget, merge, split, retract, undo)
+COMMANDS = (forget, merge, split, predicates, declare, retract, undo)

@@ -1,4 +1,4 @@
-"""graphmem ingest."""
+"""The commands that store: ingest and load."""
 
 import sys
 import tempfile
@@ -12,7 +12,7 @@ import typer
 from typer import Argument, Option
 
 from graphmem.cli.options import Shared
-from graphmem.cli.output import complain, one_line, say, say_json
+from graphmem.cli.output import complain, counted, one_line, say, say_json
 from graphmem.cli.views import show_facts, show_receipt
 from graphmem.errors import InputError
 
@@ -53,7 +53,7 @@ def ingest(
             folder = stack.enter_context(tempfile.TemporaryDirectory())
             shared = replace(shared, db=str(Path(folder, "empty.db")))
         memory = stack.enter_context(shared.open(create=True))
-        with _progress() as progress:
+        with _progress("Messages") as progress:
             receipt = memory.ingest(
                 files or "-",
                 user_id=shared.user_id,
@@ -78,6 +78,52 @@ def ingest(
             say(one_line(advice))
 
 
+def load(
+    shared: Shared,
+    files: Annotated[
+        list[str] | None,
+        Argument(metavar="FILE", help="CSV, JSON or JSON Lines; - is standard input."),
+    ] = None,
+    key: Annotated[
+        str | None, Option(metavar="COLUMN", help="The rows are records, named by this column.")
+    ] = None,
+    as_of: Annotated[str | None, Option(metavar="TIME", help="When the records were true.")] = None,
+    time: Annotated[
+        str | None, Option(metavar="COLUMN", help="The column that says when each record was true.")
+    ] = None,
+    events: Annotated[bool, Option("--events", help="The rows are events.")] = False,
+    at: Annotated[
+        str | None, Option(metavar="TIME", help="When it was said. By default, now.")
+    ] = None,
+    source: Annotated[
+        str | None, Option(metavar="NAME", help="What the facts cite as their evidence.")
+    ] = None,
+    date_order: Annotated[
+        str | None, Option(metavar="ORDER", help="How to read 03/04/2023: dmy, mdy or ymd.")
+    ] = None,
+) -> None:
+    """Store facts, events or a snapshot of records from CSV, JSON or JSON Lines."""
+    if not files and sys.stdin.isatty():
+        raise InputError("name a file to load, or pipe one in")
+    noun = "event" if events else "fact"
+    with shared.open(create=True) as memory, _progress(f"{noun.title()}s") as progress:
+        receipt = memory.load(
+            files or "-",
+            events=events,
+            key=key,
+            as_of=as_of,
+            time=time,
+            date_order=date_order,
+            user_id=shared.user_id,
+            at=at,
+            source=source,
+            progress=progress,
+        )
+    if shared.json:
+        return say_json(receipt)
+    return say(f"Added {counted(receipt.added, noun)}; {receipt.known:,} already known.")
+
+
 def _advice_on_owner(memory: "Memory", user_id: str) -> str:
     from graphmem.ingest.admission import listed
     from graphmem.ingest.pipeline import profile_of
@@ -94,7 +140,7 @@ def _advice_on_owner(memory: "Memory", user_id: str) -> str:
 
 
 @contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
+def _progress(what: str) -> Iterator[Callable[[int, int], None]]:
     """A bar on standard error, if that is a terminal; and what to do after Ctrl-C."""
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
@@ -109,11 +155,11 @@ def _progress() -> Iterator[Callable[[int, int], None]]:
         task = bar.add_task("Checking", total=None)
         try:
             yield lambda done, total: bar.update(
-                task, description="Messages", completed=done, total=total
+                task, description=what, completed=done, total=total
             )
         except KeyboardInterrupt:
             complain("interrupted", "what was stored is kept; run the same command to go on")
             raise typer.Exit(130) from None
 
 
-COMMANDS = (ingest,)
+COMMANDS = (ingest, load)

@@ -15,7 +15,7 @@ from graphmem.ingest.passages import passages_of
 from graphmem.ingest.pipeline import profile_of
 from graphmem.ingest.spool import Scratch, Spool
 from graphmem.ingest.typed import Call, Entry, entry_of
-from graphmem.model.assertion import FactAssertion
+from graphmem.model.assertion import Extraction, FactAssertion
 from graphmem.model.graph import Fact
 from graphmem.model.log import Tombstone
 from graphmem.model.message import EVERY, Message
@@ -40,8 +40,8 @@ def checked(kind: type[Item], given: Any, place: str) -> Item:
         given = given.model_dump(exclude_none=True)
     if not isinstance(given, Mapping):
         raise InputError(f"{place} must be a dict or a {kind.__name__}, not {type(given).__name__}")
-    try:
-        return kind.model_validate(given)
+    try:  # csv.DictReader gives "" for a cell that is left empty
+        return kind.model_validate({k: v for k, v in given.items() if not _is_unset(v)})
     except ValidationError as error:
         # A misspelt field is also a missing one, and the spelling is the better clue.
         problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
@@ -55,12 +55,17 @@ def checked(kind: type[Item], given: Any, place: str) -> Item:
         raise InputError(f"{place}: {cause}") from None
 
 
+def _is_unset(value: object) -> bool:
+    return value is None or (isinstance(value, str) and not value)
+
+
 @dataclass
 class Loader:
     store: Store
     ontology: Ontology
     user_id: str
     call: Call
+    of_records: bool = False  # their "one" leaves a predicate "one_to_one"
 
     def load(
         self, items: Iterable[TypedFact | TypedEvent], progress: Progress | None = None
@@ -98,6 +103,8 @@ class Loader:
             if news or (predicate, cardinality) not in logged
         ]
         before = self._deriver(tx).predicates
+        if self.of_records:
+            fresh = [d for d in fresh if before.cardinality_of(d.predicate) != "one_to_one"]
         if self.call.said_at == self.call.recorded_at:  # nothing can come between it and the last
             fresh = [d for d in fresh if before.cardinality_of(d.predicate) != d.cardinality]
         tx.put(fresh)
@@ -121,7 +128,8 @@ class Loader:
         if declared:
             self.declare(tx, declared, news=bool(fresh))
         deriver = self._deriver(tx)
-        again = [Entry(message, unique[message.id].extraction) for message in stored.values()]
+        logged = tx.get(Extraction, stored)  # as `forget` may have left them
+        again = [Entry(message, logged[message.id]) for message in stored.values()]
         retimed, revived = self._said_again(tx, again, deriver)
         written = [*fresh, *retimed]
         tx.put(record for entry in written for record in (*entry, *passages_of(entry.message)))

@@ -77,6 +77,18 @@ def entry_of(item: TypedFact | TypedEvent, call: Call, ontology: Ontology) -> En
     return Entry(message, Extraction(id=message_id, assertions=(assertion,), model=CALLER))
 
 
+def without_replaced(message: Message, extraction: Extraction) -> Entry:
+    """A fact that no longer says what it replaced."""
+    (said,) = extraction.assertions
+    assert isinstance(said, FactAssertion)
+    assert said.previous
+    text = message.content[: -len(f"replacing {said.previous.name})")]
+    text = text.removesuffix(" (") if text.endswith(" (") else f"{text.removesuffix(', ')})"
+    trimmed = said.model_copy(update={"previous": None, "end": len(text)})
+    kept = Extraction(id=message.id, assertions=(trimmed,), model=CALLER)
+    return Entry(message.model_copy(update={"content": text}), kept)
+
+
 def _fact(item: TypedFact, ontology: Ontology) -> tuple[str, FactAssertion]:
     phase: Phase = "holds"
     if item.valid_from or item.valid_to:

@@ -1,15 +1,11 @@
 """A person's corrections of the graph."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from graphmem import arguments
 from graphmem.memory.core import DEFAULT_USER, Core
 from graphmem.model.log import Edit
 from graphmem.upkeep import editing
-
-if TYPE_CHECKING:
-    pass
 
 
 class Editing(Core):
@@ -20,6 +16,16 @@ class Editing(Core):
     def split(self, name: str, other: str, *, user_id: str = DEFAULT_USER) -> Edit:
         """Say that two names which were taken for one entity are two."""
         return self._edit(user_id, editing.split, name, other)
+
+    def merge_predicates(self, name: str, into: str, *, user_id: str = DEFAULT_USER) -> Edit:
+        """Say that two predicates are one, which is then called `into`."""
+        names = arguments.identifier(name, "name"), arguments.identifier(into, "into")
+        return self._edit(user_id, editing.merge_predicates, *names)
+
+    def split_predicates(self, name: str, other: str, *, user_id: str = DEFAULT_USER) -> Edit:
+        """Say that two names which were taken for one predicate are two."""
+        names = arguments.identifier(name, "name"), arguments.identifier(other, "other")
+        return self._edit(user_id, editing.split_predicates, *names)
 
     def retract(self, fact_id: str, *, user_id: str = DEFAULT_USER) -> Edit:
         """Say that a fact or an event was never true. Unlike `forget`, it erases nothing."""

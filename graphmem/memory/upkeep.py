@@ -1,15 +1,10 @@
 """Forgetting, rebuilding, moving and checking a memory."""
 
-from typing import TYPE_CHECKING
-
 from graphmem import arguments
 from graphmem.errors import InputError
 from graphmem.memory.core import DEFAULT_USER, Core, PathLike
 from graphmem.model.results import Checkup, Erasure, Receipt
 from graphmem.upkeep import doctor, forgetting, rebuilding, transfer
-
-if TYPE_CHECKING:
-    pass
 
 
 class Upkeep(Core):

@@ -21,6 +21,11 @@ def using(name: str, usage: str) -> str:
     return f"{usage}:{content_id(name)}"
 
 
+def retracted(signature: str) -> str:
+    """The tag of the claims with this signature that no longer count."""
+    return f"retracted:{signature}"
+
+
 def cell_tag(group: str, *key: object) -> str:
     return f"cell:{content_id(group, *key)}"
 
@@ -85,6 +90,8 @@ class Claim(Record):
         if isinstance(said := self.assertion, FactAssertion):
             usage = "typed" if self.is_typed else "attribute" if said.attribute else "relation"
             found.add(using(said.predicate, usage))
+        if self.corrected_at:
+            found.add(retracted(self.signature))
         if self.assertion.replaces:
             found.add(f"replaces:{self.assertion.replaces}")
         return found

@@ -6,10 +6,22 @@ from datetime import date, datetime
 from graphmem.errors import InputError
 from graphmem.history.grouping import fold_all
 from graphmem.history.names import Names, shortenings
+from graphmem.history.predicates import predicate_id
 from graphmem.model.claim import Claim, Naming
-from graphmem.model.graph import OWNER_ID, Entity, Event, Fact, Transition, called, in_group
+from graphmem.model.graph import (
+    OWNER_ID,
+    Entity,
+    Event,
+    Fact,
+    Transition,
+    called,
+    in_group,
+    with_object,
+    with_predicate,
+)
 from graphmem.model.message import EVERY
 from graphmem.model.ontology import Ontology
+from graphmem.model.predicates import PredicateUse, snake_case
 from graphmem.model.record import tag
 from graphmem.model.results import History
 from graphmem.model.tenant import PROFILE_ID, Profile
@@ -74,15 +86,15 @@ def facts(
     known_at: When | None,
 ) -> list[Fact]:
     """Those true at `as_of`; with none, every fact, including plans and corrected claims."""
-    predicate = None if predicate is None else _spelt(ontology, predicate)
-    forward = _forward(ontology, predicate) if predicate else None
-    end = "subject" if forward == predicate else "object"
+    forward, end = (None, "subject") if predicate is None else _stored(records, ontology, predicate)
     ids = None if subject is None else {e.id for e in entities_meant(records, ontology, subject)}
     if ids is not None:
-        found = records.find(Fact, [f"{end}:{entity_id}" for entity_id in ids])
+        own = with_predicate if end == "subject" else with_object
+        found = records.find(Fact, [own(each, forward) for each in ids]) if forward else []
+        found = found or records.find(Fact, [f"{end}:{entity_id}" for entity_id in ids])
     else:
         found = records.find(Fact, [tag("predicate", forward)]) if forward else []
-        found = found or list(records.scan(Fact))
+        found = found or _by_last_words(records, forward)
     if forward:
         found = _with_predicate(found, forward)
     if known_at is not None:
@@ -109,11 +121,19 @@ def history(
         if known_at is None
         else as_believed(records, ontology, groups, known_at)
     )
+    moves = [each for each in changes if isinstance(each, Transition)]
+    # Told from the object's side, a history has the hand-overs between subjects.
+    is_backwards = _stored(records, ontology, predicate)[1] == "object" and any(
+        move.predicate.startswith("^") for move in moves
+    )
     return History(
         subject=entity.name if entity else subject,
         predicate=predicate,
         intervals=intervals,
-        transitions=[t for t in changes if isinstance(t, Transition) and t.fact_id in ids],
+        transitions=sorted(
+            (t for t in moves if t.fact_id in ids and t.predicate.startswith("^") == is_backwards),
+            key=lambda move: (move.at, move.id),
+        ),
     )
 
 
@@ -140,19 +160,31 @@ def _within(event: Event, since: When | None, until: When | None) -> bool:
     return since is None or last.last >= since
 
 
-def _spelt(ontology: Ontology, predicate: object) -> str:
-    """As it is stored: "LIVES_IN" and "lives in" are "lives_in"."""
+def _stored(records: Records, ontology: Ontology, predicate: object) -> tuple[str, str]:
+    """The name that is stored, and the end of its facts at which the entity asked about stands.
+
+    "LIVES_IN" is "lives_in", and "employs" or "^works_at" is "works_at" from the other end.
+    """
     if not isinstance(predicate, str):
         raise InputError(f"a predicate is text such as 'lives_in', not {predicate!r}")
-    return predicate if predicate in ontology.predicates else "_".join(predicate.lower().split())
+    ends = ("object", "subject") if predicate.startswith("^") else ("subject", "object")
+    given = predicate.removeprefix("^")
+    for name in (given, snake_case(given)):
+        if records.get(PredicateUse, [predicate_id(name)]):
+            return name, ends[0]
+    if merged := [use.name for use in records.scan(PredicateUse) if name in use.aliases]:
+        return merged[0], ends[0]
+    inverses = {each.inverse: forward for forward, each in ontology.predicates.items()}
+    if name and name in inverses and name not in ontology.predicates:
+        return inverses[name], ends[1]
+    return name, ends[0]
 
 
-def _forward(ontology: Ontology, predicate: str) -> str:
-    """The stored predicate: "employs" is kept as "works_at", from the other end."""
-    if predicate in ontology.predicates:
-        return predicate
-    known = ontology.predicates.items()
-    return next((name for name, each in known if each.inverse == predicate), predicate)
+def _by_last_words(records: Records, name: str | None) -> list[Fact]:
+    if not name:
+        return list(records.scan(Fact))
+    fuller = (use.name for use in records.scan(PredicateUse) if use.name.endswith(f"_{name}"))
+    return records.find(Fact, [tag("predicate", each) for each in fuller])
 
 
 def _with_predicate(found: list[Fact], name: str) -> list[Fact]:

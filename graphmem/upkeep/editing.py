@@ -1,18 +1,22 @@
 """A person's corrections of the graph. Each is a log entry, so it lasts and can be undone."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Literal
 
 from graphmem.errors import InputError
 from graphmem.history.names import Names
-from graphmem.ingest.derive import derive_again
+from graphmem.history.predicates import predicate_id
+from graphmem.history.resolve import entity_id
+from graphmem.ingest.derive import Deriver
 from graphmem.ingest.pipeline import profile_of
-from graphmem.model.claim import Claim, Naming
-from graphmem.model.graph import Entity, Fact, in_group
-from graphmem.model.log import Edit, in_force
+from graphmem.model.claim import LOOSE, Claim, Naming, retracted
+from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
+from graphmem.model.log import Action, Edit, in_force
 from graphmem.model.message import EVERY
 from graphmem.model.ontology import Ontology
-from graphmem.model.record import content_id
+from graphmem.model.predicates import PredicateUse, snake_case
+from graphmem.model.record import content_id, from_message, tag
+from graphmem.model.words import exact_spelling
 from graphmem.query.lookup import the_claim, the_entity
 from graphmem.store.interface import Transaction
 
@@ -29,9 +33,11 @@ def merge(tx: Transaction, ontology: Ontology, name: str, into: str) -> Edit:
 
 def split(tx: Transaction, ontology: Ontology, name: str, other: str) -> Edit:
     entity = _entity(tx, ontology, name)
-    keys = Names.plain_key(name), Names.plain_key(other)
     if entity.id != _entity(tx, ontology, other).id:
         raise InputError(f"{name!r} and {other!r} are already two entities")
+    mentions = (naming.mention for naming in tx.find(Naming, [f"entity:{entity.id}"]))
+    typed = {exact_spelling(m.name): Names(ontology).exact_key(m) for m in mentions if m.exact}
+    keys = [typed.get(exact_spelling(each)) or Names.plain_key(each) for each in (name, other)]
     if keys[0] == keys[1]:
         known = ", ".join([entity.name, *entity.aliases])
         raise InputError(f"split takes two different names of one entity; this one has {known}")
@@ -41,16 +47,45 @@ def split(tx: Transaction, ontology: Ontology, name: str, other: str) -> Edit:
     return edit
 
 
+def merge_predicates(tx: Transaction, ontology: Ontology, name: str, into: str) -> Edit:
+    source, target = _predicate(tx, ontology, name), _predicate(tx, ontology, into)
+    if source == target:
+        raise InputError(f"{name!r} and {into!r} are already one predicate")
+    return _record(tx, ontology, "merge_predicates", source, target)
+
+
+def split_predicates(tx: Transaction, ontology: Ontology, name: str, other: str) -> Edit:
+    names = snake_case(name), snake_case(other)
+    words = [set(each.split("_")) for each in names]
+    is_part = words[0] < words[1] or words[1] < words[0]  # "deadline" and "project_deadline"
+    if _predicate(tx, ontology, name) != _predicate(tx, ontology, other) and not is_part:
+        raise InputError(f"{name!r} and {other!r} are already two predicates")
+    if names[0] == names[1]:
+        raise InputError("split takes two different names of one predicate")
+    edit = _record(tx, ontology, "split_predicates", *names)
+    if len({*map(_deriver(tx, ontology).predicates.resolve, names)}) == 1:
+        raise InputError(f"{name!r} and {other!r} are joined through a third name; split that one")
+    return edit
+
+
 def retract(tx: Transaction, ontology: Ontology, fact_id: str) -> Edit:
     found = the_claim(tx, fact_id)
     if found is None:
         raise InputError(f"no fact or event has the id {fact_id!r}; `facts` and `events` list them")
-    claims = [c for c in tx.find(Claim, [in_group(found.group)]) if c.evidence in found.evidence]
-    if isinstance(found, Fact):
-        claims = [claim for claim in claims if claim.entities.get("object") == found.object_id]
+    told = tx.find(Claim, {from_message(evidence.message_id) for evidence in found.evidence})
+    claims = [claim for claim in told if claim.group == found.group and _states(claim, found)]
     if not claims:
         raise InputError(f"{fact_id} is only implied by a later change; retract that one")
-    return _record(tx, ontology, "retract", *sorted({claim.signature for claim in claims}))
+    signatures = sorted({claim.signature for claim in claims})
+    return _record(tx, ontology, "retract", *signatures, claims=told)
+
+
+def _states(claim: Claim, found: Fact | Event) -> bool:
+    if isinstance(found, Event):
+        return claim.evidence in found.evidence
+    is_behind = claim.evidence in found.evidence
+    is_repeat = claim.is_repeat and found.holds_at(claim.evidence.said_at)
+    return (is_behind or is_repeat) and claim.entities.get("object") == found.object_id
 
 
 def undo(tx: Transaction, ontology: Ontology, edit_id: str | None) -> Edit:
@@ -72,14 +107,50 @@ def _identity(tx: Transaction, entity: Entity) -> str:
     return tx.range(Naming, f"entity:{entity.id}", limit=1)[0].identity
 
 
+def _predicate(tx: Transaction, ontology: Ontology, name: str) -> str:
+    found = _deriver(tx, ontology).predicates.resolve(snake_case(name))
+    if found in ontology.predicates or tx.get(PredicateUse, [predicate_id(found)]):
+        return found
+    raise InputError(f"no predicate is called {name!r}; `predicates` lists them")
+
+
+def _deriver(tx: Transaction, ontology: Ontology) -> Deriver:
+    return Deriver(tx, ontology, profile_of(tx))
+
+
 def _record(
-    tx: Transaction,
-    ontology: Ontology,
-    action: Literal["merge", "split", "retract", "undo"],
-    *targets: str,
+    tx: Transaction, ontology: Ontology, action: Action, *targets: str, claims: Iterable[Claim] = ()
 ) -> Edit:
+    """Log an edit, and derive again only what it can reach."""
     now = datetime.now(UTC)
     edit = Edit(id=content_id(action, targets, now), action=action, targets=targets, made_at=now)
+    before = _deriver(tx, ontology)
     tx.put([edit])
-    derive_again(tx, ontology, profile_of(tx))
+    after = _deriver(tx, ontology)
+    cause = tx.get(Edit, targets)[targets[0]] if action == "undo" else edit
+    if cause.action == "retract":
+        after.follow_claims([*claims, *tx.find(Claim, map(retracted, cause.targets))])
+    elif cause.action in ("merge", "split"):
+        after.follow_namings(_reached(cause.targets, before, after))
+    else:
+        both = (before.predicates, after.predicates)
+        after.follow_predicates(
+            {other for each in both for name in cause.targets for other in each.related(name)}
+        )
     return edit
+
+
+def _reached(targets: tuple[str, ...], before: Deriver, after: Deriver) -> list[Naming]:
+    """The namings that have or had one of the keys, and those that they bore on."""
+    tx, profile = before.tx, before.profile
+    identities = {each.names.after_merges(key) for each in (before, after) for key in targets}
+    identities |= set(targets)
+    keys = {part for identity in identities for part in (identity, identity.partition("|")[0])}
+    tags = {tag(kind, key) for key in keys for kind in ("is", "exact", "owned_by")}
+    tags |= {f"entity:{entity_id(key)}" for key in keys}
+    speakers = [*profile.speakers, profile.owner or OWNER_ID, OWNER_ID]
+    if not keys.isdisjoint(each.names.name_key(s) for each in (before, after) for s in speakers):
+        tags |= {LOOSE, f"entity:{OWNER_ID}"}  # any name may be short for a speaker's
+    own = tx.find(Naming, tags)
+    linked = {each for n in own for each in before.names.wants(n.mention, n.alias_of)}
+    return tx.find(Naming, tags | linked)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from graphmem.ingest.derive import derive_again
+from graphmem.ingest.derive import chunks, derive_again
+from graphmem.ingest.passages import passages_of
 from graphmem.ingest.pipeline import Pipeline, profile_of
 from graphmem.model.assertion import Extraction
 from graphmem.model.log import Pending
@@ -25,9 +26,11 @@ def rebuild(pipeline: Pipeline, user_id: str) -> int:
             profile = profile.model_copy(update={"embedder": pipeline.embedder.name})
             tx.put([profile])
         derive_again(tx, pipeline.ontology, profile)
-        waiting = [Pending(id=message.id) for message in tx.scan(Message)]
-        tx.put(waiting)
-        return len(waiting)
+        for chunk in chunks(tx.scan(Message)):
+            typed = [message for message in chunk if message.typed]  # they need no reading
+            tx.put(passage for message in typed for passage in passages_of(message))
+            tx.put(Pending(id=message.id) for message in chunk if not message.typed)
+        return tx.count(Message)
 
     def logged_by_a_model(messages: Sequence[Message], reader: Reader) -> dict[str, Extraction]:
         stored = reader.get(Extraction, [message.id for message in messages])

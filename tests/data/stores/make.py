@@ -30,6 +30,7 @@ def fill(memory: Memory) -> None:
     ]
     cited = {"user_id": "crm", "at": NOW, "source": "crm", "metadata": {"region": "north"}}
     memory.add_facts(facts, agent_id="sync", **cited)
+    memory.merge_predicates("tier", "plan", user_id="crm")
     memory.add_events([{"subject": "Acme", "text": "renewed", "when": "2024-03-31"}], **cited)
 
     agent = {"user_id": "eli", "clock": lambda: NOW}
