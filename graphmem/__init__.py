@@ -17,8 +17,10 @@ if TYPE_CHECKING:
     from graphmem.llm import LLM
     from graphmem.memory import Memory
     from graphmem.model.graph import Entity, Event, Evidence, Fact, Transition
+    from graphmem.model.predicates import PredicateUse
     from graphmem.model.results import Answer, Context, History, Receipt
     from graphmem.model.time import Period
+    from graphmem.model.typed import TypedEvent, TypedFact
 
 __all__ = [
     "LLM",
@@ -36,10 +38,13 @@ __all__ = [
     "Memory",
     "ModelError",
     "Period",
+    "PredicateUse",
     "QueryError",
     "Receipt",
     "StoreError",
     "Transition",
+    "TypedEvent",
+    "TypedFact",
 ]
 
 # Imported on first use, so that `import graphmem` and `graphmem --help` stay quick.
@@ -50,6 +55,8 @@ _HOMES = {
     "model.graph": ["Entity", "Event", "Evidence", "Fact", "Transition"],
     "model.results": ["Answer", "Context", "History", "Receipt"],
     "model.time": ["Period"],
+    "model.predicates": ["PredicateUse"],
+    "model.typed": ["TypedEvent", "TypedFact"],
 }
 
 

@@ -45,6 +45,7 @@ class _Clock:
             self._true[None].append(statement)
             if statement.value:
                 self._true[statement.value.id].append(statement)
+        self._seen = [s for s in self._true[None] if s.phase == "holds"]
         changes = [s for s in said if s.is_state and not s.is_span]
         self._starts = Changes(s for s in changes if single and s.phase == "begins")
         own: dict[str, list[Statement]] = defaultdict(list)
@@ -81,16 +82,15 @@ class _Clock:
         if not is_end and not self._single:
             return change.at
         true = self._true[change.value.id if is_end and change.value else None]
+        if change.is_typed and not is_end:  # its date stands, against all but a sighting
+            true = self._seen
         limit = min(period.end, max(change.said_at, change.at))
         for index in reversed(range(bisect_left(true, limit, key=lambda s: s.at))):
             other = true[index]
             if other.at < change.at:
                 break
-            if change.is_typed:  # its own dates stand, against all but a sighting of the old value
-                counts = is_end or (other.phase == "holds" and other.value != change.value)
-            else:
-                counts = other.said_at < change.said_at and (is_end or other.value != change.value)
-            if counts:
+            is_old = is_end or other.value != change.value
+            if is_old and (change.is_typed or other.said_at < change.said_at):
                 return other.at + TICK
         return change.at
 

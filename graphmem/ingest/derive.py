@@ -25,7 +25,7 @@ from graphmem.store.interface import Transaction
 T = TypeVar("T")
 Extracted = Mapping[str, tuple[Message, Extraction] | None]  # None: the message is gone
 DERIVED: tuple[type[Record], ...] = (Transition, Fact, Event, Entity, Claim, Naming, PredicateUse)
-BATCH = 5000  # messages or claims that are held in memory at once
+BATCH = 2000  # messages or claims that are held in memory at once
 _MOST_NAMESAKES = 20  # a short name that fits more exact names than this picks none of them
 
 
@@ -70,11 +70,12 @@ class Deriver:
         if speakers_changed:
             touched |= {naming.entity_id for naming in seeds if naming.entity_id}
 
+        revised = self._rebind(retyped)
         replaced = {c.assertion.replaces for c in (*gone, *new.values())} - {""}
         affected = self.tx.find(Claim, [f"naming:{naming_id}" for naming_id in moved])
         self._bind({c.id: c for c in affected} | self.tx.get(Claim, replaced) | new, kept)
         said = (claim.assertion for claim in (*gone, *new.values()))
-        self._finish(touched, {a.predicate for a in said if isinstance(a, FactAssertion)}, retyped)
+        self._finish(touched, {a.predicate for a in said if isinstance(a, FactAssertion)} | revised)
 
     def follow_claims(self, claims: Iterable[Claim]) -> None:
         """After a retraction of these claims, or its undoing."""
@@ -83,7 +84,7 @@ class Deriver:
 
     def follow_predicates(self, names: Iterable[str]) -> None:
         """After a declaration, merge or split that bears on these names."""
-        self._finish(set(), set(), set(names))
+        self._finish(set(), self._rebind(names))
 
     def follow_namings(self, namings: Iterable[Naming]) -> None:
         """After a merge or split of entities, given the namings whose keys it may have changed."""
@@ -95,14 +96,12 @@ class Deriver:
         moved, touched = self._resolve(seeds, [])
         affected = self.tx.find(Claim, [f"naming:{naming_id}" for naming_id in moved])
         self._bind({claim.id: claim for claim in affected}, {})
-        self._finish(touched | {naming.entity_id for naming in seeds}, set(), set())
+        self._finish(touched | {naming.entity_id for naming in seeds}, set())
 
-    def _finish(self, entity_ids: set[str], used: set[str], revised: set[str]) -> None:
+    def _finish(self, entity_ids: set[str], predicates: set[str]) -> None:
         emptied = self._describe(entity_ids)
-        revised = {other for name in revised for other in self.predicates.related(name)}
-        self._rebind(revised)
         self.refolder.fold()
-        self._describe_predicates(used | revised)
+        self._describe_predicates(predicates)
         self.tx.delete(Entity, emptied)
 
     def _predicates(self, typed: set[str]) -> Predicates:
@@ -120,13 +119,15 @@ class Deriver:
     def _first(self, name: str, usage: str) -> list[Claim]:
         return self.tx.range(Claim, using(name, usage), limit=1)
 
-    def _rebind(self, names: set[str]) -> None:
-        """Move the claims that use these names to the slots that they now have."""
+    def _rebind(self, revised: Iterable[str]) -> set[str]:
+        """Move the claims that these names bear on to their slots, and give all of their names."""
+        names = {other for name in revised for other in self.predicates.related(name)}
         for tag in (using(name, usage) for name in sorted(names) for usage in USAGES):
             start = ""
             while page := self.tx.range(Claim, tag, start=start, limit=BATCH):
                 self._bind({claim.id: claim for claim in page}, {})
                 start = page[-1].order() + " "
+        return names
 
     def _describe_predicates(self, names: set[str]) -> None:
         wanted: list[PredicateUse] = []

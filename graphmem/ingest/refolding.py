@@ -7,7 +7,7 @@ from graphmem.model.claim import Claim, cell_tag, spanning
 from graphmem.model.graph import Entity, Event, Fact, Transition, in_group, leading_to
 from graphmem.model.ontology import Ontology
 from graphmem.model.record import Record, from_message
-from graphmem.store.interface import Transaction
+from graphmem.store.interface import Records, Transaction
 
 
 class Refolder:
@@ -48,7 +48,7 @@ class Refolder:
         def is_due(record: Fact | Event) -> bool:
             return record.group in groups or _cell_of(record) in cells
 
-        derived = self._folded(claims)
+        derived = folded(tx, claims, self.ontology)
         tags = [*group_tags, *(map(from_message, sources) if cells else ())]
         facts = [fact for fact in tx.find(Fact, tags) if is_due(fact)]
         wanted = [each for each in derived if isinstance(each, Fact) and is_due(each)]
@@ -66,15 +66,19 @@ class Refolder:
             [each for each in derived if isinstance(each, Event)],
         )
 
-    def _folded(self, claims: list[Claim]) -> list[Fact | Transition | Event]:
-        rivals = self.tx.find(Claim, {claim.rivalry for claim in claims} - {""})
-        entity_ids = {each for claim in (*claims, *rivals) for each in claim.entities.values()}
-        return fold_all(claims, self.tx.get(Entity, entity_ids), self.ontology, rivals)
-
     def _replace(self, kind: type[Record], old: Sequence[Record], new: Sequence[Record]) -> None:
         stored = {record.id: record for record in old}
         self.tx.delete(kind, stored.keys() - {record.id for record in new})
         self.tx.put(record for record in new if record != stored.get(record.id))
+
+
+def folded(
+    records: Records, claims: list[Claim], ontology: Ontology
+) -> list[Fact | Transition | Event]:
+    """What stored claims fold into, with the entities and the rival claims that this needs."""
+    rivals = records.find(Claim, {claim.rivalry for claim in claims} - {""})
+    entity_ids = {each for claim in (*claims, *rivals) for each in claim.entities.values()}
+    return fold_all(claims, records.get(Entity, entity_ids), ontology, rivals)
 
 
 def _cell_of(record: Fact | Event) -> str:

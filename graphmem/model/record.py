@@ -7,6 +7,9 @@ from typing import ClassVar, NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
+_encode = json.JSONEncoder(separators=(",", ":"), default=str).encode
+_quoted = json.encoder.encode_basestring_ascii
+
 Property = str | int | float | bool | list[str] | None
 
 
@@ -65,7 +68,10 @@ class Record(Frozen):
 
 def content_id(*parts: object) -> str:
     """An id that depends on content alone, and gives none of it away."""
-    text = json.dumps(parts, separators=(",", ":"), default=str)
+    try:  # the same text as the encoder gives, several times sooner
+        text = f"[{','.join(map(_quoted, parts))}]"  # type: ignore[arg-type]
+    except TypeError:
+        text = _encode(parts)
     return hashlib.blake2b(text.encode(), digest_size=10).hexdigest()
 
 

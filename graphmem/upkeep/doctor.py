@@ -6,19 +6,23 @@ from functools import partial
 from itertools import pairwise
 
 from graphmem.errors import GraphmemError
-from graphmem.history.grouping import fold_all
+from graphmem.ingest.derive import chunks
 from graphmem.ingest.pipeline import Pipeline, profile_of
+from graphmem.ingest.refolding import folded
 from graphmem.language.comprehension import answer_spans
 from graphmem.language.parser import parse
 from graphmem.language.tokens import count_tokens
 from graphmem.model.assertion import Extraction
 from graphmem.model.claim import Claim
-from graphmem.model.graph import Entity, Event, Fact, Transition
+from graphmem.model.graph import Entity, Event, Fact, Transition, in_group
 from graphmem.model.log import Pending
 from graphmem.model.message import Message, Passage
-from graphmem.model.predicates import ONE_OBJECT, PredicateUse
+from graphmem.model.ontology import Ontology
+from graphmem.model.predicates import ONE_OBJECT
+from graphmem.model.record import Record
 from graphmem.model.results import Checkup
 from graphmem.resources import cypher
+from graphmem.store.interface import Reader
 
 _SENTENCE = "I moved to Lisbon last week."
 
@@ -52,33 +56,53 @@ def _count_faults(pipeline: Pipeline, user_id: str) -> Iterator[tuple[str, int]]
     pipeline.check_embedder(profile_of(reader))
     messages = {message.id for message in reader.scan(Message)}
     pending = {each.id for each in reader.scan(Pending)}
-    extractions = list(reader.scan(Extraction))
-    yield "messages were never extracted", len(messages - pending - {e.id for e in extractions})
+    extracted, asserted = set[str](), set[str]()
+    for extraction in reader.scan(Extraction):
+        extracted.add(extraction.id)
+        asserted.update(extraction.by_id)
+    yield "messages were never extracted", len(messages - pending - extracted)
     indexed = {passage.message_id for passage in reader.scan(Passage)}
     yield "indexed messages are not in the log", len(indexed - messages)
 
-    claims = list(reader.scan(Claim))
-    asserted = {claim_id for extraction in extractions for claim_id in extraction.by_id}
-    yield "claims differ from the log", len(asserted ^ {c.id for c in claims if not c.is_repeat})
-    entities = {entity.id: entity for entity in reader.scan(Entity)}
-    missing = {each for claim in claims for each in claim.entities.values()} - entities.keys()
+    groups, entity_ids = set[str](), set[str]()
+    for claim in reader.scan(Claim):
+        asserted ^= set() if claim.is_repeat else {claim.id}
+        groups.add(claim.group)
+        entity_ids.update(claim.entities.values())
+    yield "claims differ from the log", len(asserted)
+    missing = entity_ids - {entity.id for entity in reader.scan(Entity)}
     yield "entities are missing", len(missing)
-    facts = list(reader.scan(Fact))
     if not missing:
-        stored = {*facts, *reader.scan(Transition), *reader.scan(Event)}
-        folded = set(fold_all(claims, entities, pipeline.ontology))
-        yield "facts, transitions or events differ from the log", len(stored ^ folded)
+        yield from _fold_faults(reader, pipeline.ontology, groups)
+    edges = reader.query(cypher("count_facts"), {})[0]["facts"]
+    yield "facts differ between the store and its graph", abs(edges - reader.count(Fact))
 
+
+def _fold_faults(reader: Reader, ontology: Ontology, groups: set[str]) -> Iterator[tuple[str, int]]:
+    """A few groups at a time, so that a large tenant fits in memory."""
+    kinds: tuple[type[Record], ...] = (Fact, Transition, Event)
+    strays, differing, overlaps = sum(map(reader.count, kinds)), 0, 0
+    for tags in chunks(map(in_group, groups)):
+        claims = reader.find(Claim, tags)
+        stored = {record for kind in kinds for record in reader.find(kind, tags)}
+        strays -= len(stored)
+        differing += len(stored ^ set(folded(reader, claims, ontology)))
+        overlaps += _overlaps([each for each in stored if isinstance(each, Fact)], claims, ontology)
+    yield "facts, transitions or events differ from the log", differing + strays
+    yield "intervals of a one-valued predicate overlap", overlaps
+
+
+def _overlaps(facts: list[Fact], claims: list[Claim], ontology: Ontology) -> int:
+    single = {
+        (c.group, c.predicate)
+        for c in claims
+        if (c.declared in ONE_OBJECT if c.declared else ontology.is_single(c.predicate))
+    }
+    # Typed facts keep the ends that they were given, unless a declaration says otherwise.
+    single -= {(c.group, c.predicate) for c in claims if c.is_typed and not c.declared}
     lanes: dict[tuple[str, str], list[Fact]] = defaultdict(list)
-    # Typed facts keep the ends that they were given, whatever the ontology says.
-    typed = {claim.group for claim in claims if claim.is_typed}
-    single = {use.name for use in reader.scan(PredicateUse) if use.cardinality in ONE_OBJECT}
-    single = {name for name in single if pipeline.ontology.is_single(name)}
     for fact in sorted(facts, key=lambda fact: fact.valid_from):
-        if fact.is_state and fact.predicate in single and fact.group not in typed:
+        if fact.is_state and (fact.group, fact.predicate) in single:
             lanes[fact.group, fact.predicate].append(fact)
     pairs = [pair for lane in lanes.values() for pair in pairwise(lane)]
-    overlaps = sum(old.valid_to is None or old.valid_to > new.valid_from for old, new in pairs)
-    yield "intervals of a one-valued predicate overlap", overlaps
-    edges = reader.query(cypher("count_facts"), {})[0]["facts"]
-    yield "facts differ between the store and its graph", abs(edges - len(facts))
+    return sum(old.valid_to is None or old.valid_to > new.valid_from for old, new in pairs)

@@ -25,12 +25,12 @@ class StoredRecords(ABC):
         rows = self._select_among(
             "SELECT body FROM records WHERE tenant = ? AND kind = ? AND id", kind, wanted
         )
-        found = {record.id: record for record in (from_body(kind, body) for (body,) in rows)}
+        found = {record.id: record for record in (self._decode(kind, body) for (body,) in rows)}
         return {record_id: found[record_id] for record_id in wanted if record_id in found}
 
     def find(self, kind: type[R], tags: Iterable[str]) -> list[R]:
         rows = self._select_among(f"{_TAGGED} AND t.tag", kind, list(tags))
-        return [from_body(kind, body) for _, _, body in sorted(set(rows))]
+        return [self._decode(kind, body) for _, _, body in sorted(set(rows))]
 
     def range(
         self,
@@ -52,7 +52,7 @@ class StoredRecords(ABC):
             _AFTER_ALL_TEXT if stop is None else to_blob(stop),
             -1 if limit is None else max(limit, 0),
         )
-        return [from_body(kind, body) for _, _, body in rows]
+        return [self._decode(kind, body) for _, _, body in rows]
 
     def scan(self, kind: type[R]) -> Iterator[R]:
         # No snapshot stays open between pages, so a slow consumer never holds up an erasure.
@@ -64,12 +64,15 @@ class StoredRecords(ABC):
             start,
             BATCH,
         ):
-            yield from (from_body(kind, body) for _, body in rows)
+            yield from (self._decode(kind, body) for _, body in rows)
             start = rows[-1][0] + b"\0"
 
     def count(self, kind: type[Record]) -> int:
         with self._open() as (connection, tenant):
             return count_records(connection, tenant, kind.table)
+
+    def _decode(self, kind: type[R], body: str) -> R:
+        return from_body(kind, body)
 
     def _select(self, sql: str, *values: object) -> list[Any]:
         """The rows of a statement whose first placeholder is the tenant."""

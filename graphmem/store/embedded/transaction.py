@@ -2,9 +2,10 @@
 
 import json
 import sqlite3
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -18,9 +19,11 @@ from graphmem.store.embedded.records import StoredRecords
 from graphmem.store.embedded.tables import Tenant, find_tenant, to_blob
 from graphmem.store.embedded.vectors import STORED_TYPE
 from graphmem.store.encoding import from_body, to_body
-from graphmem.store.interface import Vector
+from graphmem.store.interface import R, Vector
 
 _to_json = json.JSONEncoder(separators=(",", ":")).encode
+_CHUNK = 20_000  # records that are written by one statement
+_REMEMBERED = 50_000
 
 
 class _Row(NamedTuple):
@@ -48,11 +51,17 @@ class EmbeddedTransaction(StoredRecords):
         self._added: Counter[str] = Counter()
         self._added_terms = 0
         self._finished = False
+        self._written: dict[str, Record] = {}  # by body, since most are soon read back
 
     def put(self, records: Iterable[Record]) -> None:
         self._check_active()
-        for record in records:
-            self._put(record)
+        remaining = iter(records)
+        while chunk := list(islice(remaining, _CHUNK)):
+            by_kind: dict[type[Record], dict[str, Record]] = defaultdict(dict)
+            for record in chunk:
+                by_kind[type(record)][record.id] = record
+            for kind, own in by_kind.items():
+                self._put(kind, own)
 
     def put_vectors(self, vectors: Mapping[str, Vector]) -> None:
         self._check_active()
@@ -75,8 +84,9 @@ class EmbeddedTransaction(StoredRecords):
 
     def delete(self, kind: type[Record], ids: Iterable[str]) -> None:
         self._check_active()
-        for record_id in map(to_blob, ids):
-            if old := self._stored(kind.table, record_id):
+        remaining = iter(ids)
+        while chunk := list(islice(remaining, _CHUNK)):
+            for record_id, old in self._stored(kind, chunk).items():
                 self._unlink(kind.table, record_id, old)
                 self._execute("DELETE FROM records WHERE key = ?", (old.key,))
                 self._added[kind.table] -= 1
@@ -139,50 +149,58 @@ class EmbeddedTransaction(StoredRecords):
         self._check_active()
         return nullcontext((self._connection, self._tenant))
 
-    def _stored(self, kind: str, record_id: bytes) -> _Row | None:
-        row = self._execute(
-            "SELECT key, sort, tags, body FROM records WHERE tenant = ? AND kind = ? AND id = ?",
-            (self._key, kind, record_id),
-        ).fetchone()
-        return _Row(*row) if row else None
+    def _decode(self, kind: type[R], body: str) -> R:
+        record = self._written.get(body)
+        return record if type(record) is kind else super()._decode(kind, body)
 
-    def _put(self, record: Record) -> None:
-        kind, record_id, sort = record.table, to_blob(record.id), to_blob(record.order())
-        tags = sorted(set(record.tags()))
-        values = (sort, _to_json(tags), to_body(record))
-        old = self._stored(kind, record_id)
-        if old and old[1:] == values:
-            return
-        if old:
-            self._unlink(kind, record_id, old)
-        else:
-            self._added[kind] += 1
-        key = self._execute(
-            "REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (old.key if old else None, self._key, kind, record_id, *values),
-        ).lastrowid
-        assert key is not None
-        self._connection.executemany(
-            "INSERT INTO tags VALUES (?, ?, ?, ?, ?, ?)",
-            [(self._key, kind, to_blob(tag), sort, record_id, key) for tag in tags],
+    def _stored(self, kind: type[Record], ids: Iterable[str]) -> dict[bytes, _Row]:
+        select = (
+            "SELECT id, key, sort, tags, body FROM records WHERE tenant = ? AND kind = ? AND id"
         )
-        for label, identity, properties in _elements(record):
-            check_properties(label, properties)
-            self._execute(
-                """INSERT INTO elements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-                   ON CONFLICT (tenant, label, id, source, target) DO UPDATE SET
-                   record = excluded.record, sequence = excluded.sequence,
-                   properties = excluded.properties""",
-                (
-                    *(self._key, label, *map(to_blob, identity)),
-                    *(key, self._sequence, self._sequence, _to_json(properties)),
-                ),
-            )
-        if isinstance(record, Passage):
-            if old and self._unindex(old).text != record.text:
-                self._delete_vector(record_id)  # it stands for words that are gone
-            keywords.index(self._connection, self._key, key, record.terms)
-            self._added_terms += len(record.terms)
+        return {row[0]: _Row(*row[1:]) for row in self._select_among(select, kind, list(ids))}
+
+    def _put(self, kind: type[Record], records: Mapping[str, Record]) -> None:
+        stored = self._stored(kind, records)
+        (last_key,) = self._execute("SELECT coalesce(max(key), 0) FROM records").fetchone()
+        own = self._key, kind.table
+        rows, tag_rows, elements = [], [], []
+        if len(self._written) > _REMEMBERED:
+            self._written.clear()
+        for record in records.values():
+            record_id, sort = to_blob(record.id), to_blob(record.order())
+            tags, body = sorted(set(record.tags())), to_body(record)
+            values = (sort, _to_json(tags), body)
+            self._written[body] = record
+            old = stored.get(record_id)
+            if old and old[1:] == values:
+                continue
+            if old:
+                self._unlink(kind.table, record_id, old)
+            else:
+                self._added[kind.table] += 1
+                last_key += 1
+            key = old.key if old else last_key
+            rows.append((key, *own, record_id, *values))
+            tag_rows += [(*own, to_blob(tag), sort, record_id, key) for tag in tags]
+            for label, identity, properties in _elements(record):
+                check_properties(label, properties)
+                place = (self._key, label, *map(to_blob, identity))
+                elements.append((*place, key, self._sequence, self._sequence, _to_json(properties)))
+            if isinstance(record, Passage):
+                if old and self._unindex(old).text != record.text:
+                    self._delete_vector(record_id)  # it stands for words that are gone
+                keywords.index(self._connection, self._key, key, record.terms)
+                self._added_terms += len(record.terms)
+        insert = self._connection.executemany
+        insert("REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        insert("INSERT INTO tags VALUES (?, ?, ?, ?, ?, ?)", sorted(tag_rows))
+        insert(
+            """INSERT INTO elements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+               ON CONFLICT (tenant, label, id, source, target) DO UPDATE SET
+               record = excluded.record, sequence = excluded.sequence,
+               properties = excluded.properties""",
+            elements,
+        )
 
     def _unlink(self, kind: str, record_id: bytes, old: _Row) -> None:
         self._connection.executemany(
