@@ -25,7 +25,8 @@ EXTRAS = ("from", "t", "until", "why")
 OPERATIONS = (
     *("value", "previous", "next", "first", "last", "history", "start", "end", "duration"),
     *("between", "ago", "count", "sum", "difference", "order", "compare", "check", "why"),
-    *("paths", "changes", "events", "other"),
+    *("paths", "changes", "events", "identity", "alias", "namesakes", "mentions", "attitude"),
+    *("conflicts", "other"),
 )
 TYPES = ("person", "organization", "place", "thing", "number", "money", "date", "-")
 
