@@ -1,13 +1,15 @@
 """A small extractive model: which words of a text answer a question, if any do."""
 
 from functools import cache
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from graphmem.language.transformer import Roberta
+from graphmem.language.runtime import load_session, load_tokenizer
 
 EXTRACTOR = "deepset/tinyroberta-squad2"
+GRAPH = Path(__file__).parents[1] / "data" / "reader.onnx"  # made by training/reader.py
 _LONGEST_SPAN = 30  # tokens
 _SPANS_KEPT = 40
 _LONGEST_INPUT = 448
@@ -21,9 +23,9 @@ class AnswerSpan(NamedTuple):
 
 def answer_spans(question: str, text: str) -> list[AnswerSpan]:
     """The stretches of the text that are likeliest to be the answer, best first."""
-    model = _model()
-    encoding = model.tokenizer.encode(question, text)
-    starts, ends = model.linear(model.encode(encoding.ids), "qa_outputs").T
+    tokenizer, session = _model()
+    encoding = tokenizer.encode(question, text)
+    starts, ends = session.run(None, {"ids": np.array([encoding.ids], np.int64)})[0][0].T
     inside = [index for index, part in enumerate(encoding.sequence_ids) if part == 1]
     scores = starts[inside, None] + ends[None, inside] - starts[0] - ends[0]
     firsts, lasts = np.indices(scores.shape)
@@ -37,5 +39,5 @@ def answer_spans(question: str, text: str) -> list[AnswerSpan]:
 
 
 @cache
-def _model() -> Roberta:
-    return Roberta(EXTRACTOR, longest=_LONGEST_INPUT)
+def _model() -> tuple[Any, Any]:
+    return load_tokenizer(EXTRACTOR, longest=_LONGEST_INPUT), load_session(GRAPH, base=EXTRACTOR)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphmem.language.hub import model_file
+from graphmem.language.runtime import load_session, load_tokenizer
 
 MINILM = "Xenova/all-MiniLM-L6-v2"
 
@@ -37,13 +38,5 @@ class MiniLM:
 
 @cache
 def _load() -> tuple[Any, Any]:
-    import onnxruntime
-    from tokenizers import Tokenizer
-
-    tokenizer = Tokenizer.from_file(str(model_file(MINILM, "tokenizer.json")))
-    tokenizer.no_padding()
-    tokenizer.enable_truncation(256)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # spinning threads collapse on a busy machine
-    path = model_file(MINILM, "onnx/model_quantized.onnx")
-    return tokenizer, onnxruntime.InferenceSession(str(path), options)
+    graph = model_file(MINILM, "onnx/model_quantized.onnx")
+    return load_tokenizer(MINILM, longest=256), load_session(graph)

@@ -1,6 +1,8 @@
 """spaCy's small English pipeline: found, or fetched once, and then loaded once."""
 
+import hashlib
 import importlib.util
+import io
 import shutil
 import subprocess
 import tarfile
@@ -27,6 +29,7 @@ RELEASE = (
     "https://github.com/explosion/spacy-models/releases/download/"
     f"{NAME}-{VERSION}/{NAME}-{VERSION}.tar.gz"
 )
+SHA256 = "14a2f31bc476af87019819ea8c9948fabdfd473a442edd6b1cba62bf0c2c0f55"
 CONDA_CLIENTS = ("micromamba", "mamba", "conda")
 _lock = threading.RLock()  # a pipeline's vocabulary is not safe to grow from two threads
 
@@ -45,16 +48,12 @@ def parse_all(texts: Iterable[str], *, entities: bool = True) -> "list[Doc]":
 def pipeline() -> "Language":
     import spacy
 
-    from graphmem.language.ruler import quicken
-
     location = locate()
     try:
-        loaded = spacy.load(location)
+        return spacy.load(location)
     except (OSError, ValueError) as error:
         cause = str(error).splitlines()[0]
         raise ModelError(f"cannot load the spaCy model from {location}: {cause}") from None
-    quicken(loaded)
-    return loaded
 
 
 def locate() -> str | Path:
@@ -104,14 +103,13 @@ def _from_release(target: Path) -> None:
 
     with urllib.request.urlopen(RELEASE, timeout=15) as response:
         size = int(response.headers.get("Content-Length") or 13_000_000)
-        shown = wrap_file(response, size, description=NAME, console=Console(stderr=True))
-        with shown as stream, tarfile.open(fileobj=stream, mode="r|gz") as archive:
-            for member in archive:
-                path = (target / member.name).resolve()
-                content = archive.extractfile(member) if member.isfile() else None
-                if content and path.is_relative_to(target.resolve()):
-                    path.parent.mkdir(parents=True, exist_ok=True)
-                    path.write_bytes(content.read())
+        with wrap_file(response, size, description=NAME, console=Console(stderr=True)) as stream:
+            content = stream.read()
+    if hashlib.sha256(content).hexdigest() != SHA256:
+        raise OSError("the archive does not match its checksum")
+    with tarfile.open(fileobj=io.BytesIO(content)) as archive:
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)  # new in 3.11.4
+        archive.extractall(target)
 
 
 def _from_conda_forge(target: Path) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
-from graphmem.language.hub import model_file
+from graphmem.language.runtime import load_tokenizer
 
 TokenCounter = Callable[[str], int]
 
@@ -15,9 +15,7 @@ _BEFORE_SPACE = re.compile(r"(?<=\S)(?= )")
 
 @cache
 def _gpt2() -> Any:
-    from tokenizers import Tokenizer
-
-    return Tokenizer.from_file(str(model_file("openai-community/gpt2", "tokenizer.json")))
+    return load_tokenizer("openai-community/gpt2")
 
 
 def count_tokens(text: str) -> int:

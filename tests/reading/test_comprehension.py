@@ -1,8 +1,8 @@
 import pytest
 
 from graphmem.errors import ModelError
-from graphmem.language.comprehension import answer_spans
-from graphmem.language.transformer import _map_weights
+from graphmem.language import runtime
+from graphmem.language.comprehension import EXTRACTOR, GRAPH, answer_spans
 
 QUESTION = "How many people live in Berlin?"
 TEXTS = [
@@ -23,8 +23,9 @@ def test_a_text_longer_than_the_model_reads_is_cut():
     assert all(span.end <= len(text) for span in answer_spans(QUESTION, text))
 
 
-def test_a_damaged_file_is_named(tmp_path):
+def test_a_damaged_file_is_named(tmp_path, monkeypatch):
     path = tmp_path / "model.safetensors"
     path.write_bytes(b"not a model at all")
+    monkeypatch.setattr(runtime, "model_file", lambda *_: path)
     with pytest.raises(ModelError, match=r"model\.safetensors"):
-        _map_weights(path)
+        runtime.load_session(GRAPH, base=EXTRACTOR)
