@@ -8,9 +8,9 @@ from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from typing import Literal
 
-from graphmem.dates import absolute, ranges, relative
+from graphmem.dates import absolute, business, clock, figures, ranges, relative
 from graphmem.dates.periods import Days
-from graphmem.dates.refine import clock_beside, narrow
+from graphmem.dates.refine import narrow
 from graphmem.dates.rule import DIGIT, Rule, Span, Tense
 from graphmem.dates.titles import without_titles
 from graphmem.dates.vocabulary import LINK, YEAR, fold
@@ -18,7 +18,11 @@ from graphmem.model.time import Period
 
 Relation = Literal["at", "since", "until", "before", "after", "by"]
 
-_RULES = [*ranges.RULES, *absolute.RULES, *relative.RULES]  # the first wins a tie
+_RULES = [  # the first wins a tie
+    rule
+    for module in (figures, ranges, absolute, relative, business, clock)
+    for rule in module.RULES
+]
 _TOKEN = re.compile(r"[a-z]+|[0-9]+")
 _REACH = 64  # no span runs further than this from its cue
 _RELATION = re.compile(
@@ -63,8 +67,10 @@ def find_times(text: str, said_at: datetime, *, tense: Tense | None = None) -> l
     if said_at.tzinfo is None:
         said_at = said_at.replace(tzinfo=UTC)
     folded = fold(without_titles(text))
-    readings = []
+    readings: list[TimeExpression] = []
     for rule, match in _matches(folded):
+        if readings and rule in clock.RULES:
+            break  # a time of day alone is on whichever day the text names
         with suppress(ValueError, OverflowError):  # 31 June, or a year off the calendar
             if reading := _read(rule, Span(match, text, said_at, tense)):
                 readings.append(reading)
@@ -129,15 +135,15 @@ def _read(rule: Rule, span: Span) -> TimeExpression | None:
     elif span["link"]:
         period, until = map(as_period, ranges.split(reading))
     else:
-        start, reading = narrow(folded, start, reading)
+        start, reading = narrow(folded, start, reading, span.today)
         period = as_period(reading)
-        if reading.precision == "day" and (clock := clock_beside(folded, start, end)):
-            start, end = clock[:2]
-            period = Period.instant(datetime.combine(reading.first, clock[2], zone))
+        if reading.precision == "day" and (hour := clock.clock_beside(folded, start, end)):
+            start, end = hour[:2]
+            period = Period.instant(datetime.combine(reading.first, hour[2], zone))
     relation: Relation = "since" if rule.since else "at"
     if not until and (lead := _RELATION.search(folded, max(0, start - 30), start)):
         relation = lead.lastgroup  # type: ignore[assignment]
-    has_year = re.search(rf"{YEAR}|'\d\d|\d[-/]\w+[-/]\d", span.match[0])
+    has_year = re.search(rf"{YEAR}|'\d\d|\d[-/.]\w+[-/.]\d|fy ?\d", span.match[0])
     return TimeExpression(
         start, end, span.original[start:end], period, relation, until, relative=not has_year
     )
@@ -177,8 +183,9 @@ def _in_order(a: TimeExpression, b: TimeExpression) -> tuple[Period, Period]:
     first, last = a.period, b.period
     if re.search(r"(?i)day$", a.text) and re.search(r"(?i)day$", b.text):
         if first.start > last.start:
-            week = timedelta(days=7)
-            first = first.model_copy(update={"start": first.start - week, "end": first.end - week})
+            if a.text.lower().startswith(("next", "this")):
+                return first, _weeks_later(last, 1)
+            return _weeks_later(first, -1), last
         return first, last
     if a.relative and (not b.relative or first.start > last.start):
         years = last.first.year - first.first.year
@@ -189,6 +196,11 @@ def _in_order(a: TimeExpression, b: TimeExpression) -> tuple[Period, Period]:
         moved = _years_later(last, years)
         last = moved if moved.start >= first.start else _years_later(last, years + 1)
     return first, last
+
+
+def _weeks_later(period: Period, weeks: int) -> Period:
+    step = timedelta(weeks=weeks)
+    return period.model_copy(update={"start": period.start + step, "end": period.end + step})
 
 
 def _years_later(period: Period, years: int) -> Period:

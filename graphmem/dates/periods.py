@@ -2,7 +2,9 @@
 
 import calendar
 from datetime import date, timedelta
-from typing import NamedTuple
+from typing import NamedTuple, cast
+
+import numpy as np
 
 from graphmem.model.time import Precision
 
@@ -51,17 +53,42 @@ def year_of(year: int) -> Days:
 
 
 def calendar_unit(unit: str, day: date, steps: int) -> Days:
-    """The week, weekend, month, quarter or year that is `steps` after that of `day`."""
+    """The day, week, month or other unit that is `steps` after that of `day`."""
     match unit:
+        case "day":
+            return one_day(shift(day, steps))
         case "week" | "wk":
             return week_of(shift(day, 7 * steps))
         case "weekend":
             return weekend_of(shift(day, 7 * steps))
+        case "fortnight":
+            monday = week_of(shift(day, 14 * steps)).first
+            return Days(monday, shift(monday, 13), "days")
+        case "decade":
+            year = day.year - day.year % 10 + 10 * steps
+            return Days(year_of(year).first, year_of(year + 9).last, "years")
         case "month":
             return month_of(day.year, day.month + steps)
         case "quarter":
             return three_months(day.year, day.month - (day.month - 1) % 3 + 3 * steps)
     return year_of(day.year + steps)
+
+
+def months_later(day: date, months: int) -> date:
+    month = month_of(day.year, day.month + months)
+    return min(shift(month.first, day.day - 1), month.last)
+
+
+def business_day(day: date, steps: int) -> date:
+    """The day that is `steps` of Monday to Friday after `day`."""
+    return cast(date, np.busday_offset(day, steps, "backward" if steps > 0 else "forward").item())
+
+
+def nth_weekday(whole: Days, weekday: int, nth: int) -> date:
+    """As in "The second Tuesday" of a period. The 0th is the last."""
+    if nth:
+        return shift(whole.first, (weekday - whole.first.weekday()) % 7 + 7 * (nth - 1))
+    return shift(whole.last, -((whole.last.weekday() - weekday) % 7))
 
 
 def third_of(whole: Days, which: int) -> Days:
@@ -86,6 +113,5 @@ def holiday(definition: list[int], year: int) -> date:
         return shift(easter(year), definition[0])
     if len(definition) == 2:
         return date(year, *definition)
-    month, weekday, which = definition
-    days = [week[weekday] for week in calendar.Calendar().monthdayscalendar(year, month)]
-    return date(year, month, [day for day in days if day][which - 1 if which > 0 else which])
+    month, weekday, nth, *days_after = definition
+    return shift(nth_weekday(month_of(year, month), weekday, max(nth, 0)), sum(days_after))

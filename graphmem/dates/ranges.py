@@ -4,10 +4,11 @@ import re
 from collections.abc import Callable
 from datetime import date
 
-from graphmem.dates.absolute import IN_YEAR, is_amount
-from graphmem.dates.periods import Days, month_of, one_day, year_of
+from graphmem.dates.absolute import is_amount
+from graphmem.dates.periods import Days, calendar_unit, month_of, one_day, year_of
+from graphmem.dates.relative import WHICH, steps_of
 from graphmem.dates.rule import DIGIT, Rules, Span
-from graphmem.dates.vocabulary import DAY, LINK, MONTH, MONTHS, YEAR, number
+from graphmem.dates.vocabulary import DAY, IN_YEAR, LINK, MONTH, MONTHS, YEAR, number
 from graphmem.resources import words
 
 RULES = Rules()
@@ -45,9 +46,21 @@ def days_of_month(span: Span) -> Days | None:
     )
 
 
+@RULES.add(
+    rf"(?:the )?(?P<a>{DAY}){LINK}(?:the )?(?P<b>{DAY}) (?:of |in )?{WHICH} month", ["month"]
+)
+def days_of_this_month(span: Span) -> Days | None:
+    a, b = int(number(span["a"])), int(number(span["b"]))
+    is_dated = span.lead in ("from", "between") and span["b"][-1].isalpha()  # not "3 to 5" sales
+    if a >= b or not is_dated or not is_range(span["link"], span.lead):
+        return None
+    first = calendar_unit("month", span.today, steps_of(span["which"])).first
+    return Days(first.replace(day=a), first.replace(day=b), "day")
+
+
 @RULES.add(rf"(?P<a>{MONTH}){LINK}(?P<b>{MONTH}){IN_YEAR}", MONTHS)
 def months(span: Span) -> Days | None:
-    if not (span["year"] or span.lead in ("from", "between")):
+    if not (span["year"] or span.lead in ("from", "between", "for", "in", "during")):
         return None
     a, b = MONTHS[span["a"]], MONTHS[span["b"]]
     return _ends(span, lambda year: month_of(year, a), lambda year: month_of(year, b))
@@ -57,14 +70,14 @@ def months(span: Span) -> Days | None:
 def years(span: Span) -> Days | None:
     a, b = int(span["a"]), int(span["b"])
     if b < 100:
-        if span["link"] != "-" or span.after.startswith("-"):
+        if span["link"] != "-" or span.after.startswith("-") or (b - a) % 100 > 15:
             return None
         b += a - a % 100
     if not a <= b < a + 100 or not is_range(span["link"], span.lead) or a % 100 == b % 50 == 0:
         return None
     if is_amount(span, a) or _DATED.search(span.before[-24:]):
         return None
-    if span.follower in words("dates", "measures") or span.lead in words("dates", "labels"):
+    if span.follower in words("dates", "measures") or span.is_label:
         return None
     return Days(year_of(a).first, year_of(b).last, "year")
 

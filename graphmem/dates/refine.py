@@ -1,44 +1,71 @@
-"""Words beside a date that narrow or move it: "late", "the week before", "at 9am"."""
+"""Words before a date that narrow or move it: "late", "the last Friday in", "the week before"."""
 
 import re
-from datetime import time
+from datetime import date
 
-from graphmem.dates.periods import Days, month_of, one_day, shift, third_of, weekend_of
-from graphmem.dates.vocabulary import LENGTH, UNIT_DAYS, WEEKDAY, WEEKDAYS, amount, number
+from graphmem.dates.periods import (
+    Days,
+    business_day,
+    month_of,
+    months_later,
+    nth_weekday,
+    one_day,
+    shift,
+    third_of,
+    weekend_of,
+)
+from graphmem.dates.vocabulary import (
+    AMOUNT,
+    LENGTH,
+    ORDINAL,
+    UNIT_DAYS,
+    WEEKDAY,
+    WEEKDAYS,
+    amount,
+    number,
+)
 
-_PART = re.compile(
+PART = re.compile(
     r"\b(?:(?P<third>early|mid|late)(?: in)?[ -]|"
-    r"(?:the )?(?P<edge>start|beginning|middle|end) of |"
-    r"(?:the )?(?P<nth>first|second|third|fourth|last|final) "
-    r"(?P<piece>day|week|weekend|half) (?:of|in) |"
-    r"the (?P<around>week|weekend) of )$"
+    r"(?:the )?(?P<edge>start|beginning|middle|end|rest|remainder) of |"
+    rf"(?:the )?(?P<nth>{ORDINAL}|last|final) (?:(?P<count>{AMOUNT}) )?"
+    rf"(?P<piece>(?:business |working )?day|week|weekend|month|quarter|half|{WEEKDAY})s? "
+    r"(?:of|in) |(?:the )?(?P<around>week|weekend) (?:of|commencing|beginning|starting) )$"
 )
 _OFFSET = re.compile(
-    rf"\b(?:{LENGTH}|the (?P<named>day|night|week|weekend|{WEEKDAY})) (?P<side>before|after) $"
+    rf"\b(?:{LENGTH}|(?P<working>{AMOUNT}) (?:business|working) days?|"
+    rf"the (?P<named>day|night|week|weekend|{WEEKDAY})) (?P<side>before|after|from) $"
 )
-_CLOCK = (
-    r"(?:(?P<hour>[01]?\d)(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap])\.?m\b|"
-    r"(?P<hour24>[01]?\d|2[0-3]):(?P<minute24>[0-5]\d)\b|(?P<noon>noon|midday)\b)"
-)
-_CLOCK_AFTER = re.compile(rf",? (?:at |around |@ ?)?{_CLOCK}")
-_CLOCK_BEFORE = re.compile(rf"\b{_CLOCK},? (?:on )?$")
+_ON_WEEKDAY = re.compile(rf"\b(?:(?:this|next|last) )?{WEEKDAY}\.?(?:,? \(?|-)$")
+_MONTHS_IN = {"month": 1, "quarter": 3, "half": 6}
 _THIRDS = {"early": 0, "start": 0, "beginning": 0, "mid": 1, "middle": 1, "late": 2, "end": 2}
-_REACH = 40
+_REACH = 48
 
 
-def narrow(text: str, start: int, days: Days) -> tuple[int, Days]:
+def narrow(text: str, start: int, days: Days, today: date) -> tuple[int, Days]:
     """The date with what is said just before it, and where the longer span starts."""
-    if (part := _PART.search(text, max(0, start - _REACH), start)) and (
-        narrowed := _part(part, days)
-    ):
+
+    def just_before(pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.search(text, max(0, start - _REACH), start)
+
+    is_figure = days.precision == "day" and re.match(r"(?:[a-z]+\W+)?\d", text[start : start + 14])
+    if is_figure and (weekday := just_before(_ON_WEEKDAY)):
+        start = weekday.start()
+    while (part := just_before(PART)) and (narrowed := _part(part, days, today)):
         start, days = part.start(), narrowed
-    offset = _OFFSET.search(text, max(0, start - _REACH), start)
-    if offset and days.precision == "day":
+    offset = just_before(_OFFSET)
+    if offset and days.precision == "day" and not _is_a_stay(offset):
         return offset.start(), _moved(offset, days)
     return start, days
 
 
-def _part(part: re.Match[str], whole: Days) -> Days | None:
+def _is_a_stay(offset: re.Match[str]) -> bool:
+    """As in "For two weeks from 3 May", which begins on that day."""
+    is_measured = offset.string.endswith("for ", 0, offset.start())
+    return offset["side"] == "from" and (is_measured or bool(offset["named"]))
+
+
+def _part(part: re.Match[str], whole: Days, today: date) -> Days | None:
     if part["around"]:
         if whole.precision != "day":
             return None
@@ -47,25 +74,45 @@ def _part(part: re.Match[str], whole: Days) -> Days | None:
         return Days(whole.first, shift(whole.first, 6), "week")
     if whole.precision == "day":
         return None
+    if part["edge"] in ("rest", "remainder"):
+        return Days(min(max(whole.first, today), whole.last), whole.last, "days")
     if not part["nth"]:
         return third_of(whole, _THIRDS[part["third"] or part["edge"]])
-    nth = int(number(part["nth"]))  # 0 for the last
-    if part["piece"] == "day":
-        return one_day(shift(whole.first, nth - 1) if nth else whole.last)
-    if part["piece"] == "half":
+    nth, count = int(number(part["nth"])), int(number(part["count"] or "")) or 1
+    piece = _nth_piece(whole, part["piece"], nth, count)
+    return piece if piece.first <= whole.last else None
+
+
+def _nth_piece(whole: Days, piece: str, nth: int, count: int) -> Days:
+    """As in "The second week" or "the first three months" of a period. The 0th is the last."""
+    if piece in WEEKDAYS:
+        return one_day(nth_weekday(whole, WEEKDAYS[piece], nth))
+    if piece == "weekend":
+        return weekend_of(nth_weekday(whole, 5, nth))
+    if piece.endswith(" day"):
+        edge = shift(whole.first, -1) if nth else shift(whole.last, 1)
+        return one_day(business_day(edge, nth or -1))
+    if piece == "half" and whole.precision != "year":
         middle = shift(whole.first, (whole.last - whole.first).days // 2)
-        if whole.precision == "year":
-            middle = month_of(whole.first.year, 6).last
         first, last = (whole.first, middle) if nth == 1 else (shift(middle, 1), whole.last)
-        return Days(first, last, "season" if whole.precision == "year" else "days")
-    first = shift(whole.first, 7 * (nth - 1)) if nth else shift(whole.last, -6)
-    if part["piece"] == "weekend":
-        return weekend_of(shift(first, first.weekday() == 6))
-    return Days(first, shift(first, 6), "week")
+        return Days(first, last, "days")
+    if piece in _MONTHS_IN:
+        size = _MONTHS_IN[piece] * count
+        year = (whole.first if nth else whole.last).year
+        month = whole.first.month + size * (nth - 1) if nth else whole.last.month - size + 1
+        first, last = month_of(year, month).first, month_of(year, month + size - 1).last
+        return Days(first, last, "month" if size == 1 else "season")
+    size = count * (7 if piece == "week" else 1)
+    first = shift(whole.first, size * (nth - 1)) if nth else shift(whole.last, 1 - size)
+    return Days(
+        first, shift(first, size - 1), "day" if size == 1 else "week" if size == 7 else "days"
+    )
 
 
 def _moved(offset: re.Match[str], days: Days) -> Days:
     sign, day, named = (-1 if offset["side"] == "before" else 1), days.first, offset["named"]
+    if offset["working"]:
+        return one_day(business_day(day, sign * (int(number(offset["working"])) or 1)))
     if named in ("day", "night"):
         return one_day(shift(day, sign))
     if named == "week":
@@ -75,24 +122,8 @@ def _moved(offset: re.Match[str], days: Days) -> Days:
         weekday = WEEKDAYS.get(named, 6 if sign < 0 else 5)
         day = shift(day, sign * ((sign * (weekday - day.weekday())) % 7 or 7))
         return weekend_of(day) if named == "weekend" else one_day(day)
-    size = UNIT_DAYS[offset["unit"]]
-    first, last = sorted(shift(day, sign * count * size) for count in amount(offset))
+    size, (least, most) = UNIT_DAYS[offset["unit"]], amount(offset)
+    if offset["unit"] in ("month", "year") and least == most == int(least):
+        return one_day(months_later(day, sign * int(least) * (12 if size > 31 else 1)))
+    first, last = sorted(shift(day, sign * count * size) for count in (least, most))
     return Days(first, last, "day" if first == last else "days", first != last or size > 14)
-
-
-def clock_beside(text: str, start: int, end: int) -> tuple[int, int, time] | None:
-    """A time of day next to a date, and the span of the two together."""
-    found = _CLOCK_AFTER.match(text, end) or _CLOCK_BEFORE.search(
-        text, max(0, start - _REACH), start
-    )
-    if not found:
-        return None
-    if found["noon"]:
-        clock = time(12)
-    elif found["hour24"]:
-        clock = time(int(found["hour24"]), int(found["minute24"]))
-    else:
-        clock = time(
-            int(found["hour"]) % 12 + 12 * (found["half"] == "p"), int(found["minute"] or 0)
-        )
-    return min(start, found.start()), max(end, found.end()), clock

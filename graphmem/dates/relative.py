@@ -3,7 +3,15 @@
 import re
 from datetime import timedelta
 
-from graphmem.dates.periods import Days, calendar_unit, one_day, shift, week_of, weekend_of
+from graphmem.dates.periods import (
+    Days,
+    calendar_unit,
+    months_later,
+    one_day,
+    shift,
+    week_of,
+    weekend_of,
+)
 from graphmem.dates.rule import Rules, Span
 from graphmem.dates.vocabulary import (
     AMOUNT,
@@ -20,9 +28,12 @@ from graphmem.model.time import Period
 from graphmem.resources import words
 
 RULES = Rules()
-WHICH = r"(?P<which>this past|this last|this coming|the coming|last|this|next)"
+WHICH = (
+    r"(?P<which>this (?:past|last|coming|upcoming)|(?:the )?(?:coming|upcoming|current)|"
+    r"(?:the )?(?:previous|following)|last|this|next)"
+)
 _PART = r"(?:morning|afternoon|evening|night|lunchtime)"
-_STEPS = {"last": -1, "past": -1, "previous": -1, "this": 0, "next": 1, "coming": 1}
+_STEPS = {"last": -1, "past": -1, "previous": -1, "this": 0, "current": 0}
 _PERFECT = re.compile(
     r"(?:(?:'ve|\bhave|\bhas|\bive) (?:\w+ )?(?:been|had|known|kept|\w+ed)|(?:^|'s )been)\b[^,]*$"
 )
@@ -30,8 +41,8 @@ _ARRANGED = re.compile(r"\b(?:book|reserv|plann|rent|schedul)ed\b")
 _AGO = r"(?:or so )?(?:ago|back)"
 
 
-def _steps(which: str) -> int:
-    return _STEPS[which.split()[-1]]
+def steps_of(which: str) -> int:
+    return _STEPS.get(which.split()[-1], 1)
 
 
 @RULES.add(
@@ -62,6 +73,11 @@ def tomorrow(span: Span) -> Days:
     return one_day(shift(span.today, 2 if span["two"] else 1))
 
 
+def _counts_from_a_story(span: Span) -> bool:
+    """In "we left the following week", the week follows some other time than now."""
+    return span.tense == "past" and span["which"] in ("the following", "the previous")
+
+
 def _is_final(span: Span) -> bool:
     """In "my last week at work", "last" means final."""
     return span.lead in ("the", "my", "our", "their", "its", "your", "his") and (
@@ -70,12 +86,13 @@ def _is_final(span: Span) -> bool:
 
 
 @RULES.add(
-    rf"(?:(?P<side>earlier|later) )?{WHICH} (?P<unit>weekend|week|wk|month|quarter|year|yr)",
+    rf"(?:(?P<side>earlier|later) )?{WHICH} (?:fiscal |calendar )?"
+    r"(?P<unit>weekend|week|wk|fortnight|month|quarter|year|yr|decade)",
     [*UNIT_WORDS, "quarter"],
 )
 def named_unit(span: Span) -> Days | None:
-    steps, unit = _steps(span["which"]), span["unit"]
-    if steps and _is_final(span):
+    steps, unit = steps_of(span["which"]), span["unit"]
+    if (steps and _is_final(span)) or _counts_from_a_story(span):
         return None
     if unit == "weekend" and not steps and span.tense == "past" and span.today.weekday() < 5:
         steps = -1
@@ -101,8 +118,10 @@ def unit_before_last(span: Span) -> Days:
     )
 
 
-@RULES.add(r"(?<=over )the weekend|(?:(?<=at )|(?<=on )|(?<=during ))the weekend", ["weekend"])
+@RULES.add("the weekend", ["weekend"])
 def the_weekend(span: Span) -> Days | None:
+    if span.lead not in ("over", "at", "on", "during", "for", "by"):
+        return None
     if span.follower in ("of", "before", "after") or re.search("usually|often|always", span.before):
         return None
     return span.choose(weekend_of(shift(span.today, days)) for days in (-7, 0, 7))
@@ -117,11 +136,11 @@ def weekday(span: Span) -> Days | None:
         return None
     if span.follower in words("dates", "weekly_nouns"):
         return None
-    if not name.endswith("day"):  # "sat", "sun" and "wed" are words too
+    if name in ("sat", "sun", "wed", "mon", "thu"):  # words and names too
         introduced = which or span.lead in ("on", "since", "until", "by")
         if not introduced or (name == "sun" and not span.capitalised("day")):
             return None
-    if not which and re.search(r"\b(every|each|usually|always)\b", span.before[-40:]):
+    if (not which and span.is_habitual) or _counts_from_a_story(span):
         return None
     this_week = shift(week_of(span.today).first, WEEKDAYS[name])
     if which == "next":
@@ -141,7 +160,7 @@ def weekday(span: Span) -> Days | None:
 @RULES.add(rf"(?P<day>{WEEKDAY}),? (?:of )?{WHICH} week", WEEKDAYS)
 @RULES.add(rf"{WHICH} week,? (?:on )?(?P<day>{WEEKDAY})", WEEKDAYS)
 def weekday_of_week(span: Span) -> Days:
-    week = calendar_unit("week", span.today, _steps(span["which"]))
+    week = calendar_unit("week", span.today, steps_of(span["which"]))
     return one_day(shift(week.first, WEEKDAYS[span["day"]]))
 
 
@@ -204,25 +223,34 @@ def to_the_day(span: Span) -> Days | None:
     count = amount(span.match)[0] * (-1 if span["ago"] else 1)
     day = shift(span.today, {"yesterday": -1, "today": 0, "tomorrow": 1}[span["day"]])
     if span["unit"] in ("month", "year") and count % 1 == 0:
-        months = int(count) * (12 if span["unit"] == "year" else 1)
-        month = calendar_unit("month", day, months)
-        return one_day(min(shift(month.first, day.day - 1), month.last))
+        return one_day(months_later(day, int(count) * (12 if span["unit"] == "year" else 1)))
     return one_day(shift(day, count * UNIT_DAYS[span["unit"]]))
 
 
 @RULES.add(rf"in {HEDGE}{LENGTH}(?P<plain>'?s? time| from now)?", UNIT_WORDS)
-@RULES.add(rf"{LENGTH}(?P<plain> from now)", ["now"])
+@RULES.add(rf"{LENGTH}(?P<plain> (?:from now|hence))", ["now", "hence"])
+@RULES.add(rf"{LENGTH}(?P<later> later)", ["later"])
+@RULES.add(rf"(?P<later>after ){LENGTH}", ["after"])
 def ahead(span: Span) -> Days | Period | None:
+    if span["later"] and (span.tense != "future" or span.follower == "than"):
+        return None  # it counts from some other time
     if not span["plain"]:
         # "I read it in two days" and "my first run in years" measure something.
         if span.tense == "past" or span.follower in ("of", "or") or span.after.startswith("-"):
             return None
-        if span.tense is None and (
-            UNIT_DAYS[span["unit"]] < 1
-            or not re.search(r"\b(is|are|have|should|due)\b|'(m|re|s)", span.before)
-        ):
+        is_expected = re.search(r"\b(is|are|have|should|due)\b|'(m|re|s)|^\W*$", span.before)
+        if span.tense is None and not is_expected:
             return None
     return _counted(span, 1)
+
+
+@RULES.add(rf"within {LENGTH}", UNIT_WORDS)
+def within(span: Span) -> Days | None:
+    if span.tense == "past" or span.is_habitual or span.follower in ("of", "after", "before"):
+        return None
+    return Days(
+        span.today, shift(span.today, amount(span.match)[1] * UNIT_DAYS[span["unit"]]), "days"
+    )
 
 
 @RULES.add(
@@ -246,7 +274,8 @@ def lasting(span: Span) -> Days | None:
 
 
 @RULES.add(
-    rf"(?:the|these) (?P<side>past|last|next|coming) (?:(?P<amount>{AMOUNT}) )?"
+    rf"(?P<the>the |these )?(?P<side>past|last|previous|next|coming|upcoming|following) "
+    rf"(?:(?P<amount>{AMOUNT}) )?"
     rf"(?P<unit>{UNIT})(?P<plural>s)?(?P<half>)",
     UNIT_WORDS,
 )
@@ -254,14 +283,19 @@ def window(span: Span) -> Days | None:
     """As in "In the past two weeks" runs up to today."""
     if span.follower in ("of", "before") or span["unit"] in ("night", "minute", "min"):
         return None
+    if span["side"] in ("following", "previous") and span.tense == "past":
+        return None
+    is_led = span.lead in ("", "in", "over", "for", "during", "within", "from", "of")
+    if not span["the"] and not (span["amount"] and is_led):
+        return None  # "it will last two weeks"
     if not span["amount"] and span["side"] != "past":
         stretch = span.lead in ("in", "over", "for", "during", "within")
         if not stretch or (span["unit"] == "day" and not span["plural"]):
             return None
     if span["unit"] == "weekend" and not span["amount"]:
-        return calendar_unit("weekend", span.today, -1 if span["side"] in ("past", "last") else 0)
+        return calendar_unit("weekend", span.today, min(steps_of(span["side"]), 0))
     count = amount(span.match)[1] if span["amount"] else 3 if span["plural"] else 1
-    other = shift(span.today, _steps(span["side"]) * count * UNIT_DAYS[span["unit"]])
+    other = shift(span.today, steps_of(span["side"]) * count * UNIT_DAYS[span["unit"]])
     return Days(min(other, span.today), max(other, span.today), "days")
 
 

@@ -9,12 +9,14 @@ from functools import cached_property
 from typing import Literal
 
 from graphmem.dates.periods import Days
-from graphmem.dates.vocabulary import MONTHS, any_of
+from graphmem.dates.vocabulary import MONTHS, any_of, spelled_year
 from graphmem.model.time import Period
 from graphmem.resources import words
 
 Tense = Literal["past", "future"]
 DIGIT = "0"  # the cue of rules that need only a digit
+# People muddle tense near the day: "I signed up for the race on 20 May", said on 3 May.
+NEAR_DAYS = 31
 _REACH = 160  # how far from a span its sentence is read
 _SENTENCE_END = re.compile(r"[.!?;]\s|\n")
 _TENSE_CUE = re.compile(
@@ -63,6 +65,21 @@ class Span:
         return found[1] if found else ""
 
     @property
+    def counts_something(self) -> bool:
+        """Whether the end of the span belongs to the next word: "in 2000 words"."""
+        return bool(self.follower) and self.follower not in words("dates", "after_number")
+
+    @property
+    def is_label(self) -> bool:
+        """Whether the figures name something else: a version, or part of a telephone number."""
+        is_joined = re.search(r"\w-$|\+\d+ $", self.before[-8:])
+        return self.lead in words("dates", "labels") or bool(is_joined)
+
+    @property
+    def is_habitual(self) -> bool:
+        return bool(re.search(r"\b(every|each|usually|always|often|used to)\b", self.before[-40:]))
+
+    @property
     def is_in_a_name(self) -> bool:
         """As in "Mr Friday", "TGI Friday's" and "the Sunday Times"."""
         start, end = self.match.span()
@@ -103,7 +120,7 @@ class Span:
         options, today, which = list(occurrences), self.today, self["which"]
         if re.search("last|past|gone|previous", which):
             return next((o for o in reversed(options) if o.last < today), None)
-        if re.search("next|coming", which):
+        if re.search("next|coming|following", which):
             return next((o for o in options if o.first > today), None)
         if self.tense == "past":
             return next((o for o in reversed(options) if (o.first - today).days <= slack), None)
@@ -126,7 +143,9 @@ class Span:
             return int(text)
         if text.startswith("'"):
             return self.full_year(int(text[1:]))
-        return self.today.year + {"last": -1, "this": 0, "next": 1}[text[:4]]
+        if not text.endswith(" year"):
+            return spelled_year(text)
+        return self.today.year + {"last": -1, "next": 1}.get(text[:4], 0)
 
     def full_year(self, year: int) -> int:
         """The year that two digits stand for."""
@@ -150,7 +169,8 @@ class Rule:
     def pattern(self) -> re.Pattern[str]:
         # Not inside a word, a price, a path, an address or a longer number.
         return re.compile(
-            rf"(?<![\w$£€#@/\\=])(?<!\w[.:])(?<!\d,)(?:{self.source})(?![\w%@]|[.,:/]\d|\.[a-z]{{2,4}}\b)",
+            rf"(?<![\w$£€#@/\\=])(?<!\w\.)(?<!\d[,:])(?:{self.source})"
+            r"(?![\w%@]|[.,:/]\d|\.[a-z]{2,4}\b)",
             re.ASCII,
         )
 

@@ -7,6 +7,8 @@ from graphmem.resources import words
 
 # It must follow a word in lower case, since a heading capitalises every word.
 _CAPITALISED = re.compile(r"\b[a-z]+ ((?:[A-Z][a-z]+ ){2,7}[A-Z][a-z]+)\b")
+# "USA Today", "read Psychology Today": a capital that no sentence begins with.
+_BRAND = re.compile(r"(?:\b[A-Z]{3,} |(?<=[a-z] )[A-Z][a-z]+ )(?:Today|Tonight)\b")
 
 
 def without_titles(text: str) -> str:
@@ -14,7 +16,7 @@ def without_titles(text: str) -> str:
     for run in _CAPITALISED.finditer(text):
         if _is_title(fold(run[1])):
             text = text[: run.start(1)] + "x" * len(run[1]) + text[run.end(1) :]
-    return text
+    return _BRAND.sub(lambda brand: "x" * len(brand[0]), text)
 
 
 def _is_title(run: str) -> bool:

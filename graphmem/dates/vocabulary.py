@@ -36,10 +36,20 @@ SEASON = any_of(SEASONS)
 HOLIDAY = any_of(re.sub(r"s\b", "'?s", name).replace("st ", r"st\.? ") for name in HOLIDAYS)
 UNIT = any_of(UNIT_DAYS)
 YEAR = r"(?:1\d|20)\d\d"
+HOUR_WORD = any_of(list(_CARDINALS)[:12])
+_UNDER_100 = rf"(?:{any_of(_TENS)}(?:[- ]{any_of(_CARDINALS)})?|{any_of(_CARDINALS)})"
+_CENTURY = any_of([*list(_CARDINALS)[12:], "twenty"])
+SPELLED_YEAR = (
+    rf"(?:(?:two thousand|{_CENTURY} hundred)(?: (?:and )?{_UNDER_100})?|"
+    rf"{_CENTURY} (?:oh |(?=\w+(?:ty|teen)|ten|eleven|twelve)){_UNDER_100})"
+)
+IN_YEAR = (
+    rf"(?:(?:\.?, ?|\.? |[-/])(?:of |in (?=\d))?"
+    rf"(?P<year>{YEAR}|'\d\d|{SPELLED_YEAR}|(?:last|this|next|the) year))?"
+)
 ORDINAL = rf"(?:[0-3]?\d(?:st|nd|rd|th)|(?:(?:twenty|thirty)[- ])?{any_of(_ORDINALS)})"
 DAY = rf"(?:{ORDINAL}|[0-3]?\d)"
-_NUMBER = rf"(?:\d{{1,4}}(?:\.\d\d?)?|{any_of(_TENS)}(?:[- ]{any_of(_CARDINALS)})?|"
-_NUMBER += rf"{any_of(_CARDINALS)})"
+_NUMBER = rf"(?:\d{{1,4}}(?:\.\d\d?)?|{_UNDER_100})"
 AMOUNT = (
     rf"(?:half an?|(?:a )?(?:couple|few)(?: of)?|several|some|"
     rf"{_NUMBER}(?: and a half|(?: or | to |-){_NUMBER})?|an?)"
@@ -54,6 +64,12 @@ def number(text: str) -> float:
     if digits := re.match(r"[\d.]+", text):
         return float(digits[0])
     return sum(_NUMBERS.get(word, 0) for word in re.split("[- ]", text))
+
+
+def spelled_year(text: str) -> int:
+    """The value of "nineteen seventy-two" or "two thousand and five"."""
+    century, _, rest = text.replace("two thousand", "twenty").partition(" ")
+    return int(100 * number(century) + number(rest))
 
 
 def amount(match: re.Match[str]) -> tuple[float, float]:

@@ -82,6 +82,52 @@ in Oct 1066 | 1066-10-01 1066-10-31
 from Mar 1811 to 1827 | 1811-03-01 1827-12-31
 between 1790 and Jun 1792 | 1790-01-01 1792-06-30
 from 1700 to Feb 1702 | 1700-01-01 1702-02-28
+revenue fell in Q3 | 2023-07-01 2023-09-30
+we will ship by the end of Q2 | 2024-05-31 2024-06-30
+2023-Q4 | 2023-10-01 2023-12-31
+Q1 FY25 | 2025-01-01 2025-03-31
+the last quarter of 2022 | 2022-10-01 2022-12-31
+H2 2024 | 2024-07-01 2024-12-31
+the first half of next year | 2025-01-01 2025-06-30
+the current quarter | 2024-01-01 2024-03-31
+it ships in week 14 | 2024-04-01 2024-04-07
+2021-W01 | 2021-01-04 2021-01-10
+send it by EOD | 2024-03-14
+send it by EOD Friday | 2024-03-15
+due EOW | 2024-03-15
+by end of month | 2024-03-31
+it will land at the end of the month | 2024-03-21 2024-03-31
+we paid at the end of the month | 2024-02-20 2024-02-29
+the rest of the week | 2024-03-14 2024-03-17
+year to date | 2024-01-01 2024-03-14
+it will arrive in 3 business days | 2024-03-19
+the next two working days | 2024-03-15 2024-03-18
+five business days after 1 March 2024 | 2024-03-08
+the last business day of March | 2024-03-29
+the last Friday in October 2023 | 2023-10-27
+the second Tuesday of next month | 2024-04-09
+Friday 2023-07-14 | 2023-07-14
+see you Thursday 28/03 | 2024-03-28
+see you Monday 18 | 2024-03-18
+June 30,2015 | 2015-06-30
+2019/Aug/01 | 2019-08-01
+since 03/2021 | 2021-03-01 2021-03-31
+on 4 May nineteen eighty-four | 1984-05-04
+two weeks from 3 May 2024 | 2024-05-17
+I'm away from next Monday to Friday | 2024-03-18 2024-03-22
+I'll be back in 3 days | 2024-03-17
+on Black Friday 2023 | 2023-11-24
+I'll call at 9am | 2024-03-15
+Yesterday the build broke at 9am | 2024-03-13
+2019 was a hard year | 2019-01-01 2019-12-31
+in the nineties | 1990-01-01 1999-12-31
+we close on 22nd | 2024-03-22
+next month on the 20th | 2024-04-20
+from the 4th to the 9th of next month | 2024-04-04 2024-04-09
+please book it in two days | 2024-03-16
+three months after 31 January 2024 | 2024-04-30
+can we do Fri | 2024-03-15
+over the next two quarters | 2024-04-01 2024-09-30
 2015-2018 | 2015-01-01 2018-12-31
 """
 
@@ -115,6 +161,21 @@ def test_reading(line):
         "the rent went from 1210 to 1275",
         "from 1210 to 1275 seats",
         "I sold it for 1450",
+        "we ate at Ruby Tuesday and read USA Today",
+        "he scored in the third quarter",
+        "wrap it in H1 tags",
+        "in week 3 of the course",
+        "at the end of the day it is your call",
+        "the year-end report",
+        "corn on the cob",
+        "it took 3 business days",
+        "we left the following week",
+        "make the battery last two days",
+        "I get up at 6am",
+        "call +44 20-2011-2014",
+        "I love October",
+        "it failed two days later",
+        "it worked on the second",
         "I read it in two days",
         "my last week at work was dull",
         "we fall in love and spring into action",
