@@ -1,10 +1,11 @@
 """The messages in files, folders, zips and standard input."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from datetime import datetime
 from itertools import chain
+from typing import Any
 
 from graphmem.errors import InputError
 from graphmem.ingest.document import Document
@@ -31,6 +32,8 @@ def read_messages(
     at: TimeLike | None = None,
     timezone: str | None = None,
     date_order: str | None = None,
+    agent_id: str | None = None,
+    metadata: Mapping[str, Any] | None = None,
     clock: datetime,
     skipped: Counter[str],
     progress: Callable[[int, int], None] | None = None,
@@ -41,7 +44,14 @@ def read_messages(
     the caller has taken, and their total.
     """
     chosen = format_named(format)
-    normaliser = Normaliser(at=at, timezone=timezone, clock=clock, date_order=date_order)
+    normaliser = Normaliser(
+        at=at,
+        timezone=timezone,
+        clock=clock,
+        date_order=date_order,
+        agent_id=agent_id,
+        metadata=metadata,
+    )
     with closing(Scratch()) as kept:
         messages: Spool[Message] = Spool(kept)
         seen: set[str] = set()

@@ -99,7 +99,7 @@ class JsonReader:
         except ValueError:
             raise self._error("a number is too long") from None
         brackets = self._text.count("[", self._at, end) + self._text.count("{", self._at, end)
-        if depth + brackets > limits.NESTING and depth + _depth(value) > limits.NESTING:
+        if depth + brackets > limits.NESTING and is_too_deep(value, depth):
             raise self._too_deep()
         self._at = end
         return value
@@ -162,12 +162,11 @@ class JsonReader:
         return InputError(f"{self._name}, line {line}, column {column}: {problem}")
 
 
-def _depth(value: object) -> int:
-    depth = 0
+def is_too_deep(value: object, depth: int = 0) -> bool:
     level: list[Any] = [value]
     while level := [item for item in level if isinstance(item, dict | list)]:
         depth += 1
         level = [
             child for item in level for child in (item.values() if isinstance(item, dict) else item)
         ]
-    return depth
+    return depth > limits.NESTING

@@ -1,7 +1,8 @@
 """The limits on input, each far above real use. docs/formats.md lists them."""
 
 MESSAGE_CHARACTERS = 2_000_000
-LABEL_CHARACTERS = 500  # a speaker's name or a session id
+LABEL_CHARACTERS = 500  # a speaker's name, a session id or an agent id
+METADATA_CHARACTERS = 65_536  # of one message, as JSON
 NESTING = 100
 LINE_CHARACTERS = 16_000_000  # one line of a text or CSV file, or one JSON string
 OBJECT_CHARACTERS = 128_000_000  # one JSON object, not counting its long lists

@@ -10,7 +10,15 @@ from typing import Any
 from graphmem.dates import stated_date
 from graphmem.errors import GraphmemWarning, InputError
 from graphmem.ingest.stamps import DATE_ORDERS, needs_order, parse_stamp, settle_order, zone_named
-from graphmem.ingest.turns import Turn, fields_of, is_pair, kind_of, label, read_turns
+from graphmem.ingest.turns import (
+    Turn,
+    checked_metadata,
+    fields_of,
+    is_pair,
+    kind_of,
+    label,
+    read_turns,
+)
 from graphmem.model.message import DEFAULT_SESSION, Message
 from graphmem.model.record import content_id
 from graphmem.model.time import TICK, TimeLike, iso
@@ -25,16 +33,26 @@ def to_messages(
     at: TimeLike | None = None,
     timezone: str | None = None,
     session_id: str | None = None,
+    agent_id: str | None = None,
+    metadata: Mapping[str, Any] | None = None,
     clock: datetime,
+    skipped: Counter[str] | None = None,
 ) -> list[Message]:
-    """The messages in `raw`. Raises InputError if any part of it cannot be used."""
-    normaliser = Normaliser(at=at, timezone=timezone, clock=clock)
+    """The messages in `raw`. Raises InputError if any part of it cannot be used.
+
+    `skipped` counts what is left out, by the reason.
+    """
+    normaliser = Normaliser(
+        at=at, timezone=timezone, clock=clock, agent_id=agent_id, metadata=metadata
+    )
     session = label(session_id, "session id", "session_id")
     turns = [
         turn for n, item in enumerate(_items(raw), 1) for turn in read_turns(item, f"message {n}")
     ]
     for turn in turns:
         turn.session = turn.session or session
+        if turn.skip and skipped is not None:
+            skipped[turn.skip] += 1
     messages = list(normaliser.messages(turns))
     normaliser.warn_of_zone()
     return messages
@@ -42,8 +60,13 @@ def to_messages(
 
 def _items(raw: object) -> Iterable[object]:
     if isinstance(raw, Mapping):
-        inner = fields_of(raw).get("messages")
-        return inner if isinstance(inner, list) else [raw]
+        fields = fields_of(raw)
+        if not isinstance(fields.get("messages"), list):
+            return [raw]
+        return [
+            *fields["messages"],
+            *([("system", fields["system"])] if fields.get("system") else []),
+        ]
     is_one_pair = isinstance(raw, tuple) and is_pair(list(raw))
     if isinstance(raw, str) or is_one_pair or hasattr(raw, "model_dump"):
         return [raw]
@@ -62,7 +85,11 @@ class Normaliser:
         timezone: str | None,
         clock: datetime,
         date_order: str | None = None,
+        agent_id: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
     ) -> None:
+        self._agent_id = label(agent_id, "agent id", "agent_id")
+        self._metadata = checked_metadata(metadata, "metadata")
         self._order = str(date_order).lower() if date_order else None
         if self._order not in (None, *DATE_ORDERS):
             raise InputError(f"the date order is {date_order!r}; use {', '.join(DATE_ORDERS)}")
@@ -98,12 +125,14 @@ class Normaliser:
                 self._nudges[said_at] += 1
                 said_at += (self._nudges[said_at] - 1) * TICK
             session = turn.session or DEFAULT_SESSION
-            identity = (turn.role, turn.name, turn.content, session, stated and iso(stated[0]))
+            agent_id = turn.agent_id or self._agent_id
+            words = (turn.role, turn.name, turn.content, session, *([agent_id] if agent_id else []))
+            identity = (*words, stated and iso(stated[0]))
             same = (turn.conversation, content_id(*identity))
             if from_file:  # a turn with no time of its own is known by all that came before it
                 stamp = str(turn.stamp).split(), repeats[same]
                 place = origins.get(thread) if turn.stamp is None else stamp
-                origins[thread] = content_id(turn.role, turn.name, turn.content, session, place)
+                origins[thread] = content_id(*words, place)
             yield Message(
                 id=content_id(*identity, repeats[same]),
                 role="assistant" if turn.role == "assistant" else "user",
@@ -114,6 +143,8 @@ class Normaliser:
                 position=self._positions[session, said_at],
                 recorded_at=self._clock,
                 origin=origins.get(thread, ""),
+                agent_id=agent_id,
+                metadata=self._metadata | (turn.metadata or {}),
             )
             repeats[same] += 1
             self._positions[session, said_at] += 1

@@ -1,14 +1,18 @@
 """One turn of a conversation, however its keys, role and content are spelled."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from datetime import date
 from functools import cache, lru_cache
 from typing import Any
+from uuid import UUID
 
 from graphmem.errors import InputError
 from graphmem.ingest import limits
+from graphmem.ingest.json_reader import is_too_deep
 from graphmem.ingest.spool import Spool
 from graphmem.model.assertion import USER
 from graphmem.resources import data, words
@@ -47,6 +51,8 @@ class Turn:
     session: str | None = None
     skip: str = ""  # the reason
     conversation: int = 0  # its number in the source
+    agent_id: str | None = None
+    metadata: dict[str, Any] | None = None
 
 
 @lru_cache(maxsize=4096)
@@ -111,6 +117,31 @@ def label(value: object, what: str, place: str) -> str | None:
     return text or None
 
 
+def checked_metadata(value: object, place: str) -> dict[str, Any]:
+    """A copy of it as plain JSON, in which dates and UUIDs are text and NaN is null."""
+    if is_blank(value):
+        return {}
+    if not isinstance(value, Mapping):
+        raise InputError(f"{place}: the metadata must be a JSON object, not {kind_of(value)}")
+    try:
+        text = json.dumps(dict(value), ensure_ascii=False, default=_as_json)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"{place}: the metadata is not JSON ({error})") from None
+    if len(text) > limits.METADATA_CHARACTERS:
+        size = f"{limits.METADATA_CHARACTERS:,} characters"
+        raise InputError(f"{place}: the metadata is over the limit of {size}")
+    copy: dict[str, Any] = json.loads(text.encode(errors="replace"), parse_constant=lambda _: None)
+    if is_too_deep(copy):
+        raise InputError(f"{place}: the metadata is nested over {limits.NESTING} levels deep")
+    return copy
+
+
+def _as_json(value: object) -> str:
+    if not isinstance(value, date | UUID):
+        raise TypeError(f"it holds a value of type {type(value).__name__}")
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
 def kind_of(value: object) -> str:
     if isinstance(value, Mapping):
         return "an object"
@@ -169,6 +200,7 @@ def read_turns(item: object, place: str) -> list[Turn]:
     if pair := exchange_keys(fields):
         ask, reply = fields.pop(pair[0]), fields.pop(pair[1])
         timing = {"timestamp": stamp_of(fields), "session": first_of(fields, "session")}
+        timing |= {key: fields.get(key) for key in ("agentid", "metadata")}
         return [
             read_turn(fields | {"role": "user", "content": ask}, place),
             read_turn(timing | {"role": "assistant", "content": reply}, place),
@@ -206,7 +238,10 @@ def read_turn(item: object, place: str) -> Turn:
     session = first_of(fields, "session")
     if isinstance(session, Mapping):
         session = session.get("id")
-    return spoken(place, text, role=role, name=name, stamp=stamp_of(fields), session=session)
+    turn = spoken(place, text, role=role, name=name, stamp=stamp_of(fields), session=session)
+    turn.agent_id = label(_first(fields, ["agentid"]), "agent id", place)
+    turn.metadata = checked_metadata(fields.get("metadata"), place)
+    return turn
 
 
 def stamp_of(fields: Mapping[str, Any]) -> object:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from graphmem import arguments
 from graphmem.errors import GraphmemError, GraphmemWarning
@@ -15,9 +15,6 @@ from graphmem.memory.core import DEFAULT_USER, Core
 from graphmem.model.message import Message
 from graphmem.model.results import Receipt
 from graphmem.model.time import TimeLike
-
-if TYPE_CHECKING:
-    pass
 
 
 class Writing(Core):
@@ -29,17 +26,29 @@ class Writing(Core):
         at: TimeLike | None = None,
         timezone: str | None = None,
         session_id: str | None = None,
+        agent_id: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
         me: str | None = None,
         wait: bool = True,
     ) -> Receipt:
         """Store text, a message or a list of messages. Those already stored are left alone.
 
-        With `wait=False` it returns once they are durable, and extracts them in the background.
+        `agent_id` and `metadata` are kept on each message, unless it has its own. With
+        `wait=False` it returns once they are durable, and extracts them in the background.
         """
+        skipped: Counter[str] = Counter()
         checked = to_messages(
-            messages, at=at, timezone=timezone, session_id=session_id, clock=datetime.now(UTC)
+            messages,
+            at=at,
+            timezone=timezone,
+            session_id=session_id,
+            agent_id=agent_id,
+            metadata=metadata,
+            clock=datetime.now(UTC),
+            skipped=skipped,
         )
         receipt = self._write(user_id, checked, me, partial(self._pipeline.add, wait=wait))
+        receipt.skipped = dict(skipped)
         if not wait:
             self._caught_up.add(user_id)
             self._background.submit(self._extract_in_background, user_id)
@@ -54,6 +63,8 @@ class Writing(Core):
         at: TimeLike | None = None,
         timezone: str | None = None,
         date_order: str | None = None,
+        agent_id: str | None = None,
+        metadata: Mapping[str, Any] | None = None,
         me: str | None = None,
         dry_run: bool = False,
         progress: Callable[[int, int], None] | None = None,
@@ -68,6 +79,8 @@ class Writing(Core):
             at=at,
             timezone=timezone,
             date_order=date_order,
+            agent_id=agent_id,
+            metadata=metadata,
             clock=datetime.now(UTC),
             skipped=skipped,
             progress=progress,

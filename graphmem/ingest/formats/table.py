@@ -1,7 +1,9 @@
 """CSV and TSV with a header row, as spreadsheets save them."""
 
 import csv
+import json
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import NamedTuple
 
@@ -83,9 +85,15 @@ def _turns(document: Document, header: _Header) -> Iterator[Turn]:
             cells[len(columns) - 1 :] = [header.delimiter.join(cells[len(columns) - 1 :])]
         row = dict.fromkeys(columns, "") | dict(zip(columns, cells, strict=False))
         if exchange_keys(columns) or any(row.get(key, "").strip() for key in keys("content")):
-            yield from read_turns(row, place)
+            yield from read_turns(row | {"metadata": _object_in(row.get("metadata", ""))}, place)
         else:
             yield Turn(place, skip=NO_TEXT)
+
+
+def _object_in(cell: str) -> object:
+    with suppress(ValueError, RecursionError):
+        return json.loads(cell) if cell.lstrip().startswith("{") else None
+    return None
 
 
 def _rows(document: Document, header: _Header) -> Iterator[tuple[list[str], str]]:
