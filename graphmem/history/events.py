@@ -51,13 +51,13 @@ class _Happening:
 
 def fold_events(claims: Sequence[Claim], entities: Mapping[str, Entity]) -> list[Event]:
     happenings: list[_Happening] = []
-    typed: dict[tuple[str, ...], _Happening] = {}  # by cell
+    typed: dict[object, _Happening] = {}
     spoken: deque[_Happening] = deque(maxlen=_REMEMBERED)  # those that no typed event has joined
     for claim in sorted(claims, key=said_order):
         telling = _telling(claim, entities)
         # Two typed events are one only where their words and their times are the same.
         recent = reversed(spoken if claim.is_typed else happenings[-_REMEMBERED:])
-        identity = (*claim.cells, telling.status, *sorted(telling.names), str(telling.said.until))
+        identity = claim.cells, telling.names, telling.said.until, claim.corrected_at is None
         known = typed.get(identity) if claim.is_typed else None
         known = known or next((each for each in recent if _is_retold(each, telling)), None)
         if known:
@@ -79,10 +79,11 @@ def _telling(claim: Claim, entities: Mapping[str, Entity]) -> _Telling:
     assert isinstance(said, EventAssertion)
     involved = (entities[claim.entities[str(i)]] for i in range(len(said.arguments)))
     vague = {stem(word) for word in words("identity", "vague_words")}
+    is_ahead = claim.is_typed and said.period and said.period.first > claim.evidence.said_at.date()
     return _Telling(
         claim,
         said,
-        "corrected" if claim.corrected_at else _STATUS[said.modality],
+        "corrected" if claim.corrected_at else "planned" if is_ahead else _STATUS[said.modality],
         frozenset(entity.id for entity in involved if entity.named),
         frozenset(terms(said.text)) - {*terms(f"{said.verb} {said.head}"), *vague},
     )

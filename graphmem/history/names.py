@@ -1,5 +1,6 @@
 """The keys under which names, roles and values are compared."""
 
+import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 
@@ -12,6 +13,8 @@ from graphmem.model.record import tag
 from graphmem.model.words import exact_spelling
 from graphmem.model.words import name_words as name_words
 from graphmem.resources import data, words
+
+_PADDED = re.compile(r"\.\d*[1-9]0+$")
 
 
 @cache
@@ -118,8 +121,8 @@ class Names:
         """The identity of a typed name or literal, which no other mention can change."""
         spelling = exact_spelling(mention.name)
         if mention.form == "value":
-            is_padded = mention.number is not None and not mention.unit and "." in spelling
-            is_padded = is_padded and spelling.endswith("0")  # versions 3.1 and 3.10 are two
+            # Versions 3.1 and 3.10 are two, though 12 and 12.0 are one.
+            is_padded = not mention.unit and bool(_PADDED.search(spelling)) and not mention.period
             return self.after_merges(self.key(mention) + f"|={spelling}" * is_padded)
         plain = self.plain_key(spelling)
         own = plain if plain == spelling != OWNER_ID else f"{plain}|={spelling}"

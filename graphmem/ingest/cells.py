@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, datetime, time
+from decimal import Decimal
 from typing import Any
 
 from graphmem.errors import InputError
@@ -27,7 +28,9 @@ _DAY = re.compile(
 _DECIMAL_COMMA = re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:[. ]\d{3})+),(?:\d\d?|\d{4,})|-?0,\d{3}")
 _DECIMAL_POINT = re.compile(r"-?(?:\d+|[1-9]\d{0,2}(?:,\d{3})+)\.\d\d?")
 _EITHER = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
-_GROUPED = re.compile(r"-?[1-9]\d{0,2}([ '’\u202f])\d{3}(?:\1\d{3})?\.\d\d?")
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}([ '’\u202f])\d{3}(?:\1\d{3})?(?:\.\d\d?)?")
+_EXPONENT = re.compile(r"-?\d(?:\.\d+)?[eE]([+-]\d\d)")
+_ROUNDED_FROM = 11  # the exponent from which a spreadsheet drops the last digits of a long code
 
 
 def is_blank(cell: object) -> bool:
@@ -97,6 +100,10 @@ class Spelling:
                     "a whole number, or save the file with commas between the columns"
                 )
             return re.sub(r"[.,]", lambda mark: "." * (mark[0] in self._marks), cell)
+        if exponent := _EXPONENT.fullmatch(cell):
+            if int(exponent[1]) >= _ROUNDED_FROM:
+                raise InputError(f"{place}: a spreadsheet rounded {cell}; save the column as text")
+            return format(Decimal(cell).normalize(), "f")
         if _DECIMAL_COMMA.fullmatch(cell):
             return re.sub("[. ]", "", cell).replace(",", ".")
         return re.sub(r"[^\d.-]", "", cell) if _GROUPED.fullmatch(cell) else cell

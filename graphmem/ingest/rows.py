@@ -75,7 +75,7 @@ def _csv_rows(document: Document, required: tuple[str, ...]) -> Iterator[Row]:
         for padded in reader:
             cells, place = [cell.strip() for cell in padded], document.at_line(start)
             start = line + reader.line_num
-            if "".join(cells).strip("-: ") and cells != names:
+            if "".join(cells).strip("`-: ") and cells != names:
                 yield Row(_named(cells, columns, place, delimiter), place, delimiter)
     except csv.Error as error:
         raise InputError(

@@ -1,6 +1,7 @@
 """Typed facts and events as log entries: each is a message of one line, with its assertion."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -187,7 +188,7 @@ def mention_of(text: str, kind: str | None) -> Mention:
         return _OWNER
     if folded in ("true", "false"):
         return Mention(name=folded, form="value", type="boolean", exact=True)
-    if amount := _AMOUNT.fullmatch(text):
+    if amount := _AMOUNT.fullmatch(unicodedata.normalize("NFKC", text)):
         return Mention(
             name=text,
             form="value",

@@ -17,4 +17,4 @@ def name_words(name: str) -> list[str]:
 
 def exact_spelling(name: str) -> str:
     """What two exact names must share to be one: all but letter case and spacing."""
-    return " ".join(unicodedata.normalize("NFC", name).casefold().replace("’", "'").split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())

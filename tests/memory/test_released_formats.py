@@ -2,14 +2,20 @@
 
 import json
 import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from graphmem import Memory
 from graphmem.agent import Blocks, Notebook, Runbooks
+from graphmem.ingest.derive import derive_again
+from graphmem.ingest.pipeline import profile_of
+from graphmem.model.ontology import default_ontology
 from graphmem.model.tables import tables
 from graphmem.store.embedded.tables import FORMAT_VERSION
+from graphmem.store.location import open_store
+from tests.conftest import NEO4J_AUTH, NEO4J_URI
 
 FOLDER = Path(__file__).parents[1] / "data" / "stores"
 FORMATS = range(1, FORMAT_VERSION + 1)
@@ -66,7 +72,38 @@ def test_a_store_opens_whole(number, tmp_path):
                 assert len(stored) == reader.count(kind)
                 for record in stored:  # today's tags find what was stored under the old ones
                     assert all(record in reader.find(kind, [tag]) for tag in record.tags())
+        assert memory.doctor().problems == []
         check_whole(memory, number, tmp_path)
+
+
+def test_an_interrupted_upgrade_starts_again(tmp_path):
+    path, begun = shutil.copy(FOLDER / "format-1.db", tmp_path), []
+
+    def stop_at_the_second_tenant(tx):
+        if begun:
+            raise KeyboardInterrupt
+        begun.append(derive_again(tx, default_ontology(), profile_of(tx)))
+
+    with closing(open_store(path)) as store, pytest.raises(KeyboardInterrupt):
+        store.upgrade(stop_at_the_second_tenant)
+    with Memory(path) as memory:
+        assert memory.doctor().problems == []
+        memory.store.upgrade(stop_at_the_second_tenant)  # it is not run again
+
+
+@pytest.mark.neo4j
+def test_a_server_of_format_1_opens_whole(tmp_path):
+    with closing(open_store(NEO4J_URI, auth=NEO4J_AUTH)) as server:
+        for user_id in server.tenants():
+            server.drop(user_id)
+        with closing(open_store(shutil.copy(FOLDER / "format-1.db", tmp_path))) as old:
+            for user_id in old.tenants():
+                stored = [r for kind in tables().values() for r in old.reader(user_id).scan(kind)]
+                server.transact(user_id, lambda tx, stored=stored: tx.put(stored))
+        server._connection.write(lambda run: run("MATCH (s:GraphmemSchema) SET s.version = 1"))
+    with Memory(NEO4J_URI, auth=NEO4J_AUTH) as memory:
+        assert memory.doctor().problems == []
+        check_whole(memory, 1, tmp_path)
 
 
 @pytest.mark.parametrize("number", FORMATS)

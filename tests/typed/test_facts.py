@@ -184,6 +184,11 @@ def test_events_are_one_only_where_words_and_time_agree(memory):
     ]
 
 
+def test_an_event_after_the_time_it_was_said_is_a_plan(memory):
+    memory.add_events({"subject": "Acme", "text": "renews", "when": "2025-06"}, at=AT)
+    assert [event.status for event in memory.events()] == ["planned"]
+
+
 @pytest.mark.parametrize(
     ("bad", "cause"),
     [

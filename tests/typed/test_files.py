@@ -56,6 +56,7 @@ def test_a_file_gives_the_same_facts_however_it_is_saved(memory, load, text):
         (CLEAN.replace("valid_from", "valid_form"), "is it 'valid_from'"),
         (CLEAN.replace("valid_from", "Object"), "two columns are called 'object'"),
         ("subject;predicate;object\nAcme;fee;1.200\n", "1.200 is ambiguous"),
+        (CLEAN + "Acme,card,4.11E+15\n", "line 4, object: a spreadsheet rounded"),
         ("name,plan\nAcme,Pro\n", "no header row names subject and predicate"),
         (json.dumps([*ROWS, 7]), "item 3: a row must be an object"),
         (json.dumps(ROWS)[:-9], "cut short"),
@@ -88,6 +89,15 @@ def test_snapshots_become_transitions(memory, load, order):
         ("Acme", "Tom", "2024-01-01", "2024-02-01"),
         ("Bolt", "Ann", "2024-01-01", None),
     ]
+
+
+@pytest.mark.parametrize(
+    "cell", ["1200.0", '"1,200"', "1 200", "1.20E+03", '"1200,00"', "１２００"]
+)
+def test_a_number_spelt_another_way_is_no_change(memory, load, cell):
+    load("account,seats\nAcme,1200\n", key="account", as_of="2024-01")
+    load(f"account,seats\nAcme,{cell}\n", key="account", as_of="2024-02")
+    assert [len(f.evidence) for f in memory.facts(everything=True)] == [2]
 
 
 def test_records_carry_their_own_time_and_may_nest(memory):
