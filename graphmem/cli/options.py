@@ -96,9 +96,10 @@ class Shared:
 
 
 def with_shared_options(command: Command) -> Command:
-    """`command` as typer needs it, with a parameter for each shared option."""
-    shared = inspect.signature(Shared).parameters
+    """`command` as typer needs it, with a parameter for each shared option not its own."""
     _, *own = inspect.signature(command, eval_str=True).parameters.values()
+    taken = {p.name for p in own}
+    shared = {n: p for n, p in inspect.signature(Shared).parameters.items() if n not in taken}
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
 
     def run(**options: Any) -> None:

@@ -119,7 +119,8 @@ class Store(Protocol):
     def drop(self, user_id: str) -> None:
         """Erase a tenant altogether."""
 
-    def tenants(self) -> Sequence[str]: ...
+    def tenants(self) -> Sequence[str]:
+        """The user ids that hold anything, but for "", which holds the service's keys."""
 
     def check(self) -> list[str]:
         """What is wrong with the store itself, a line each."""

@@ -65,7 +65,7 @@ class EmbeddedStore:
     def tenants(self) -> Sequence[str]:
         with self._file.reading() as connection:
             rows = connection.execute("SELECT name FROM tenants ORDER BY name").fetchall()
-        return [from_blob(name) for (name,) in rows]
+        return [from_blob(name) for (name,) in rows if name]
 
     def check(self) -> list[str]:
         found: list[str] = []

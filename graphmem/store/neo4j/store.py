@@ -68,7 +68,8 @@ class Neo4jStore:
             begun = True
 
     def tenants(self) -> Sequence[str]:
-        return sorted(unescape(row[0]) for row in self._connection.read(statement("tenants")))
+        rows = self._connection.read(statement("tenants"))
+        return sorted(unescape(row[0]) for row in rows if row[0])
 
     def check(self) -> list[str]:
         if problems := schema.index_problems(self._connection):
