@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 DEVELOPING := .venv/developing
 
-.PHONY: demo test test-neo4j test-wheel neo4j lint notebook install clean
+.PHONY: demo test test-neo4j test-wheel test-typescript neo4j lint notebook install clean
 
 demo: $(INSTALLED)  ## Ingest a sample conversation, answer three questions, draw the timeline
 	$(BIN)/graphmem demo
@@ -18,6 +18,9 @@ test-wheel: $(INSTALLED)  ## Build the wheel, and run the demo from it, away fro
 	rm -rf build/wheel
 	$(BIN)/pip install --quiet --no-deps --target build/wheel .
 	cd build/wheel && ../../$(BIN)/python -m graphmem demo && test -s graphmem-demo.html
+
+test-typescript: $(DEVELOPING)  ## Generate a client from the service's schema, and run it; needs Node
+	$(BIN)/pytest tests/service/typescript/run.py
 
 neo4j: $(INSTALLED)  ## A Neo4j server on loopback, until Ctrl-C
 	$(BIN)/python tests/neo4j/server.py serve
@@ -40,9 +43,9 @@ clean:
 $(INSTALLED): pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("graphmem needs Python 3.11 or later: try make PYTHON=python3.12")'
 	test -d .venv || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[mcp,viz]'
+	$(BIN)/pip install --quiet --editable '.[server,viz]'
 	touch $@
 
 $(DEVELOPING): $(INSTALLED)
-	$(BIN)/pip install --quiet --editable '.[benchmarks,dev]'
+	$(BIN)/pip install --quiet --editable '.[benchmarks,dev,langgraph,openai-agents,pydantic-ai]'
 	touch $@

@@ -1,7 +1,7 @@
-# Neo4j, and graphmem's command line beside it. Choose a password of 8 characters or more first:
+# graphmem's service, with Neo4j. Choose a password of 8 characters or more first:
 #   export NEO4J_PASSWORD=...
 #   docker compose -f docker/compose.yaml up -d
-#   docker compose -f docker/compose.yaml run --rm graphmem doctor
+#   docker compose -f docker/compose.yaml run --rm graphmem keys create --user dana
 name: graphmem
 
 services:
@@ -29,10 +29,18 @@ services:
       start_period: 60s
 
   graphmem:
-    profiles: [cli] # started by `run`, not by `up`
     build:
       context: ..
       dockerfile: docker/Dockerfile
+    command: [serve, --host, 0.0.0.0, --workers, "2"]
+    restart: unless-stopped
+    stop_grace_period: 70s # it drains for up to a minute
+    ports:
+      - 127.0.0.1:8000:8000
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health')"]
+      interval: 10s
+      start_period: 60s
     environment:
       GRAPHMEM_DB: bolt://neo4j:7687
       NEO4J_USERNAME: neo4j

@@ -8,7 +8,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 # These need a server, and their examples are run by the tests that start one.
-NEED_A_SERVER = {"neo4j.md", "llm.md"}
+NEED_A_SERVER = {"neo4j.md", "llm.md", "service.md"}
 
 
 def examples(page):

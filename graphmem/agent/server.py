@@ -1,7 +1,8 @@
-"""The tools as an MCP server on standard input and output."""
+"""The tools as an MCP server."""
 
 import asyncio
 import json
+from collections.abc import Callable
 from importlib.metadata import version
 from typing import Any
 
@@ -16,10 +17,15 @@ INSTRUCTIONS = (
     "and keep your own working values with mem_write. Use mem_ask for questions about dates, "
     "order and change, and mem_search for anything else, before you say that you do not know."
 )
-READ_ONLY = {"mem_read", "mem_search", "mem_ask", "mem_history"}
+READ_ONLY = {"mem_read", "mem_search", "mem_ask", "mem_history", "mem_query", "mem_recall"}
 
 
-def build_server(tools: Tools) -> Server[Any]:
+def build_server(tools: Tools | Callable[[Any], tuple[Tools, bool]]) -> Server[Any]:
+    """`tools` may map a request's context to its tools, and whether it may only read."""
+
+    def choose(context: object) -> tuple[Tools, bool]:
+        return (tools, False) if isinstance(tools, Tools) else tools(context)
+
     listed = [
         types.Tool(
             name=function["name"],
@@ -31,14 +37,22 @@ def build_server(tools: Tools) -> Server[Any]:
                 open_world_hint=False,
             ),
         )
-        for function in (schema["function"] for schema in tools.schemas())
+        for function in (schema["function"] for schema in Tools.schemas())
     ]
 
-    async def list_tools(_context: object, _params: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=listed)
+    async def list_tools(context: object, _: object) -> types.ListToolsResult:
+        _, read_only = choose(context)
+        return types.ListToolsResult(
+            tools=[t for t in listed if t.name in READ_ONLY or not read_only]
+        )
 
-    async def call_tool(_: object, params: types.CallToolRequestParams) -> types.CallToolResult:
-        result = await asyncio.to_thread(tools.call, params.name, params.arguments)
+    async def call_tool(
+        context: object, params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
+        chosen, read_only = choose(context)
+        result = {"error": f"{params.name}: this key is read-only"}
+        if params.name in READ_ONLY or not read_only:
+            result = await asyncio.to_thread(chosen.call, params.name, params.arguments)
         text = types.TextContent(type="text", text=json.dumps(result, ensure_ascii=False))
         return types.CallToolResult(
             content=[text], structured_content=result, is_error="error" in result
@@ -54,7 +68,7 @@ def build_server(tools: Tools) -> Server[Any]:
 
 
 def serve(tools: Tools) -> None:
-    """Answer until the host closes standard input."""
+    """Answer on standard input and output, until the host closes them."""
     server = build_server(tools)
 
     async def run() -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from graphmem.cli import serving
 from graphmem.cli.options import Shared
 from graphmem.cli.output import complain, say, say_json
 from graphmem.errors import InputError
@@ -140,4 +141,4 @@ def _typed() -> Iterator[str]:
             yield text
 
 
-COMMANDS = (mcp, chat, reflect, workspace)
+COMMANDS = (mcp, chat, reflect, workspace, *serving.COMMANDS)

@@ -1,0 +1,1 @@
+"""graphmem as an HTTP service."""
