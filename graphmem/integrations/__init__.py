@@ -1,0 +1,1 @@
+"""Adapters for agent frameworks. Each takes a `Memory`, or a client of the service."""
