@@ -3,22 +3,19 @@
 import codecs
 import io
 import re
-from typing import IO, TextIO
+from typing import IO
+
+import chardet
 
 from graphmem.errors import InputError
 
 _SAMPLE_BYTES = 65_536
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")
-# Western text has an accent here and there. Cyrillic, Greek or CJK has whole words of high bytes.
-_FOREIGN_WORD = re.compile("[\udc80-\udcff]{4}")
+_WIDE = ("utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_NARROW = ("utf-8", "utf-8-sig", "ascii", "cp1252")
+# Too easily taken for one another to be read on a guess.
+_REFUSED = ("cp1251", "cp1253", "cp1255", "cp1256", "gb18030", "cp932", "cp949", "big5hkscs")
+_LIKELY = 0.05  # a stray accent in English text scores less
+_MAIL = re.compile(rb"(?is).{0,8000}\ncontent-type:[^\n]*\s*charset=")  # states its own encodings
 
 
 class NotText(InputError):
@@ -30,27 +27,19 @@ def _as_windows_1252(error: UnicodeError) -> tuple[str, int]:
     return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
 
 
-# Byte by byte, so that a log which two programs appended to is read too.
+# Byte by byte, since the first accent may come after the sample, or from a second program.
 codecs.register_error("graphmem-windows-1252", _as_windows_1252)
 
 
-def as_text(stream: IO[bytes], name: str) -> TextIO:
-    encoding = _encoding(stream.read(_SAMPLE_BYTES), name)
+def as_text(stream: IO[bytes], name: str) -> io.TextIOWrapper:
+    sample = stream.read(_SAMPLE_BYTES).replace(b"\x1b", b" ")  # a terminal's colours are text
     stream.seek(0)
-    errors = "graphmem-windows-1252" if encoding.startswith("utf-8") else "replace"
-    return io.TextIOWrapper(stream, encoding, errors)
-
-
-def _encoding(sample: bytes, name: str) -> str:
-    for mark, encoding in _MARKS:
-        if sample.startswith(mark):
-            return encoding
-    even, odd = sample[::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > len(sample) / 8 and min(even, odd) < max(even, odd) / 10:
-        return "utf-16-le" if odd > even else "utf-16-be"
-    if len(_CONTROL.findall(sample)) > 2 + len(sample) / 50 or sample.startswith(b"%PDF"):
+    guess = chardet.detect(sample, include_encodings=_WIDE + _NARROW + _REFUSED, compat_names=False)
+    if guess["encoding"] is None:
         raise NotText(f"{name}: not a text file; give JSON, CSV, text, or a zip of those")
-    text = sample.decode("utf-8", "surrogateescape")
-    if len(_FOREIGN_WORD.findall(text)) * 4 > 4 + len(_NOT_UTF8.findall(text)) / 4:
-        raise InputError(f"{name}: not UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
-    return "utf-8"
+    encoding = codecs.lookup(guess["encoding"]).name
+    if encoding in _REFUSED and guess["confidence"] > _LIKELY and not _MAIL.match(sample):
+        raise InputError(f"{name}: the encoding seems to be {encoding}; save it as UTF-8")
+    if encoding in _WIDE:
+        return io.TextIOWrapper(stream, encoding, "replace")
+    return io.TextIOWrapper(stream, "utf-8-sig", "graphmem-windows-1252")

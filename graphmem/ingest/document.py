@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
+from io import TextIOWrapper
 from itertools import islice
 from pathlib import PurePosixPath
-from typing import IO, Any, TextIO
+from typing import IO, Any
 
 from graphmem.errors import InputError
 from graphmem.ingest import limits
@@ -58,6 +59,14 @@ class Document:
                     )
                 yield _as_typed(line)
 
+    def byte_lines(self) -> Iterator[bytes]:
+        """For a file whose parts each have an encoding of their own."""
+        with self._text() as text:
+            if text.encoding.startswith("utf-8"):
+                text.reconfigure(errors="surrogateescape")
+            while line := text.readline(limits.LINE_CHARACTERS):
+                yield line.encode(errors="surrogateescape")
+
     def at_line(self, number: int) -> str:
         return f"{self.name}, line {number}"
 
@@ -77,7 +86,7 @@ class Document:
             return JsonReader(text, self.name, self.scratch).values()
 
     @contextmanager
-    def _text(self) -> Iterator[TextIO]:
+    def _text(self) -> Iterator[TextIOWrapper]:
         with self.open() as stream, as_text(stream, self.name) as text:
             yield text
 

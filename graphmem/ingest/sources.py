@@ -26,6 +26,7 @@ Source = str | os.PathLike[str] | IO[bytes] | IO[str]
 OTHER_FILE = "file that holds no conversation"
 
 _SUFFIXES = {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".txt", ".zip", ".gz"}
+_SUFFIXES |= {".mbox", ".eml", ".vtt", ".srt"}
 _CHUNK = 2**20
 
 
@@ -220,7 +221,7 @@ def _is_hidden(path: PurePosixPath) -> bool:
 
 
 def _may_hold_chat(path: PurePosixPath) -> bool:
-    return path.suffix.lower() in _SUFFIXES
+    return path.suffix.lower() in _SUFFIXES or path.name == "mbox"  # Apple Mail's
 
 
 def _natural_order(path: PurePosixPath) -> str:

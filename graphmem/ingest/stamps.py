@@ -20,7 +20,7 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _SPREADSHEET_DAYS = (20_000, 80_000)  # 1954 to 2119
 _EARLIEST_EPOCH_SECONDS = 1e8  # 1973; a smaller number is a counter or an offset, not a time
 
-_ISO = re.compile(r"\d{4}-\d\d-\d\d|\d{8}T\d")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?!.\d\d\.)|\d{8}T\d")  # "21.15" is a clock, not a fraction
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d{1,2})?")
 _GROUPED_NUMBER = re.compile(r"\d{1,3}([,. '’])\d{3}(?:\1\d{3}){2,}")
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+\-−])(\d{1,2})(?::?(\d\d))?", re.I)
@@ -208,22 +208,26 @@ def needs_order(stamp: object) -> str | None:
     return match[0] if match and len(match[1]) <= 2 else None
 
 
+def possible_days(text: str) -> dict[str, date]:
+    """What a date of three numbers means in each order that fits it."""
+    first, second, third = re.findall(r"\d+", text)
+    return {order: day for order in DATE_ORDERS if (day := _day((first, second, third), order))}
+
+
 def settle_order(dates: Iterable[tuple[str, str]], *, in_sequence: bool = False) -> str | None:
     """The one order of day, month and year that fits all `dates`, each given with its place."""
     readings: dict[str, list[date]] = {order: [] for order in DATE_ORDERS}
     seen: list[tuple[str, str]] = []
     for text, place in dates:
-        numbers = re.findall(r"\d+", text)
-        days = {order: _day((numbers[0], numbers[1], numbers[2]), order) for order in readings}
-        if not any(days.values()):
+        days = {order: day for order, day in possible_days(text).items() if order in readings}
+        if not days:
             raise InputError(
                 f"{place}{': ' if place else ''}{text!r} is not a date"
                 + (" in the order of day and month that the earlier ones have" if seen else "")
             )
-        readings = {order: readings[order] for order, day in days.items() if day}
+        readings = {order: readings[order] for order in days}
         for order, day in days.items():
-            if day:
-                readings[order].append(day)
+            readings[order].append(day)
         seen.append((text, place))
     if not seen:
         return None

@@ -350,6 +350,7 @@ def _speaker(fields: Mapping[str, Any], place: str) -> tuple[str, object]:
             role = role or role_named(author.get("role"))
             role = role or ("assistant" if author.get("isbot") or author.get("bot") else None)
             who = first_of(author, "speaker")
+            who = first_of(fields_of(who), "speaker") if isinstance(who, Mapping) else who
         if is_blank(who) or (role == "assistant" and key.startswith("user")):
             continue
         implied = role_named(who)

@@ -4,12 +4,16 @@ from graphmem.errors import InputError
 from graphmem.ingest.decoding import NotText
 from graphmem.ingest.document import Document
 from graphmem.ingest.formats import (
+    agent_logs,
+    captions,
     chatgpt,
     claude,
+    mail,
     mem0,
     messages,
     sharegpt,
     slack,
+    social,
     table,
     telegram,
     transcript,
@@ -20,12 +24,11 @@ from graphmem.ingest.formats.base import Format
 __all__ = ["FORMATS", "Format", "detect", "format_named"]
 
 # The most particular first.
-FORMATS = tuple(
-    module.FORMAT
-    for module in (
-        *(chatgpt, claude, telegram, slack, mem0, sharegpt, messages),
-        *(table, whatsapp, transcript),
-    )
+FORMATS = (
+    *(chatgpt.FORMAT, claude.FORMAT, agent_logs.CLAUDE_CODE, agent_logs.CODEX, telegram.FORMAT),
+    *(slack.FORMAT, social.MESSENGER, social.DISCORD, mem0.FORMAT, sharegpt.FORMAT),
+    *(messages.FORMAT, mail.FORMAT, captions.FORMAT, table.FORMAT, whatsapp.FORMAT),
+    transcript.FORMAT,
 )
 _NAMES: dict[str, Format] = {name: format for format in FORMATS for name in format.names}
 
@@ -56,6 +59,13 @@ def detect(document: Document, chosen: Format | None) -> Format | None:
         return messages.FORMAT
     if suffixes & {".csv", ".tsv"}:
         return table.FORMAT
+    if whatsapp.resembles(document):
+        return whatsapp.FORMAT
+    if labels := transcript.field_labels(document):
+        raise InputError(
+            f"{document.name}: its labels ({', '.join(labels[:3])}) look like headings or fields, "
+            "not people; if they do speak, give --format transcript"
+        )
     raise InputError(
         f"{document.name}: not a known format; give JSON messages, an app's export, CSV with a "
         'header or "Name: text" lines, or name the format with --format'

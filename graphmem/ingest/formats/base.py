@@ -1,6 +1,8 @@
 """What a format is, and the helpers that formats share."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import re
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from html.parser import HTMLParser
 from typing import Any, NamedTuple
 
 from graphmem.errors import InputError
@@ -10,8 +12,12 @@ from graphmem.ingest.spool import Spool
 from graphmem.ingest.turns import Turn, fields_of, is_blank, kind_of, label, too_long
 
 DEAD_BRANCH = "edited or regenerated"
+MEDIA = "media or deleted message"
+PREAMBLE = "line before the first speaker"
 NOTICE = "notice from the app"
 LISTS = (list, Spool)
+
+_BLOCKS = {"p", "div", "br", "li", "pre", "tr", "h1", "h2", "h3", "h4", "blockquote"}
 
 
 class Conversation(NamedTuple):
@@ -43,6 +49,31 @@ class Lines:
     @property
     def text(self) -> str:
         return "\n".join(line.rstrip() for line in "".join(self._lines).split("\n"))
+
+
+class PlainText(HTMLParser):
+    def __init__(self, without: Container[str]) -> None:
+        super().__init__()
+        self._pieces: list[str] = []
+        self._without, self._hidden = without, 0
+
+    @classmethod
+    def of(cls, markup: str, without: Container[str] = ()) -> str:
+        parser = cls(without)
+        parser.feed(markup.replace("<![", "&lt;!["))  # which HTMLParser can fail on
+        parser.close()
+        return re.sub(r"\n{3,}", "\n\n", "".join(parser._pieces))
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self._hidden += tag in self._without
+        self.handle_data("\n" * (tag in _BLOCKS))
+
+    def handle_endtag(self, tag: str) -> None:
+        self._hidden = max(0, self._hidden - (tag in self._without))
+
+    def handle_data(self, data: str) -> None:
+        if not self._hidden:
+            self._pieces.append(data)
 
 
 def as_object(value: object, place: str, what: str) -> dict[str, Any]:

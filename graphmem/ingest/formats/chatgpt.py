@@ -2,23 +2,28 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from graphmem.errors import InputError
+from graphmem.ingest import limits
 from graphmem.ingest.document import Document
 from graphmem.ingest.formats.base import (
     DEAD_BRANCH,
     Conversation,
     Format,
-    as_object,
     branch,
     dated,
-    identifier,
+    optional_list,
     optional_object,
 )
-from graphmem.ingest.turns import TOOL, Turn, is_set, role_named, spoken, text_of
+from graphmem.ingest.stamps import parse_stamp
+from graphmem.ingest.turns import TOOL, Turn, clean, is_set, role_named, spoken, text_of
 
 WITHHELD = "marked do not remember"
+EMPTY = "conversation with no messages"
+UNREADABLE = "message that cannot be read"
 HIDDEN = "hidden or reasoning"
 
 _DIALOGUE = ("text", "multimodal_text")
@@ -27,35 +32,80 @@ _ENTITY = re.compile(r'\ue200entity\ue202\["[^"]*", ?"([^"]*)"[^\ue200\ue201]*\u
 
 
 def _recognises(document: Document) -> bool:
-    return any(
-        isinstance(record.get("mapping"), dict) and {"currentnode", "createtime"} & record.keys()
-        for record in document.samples
-    )
+    return any(_is_conversation(optional_object(record)) for record, _ in _entries(document, 200))
+
+
+def _is_conversation(fields: dict[str, Any]) -> bool:
+    is_dated = {"currentnode", "createtime", "title"} & fields.keys()
+    return bool(is_dated) and isinstance(fields.get("mapping"), dict)
+
+
+def _entries(document: Document, most: int | None = None) -> Iterator[tuple[Any, str]]:
+    return islice(document.records() if document.is_json else (), most)
 
 
 def _read(document: Document) -> Iterator[Conversation]:
-    for record, place in document.records():
-        fields = as_object(record, place, "a conversation")
-        session = identifier(fields.get("conversationid") or fields.get("id"), place)
-        yield Conversation(dated(_turns(fields, place), fields.get("createtime")), session)
+    """Nobody can mend an export, so what is odd in it is counted, and the rest is read."""
+    found = False
+    for record, place in _entries(document):
+        fields = optional_object(record)
+        if not isinstance(fields.get("mapping"), Mapping):
+            yield Conversation([Turn(place, skip=EMPTY)])
+            continue
+        found = True
+        start = _time(fields.get("createtime")) or _time(fields.get("updatetime"))
+        session = _key(fields.get("conversationid") or fields.get("id"))
+        yield Conversation(dated(_turns(fields, place), start), session)
+    if not found:
+        raise InputError(f'{document.name}: a ChatGPT conversation needs a "mapping" of messages')
+
+
+def _key(value: object) -> str | None:
+    return clean(str(value))[: limits.LABEL_CHARACTERS] if isinstance(value, str | int) else None
+
+
+def _time(value: object) -> object:
+    with suppress(InputError):
+        return parse_stamp(value, place="") and value
+    return None
 
 
 def _turns(conversation: dict[str, Any], place: str) -> Iterator[Turn]:
-    mapping = conversation.get("mapping")
-    if not isinstance(mapping, Mapping):
-        raise InputError(f'{place}: a ChatGPT conversation needs a "mapping" of its messages')
-    nodes = {key: as_object(node, place, "each node") for key, node in mapping.items()}
+    nodes = {key: optional_object(node) for key, node in conversation["mapping"].items()}
     messages = {key: optional_object(node.get("message")) for key, node in nodes.items()}
-    parents = {key: identifier(node.get("parent"), place) for key, node in nodes.items()}
-    leaf = identifier(conversation.get("currentnode"), place)
+    parents = _parents(nodes)
+    leaf = _key(conversation.get("currentnode"))
     live = branch(leaf if leaf in nodes else _newest_leaf(parents, messages), parents)
+    if not any(map(messages.get, live)):
+        live = branch(_newest_leaf(parents, messages), parents)
     for number, key in enumerate(filter(messages.get, live), 1):
-        if is_set(conversation.get("isdonotremember")):
-            yield Turn(place, skip=WITHHELD)
-        else:
-            yield _turn(messages[key], f"{place}, message {number}")
-    for _ in filter(messages.get, nodes.keys() - live):
-        yield Turn(place, skip=DEAD_BRANCH)
+        try:
+            withheld = is_set(conversation.get("isdonotremember"))
+            yield (
+                Turn(place, skip=WITHHELD)
+                if withheld
+                else _turn(messages[key], f"{place}, message {number}")
+            )
+        except InputError:
+            yield Turn(place, skip=UNREADABLE)
+    for key in nodes.keys() - live:
+        if messages[key]:
+            yield Turn(place, skip=DEAD_BRANCH)
+
+
+def _parents(nodes: dict[str, dict[str, Any]]) -> dict[str, str | None]:
+    """Where a link is missing or broken, a list of children tells it, or else the order."""
+    listed = {
+        _key(c): key for key, node in nodes.items() for c in optional_list(node.get("children"))
+    }
+    parents: dict[str, str | None] = {}
+    before = None
+    for key, node in nodes.items():
+        parent = _key(node.get("parent"))
+        is_broken = parent is not None or "parent" not in node
+        parents[key] = parent if parent in nodes else listed.get(key, before if is_broken else None)
+        before = key
+    return parents
 
 
 def _newest_leaf(parents: dict[str, str | None], messages: dict[str, dict[str, Any]]) -> str | None:
@@ -71,13 +121,17 @@ def _turn(message: dict[str, Any], place: str) -> Turn:
     role = role_named(optional_object(message.get("author")).get("role"))
     content = optional_object(message.get("content"))
     hidden = optional_object(message.get("metadata")).get("isvisuallyhiddenfromconversation")
-    if role is None or role == "tool" or message.get("recipient") not in (None, "", "all"):
+    if role is None:
+        return Turn(place, skip=UNREADABLE)
+    if role == "tool" or message.get("recipient") not in (None, "", "all"):
         return Turn(place, skip=TOOL)
     if is_set(hidden) or content.get("contenttype", "text") not in _DIALOGUE:
         return Turn(place, skip=HIDDEN)
-    text = text_of(content.get("parts") or content.get("text"), place)
+    said = content.get("parts") or content.get("text") if content else message.get("content")
+    parts = [part for part in optional_list(said) if not isinstance(part, int | float)]
+    text = text_of(parts or said or None, place)
     text = _ENTITY.sub(r"\1", _CITATION.sub("", text))
-    return spoken(place, text, role=role, stamp=message.get("createtime") or None)
+    return spoken(place, text, role=role, stamp=_time(message.get("createtime")))
 
 
 FORMAT = Format(("chatgpt",), _recognises, _read)

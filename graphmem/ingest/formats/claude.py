@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from graphmem.errors import InputError
 from graphmem.ingest.document import Document
 from graphmem.ingest.formats.base import (
     DEAD_BRANCH,
@@ -26,6 +27,8 @@ def _recognises(document: Document) -> bool:
 
 
 def _read(document: Document) -> Iterator[Conversation]:
+    if not _recognises(document):
+        raise InputError(f'{document.name}: a Claude conversation needs "chat_messages"')
     for record, place in document.records():
         fields = as_object(record, place, "a conversation")
         turns = dated(_turns(fields, place), fields.get("createdat"))
@@ -36,7 +39,7 @@ def _turns(conversation: dict[str, Any], place: str) -> Iterator[Turn]:
     turns: dict[str, Turn] = {}
     parents: dict[str, str | None] = {}
     last = None
-    listed = as_list(conversation.get("chatmessages"), place, '"chat_messages"')
+    listed = as_list(conversation.get("chatmessages") or [], place, '"chat_messages"')
     for item, where in numbered(listed, place):
         message = as_object(item, where, "a message")
         key = identifier(message.get("uuid"), where) or where

@@ -18,6 +18,9 @@ _BARE_STAMP = rf"(?:{_DAY})(?:(?:T|,? (?:at )?){CLOCK}(?:Z| UTC| ?[+-]\d\d:?\d\d
 _STAMP = rf"(?:[\[(](?P<boxed>[^\[\]()]{{4,50}})[\])]|(?P<bare>{_BARE_STAMP}))"
 _OPENING = rf"\s{{0,8}}(?:{_STAMP}[\s|,:–—-]{{1,8}})?"
 _NAME = r"(?P<name>[^\W\d_][\w.'’@ -]{0,50}?)"
+_LISTED_NAME = r"(?P<name>[^\W\d_][\w.'’@ -]{0,50}?(?:, [^\W\d_][\w.'’ -]{0,30}?)??)"  # Roy, Ana
+_GUEST = r"(?: \([^\d()]{1,30}\))?"
+_TO = r"(?: {1,2}[Tt]o [^:\n]{1,60})?"
 _AFTER = r"(?: ?[\[(](?P<after>[^\[\]()]{1,50})[\])])?"
 # The colon of "Dana 10:03" is the clock's.
 _COLON = r" ?(?!(?<=\d):\d\d)[:：](?!//)(?:\*\*)?[ \t]?"
@@ -32,9 +35,10 @@ OF_APPS = tuple(
     re.compile(pattern)
     for pattern in (
         rf"{_OPENING}<[@+]?{_NAME}> ",  # [10:03] <dana> Hello
-        rf"{_NAME}(?:,| [—–-])?[ \t]{{1,8}}{_STAMP}:?{_END}",  # Dana  [10:03 AM]
+        rf"{_LISTED_NAME}{_GUEST}(?:,| [—–-])?[ \t]{{1,8}}{_STAMP}:?{_END}",  # Dana  [10:03 AM]
         rf"{_STAMP}[ \t]{_NAME}{_END}",  # [2023-07-15 10:03] Dana
-        rf"{_STAMP}\s{{1,3}}From {_NAME}(?: [Tt]o [^:\n]{{1,60}})?{_COLON}",  # Zoom's chat
+        rf"{_STAMP}\s{{1,3}}From {{1,2}}{_LISTED_NAME}{_GUEST}{_TO}{_COLON}",  # Zoom's chat
+        rf"{_STAMP}\t{_LISTED_NAME}{_GUEST}:\t",  # and that of a recording
     )
 )
 
@@ -54,7 +58,7 @@ def label_of(line: str, style: Style) -> Label | None:
     stamp = stamp or parts.get("bare") or (after if after and _tells_time(after) else None)
     if stamp and not _tells_time(stamp):
         return None
-    return Label(name, stamp, match.end()) if _is_name(name) else None
+    return Label(name, stamp, match.end()) if is_name(name) else None
 
 
 def _tells_time(text: str) -> bool:
@@ -62,11 +66,23 @@ def _tells_time(text: str) -> bool:
     return bool(is_numeric and re.fullmatch(_BARE_STAMP, text)) or is_stamp(text)
 
 
-def _is_name(text: str) -> bool:
+def is_name(text: str) -> bool:
     parts = text.split()
     if role_named(text):
         return True
     if plain_key(text).rstrip("0123456789") in words("inputs", "not_speakers") or len(parts) > 4:
         return False
     inner = [part for part in parts if part not in words("inputs", "name_particles")]
-    return len(parts) == 1 or text.islower() or not any(part[0].islower() for part in inner)
+    return len(parts) == 1 or text.islower() or not any(part.islower() for part in inner)
+
+
+def is_field(label: str) -> bool:
+    """Whether it is made of common words that stand for no person: "Evening", "Content-Type"."""
+    from lemminflect import getAllLemmas
+
+    parts = [part.lower() for part in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", label)]
+    if role_named(label) or not label.isascii() or not words("inputs", "people").isdisjoint(parts):
+        return False
+    known = words("inputs", "not_speakers") | words("inputs", "log_levels")
+    common = [p in known or (len(p) > 2 and bool(getAllLemmas(p))) for p in parts]
+    return "_" in label or (bool(parts) and all(common))

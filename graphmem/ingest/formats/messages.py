@@ -3,13 +3,23 @@
 A record is a message, a list of messages, or an object that holds either at any depth.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, groupby, islice
 from typing import Any
 
 from graphmem.errors import InputError
 from graphmem.ingest.document import Document
-from graphmem.ingest.formats.base import LISTS, Conversation, Format, dated, identifier
+from graphmem.ingest.formats.base import (
+    LISTS,
+    NOTICE,
+    Conversation,
+    Format,
+    PlainText,
+    dated,
+    identifier,
+    optional_object,
+)
 from graphmem.ingest.turns import (
     Turn,
     exchange_keys,
@@ -17,6 +27,7 @@ from graphmem.ingest.turns import (
     first_of,
     is_pair,
     keys,
+    plain_key,
     read_turns,
     role_named,
     spoken,
@@ -24,10 +35,12 @@ from graphmem.ingest.turns import (
     text_of,
 )
 from graphmem.model.message import DEFAULT_SESSION
+from graphmem.resources import data
 
 Placed = tuple[Any, str]
 
 _LOOKAHEAD = 5
+_NOTICE_KINDS = re.compile("|".join(data("inputs")["notice_kinds"]))
 
 
 def _recognises(document: Document) -> bool:
@@ -70,8 +83,18 @@ def _conversations(
             for item, place in run:
                 yield from _inside(item, place)
         else:
-            turns = chain(system, (turn for item in run for turn in read_turns(*item)))
+            turns = chain(system, (turn for item in run for turn in _turns(*item)))
             yield Conversation(turns if start is None else dated(turns, start), session)
+
+
+def _turns(item: object, place: str) -> list[Turn]:
+    fields = optional_object(item)
+    kinds = (plain_key(str(fields.get(key))) for key in ("type", "messagetype", "subtype"))
+    if not first_of(fields, "role") and any(map(_NOTICE_KINDS.fullmatch, kinds)):
+        return [Turn(place, skip=NOTICE)]
+    if (body := optional_object(fields.get("body"))).get("contenttype") == "html":
+        item = fields | {"body": PlainText.of(text_of(body.get("content"), place))}
+    return read_turns(item, place)
 
 
 def _inside(container: Any, place: str) -> Iterator[Conversation]:

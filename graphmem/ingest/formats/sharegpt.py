@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from html.parser import HTMLParser
 from itertools import islice
 
 from graphmem.ingest.document import Document
 from graphmem.ingest.formats.base import (
     Conversation,
     Format,
+    PlainText,
     as_list,
     as_object,
     dated,
@@ -22,7 +22,6 @@ from graphmem.ingest.turns import NO_TEXT, Turn, clean, first_of, read_turn, sta
 # "2 / 2Today is", but not "1 / 2 cup of flour".
 _BRANCH_COUNTER = re.compile(r"\A\d{1,2} / \d{1,2}(?=[^\d .,]| [A-Z])")
 _MARKUP = re.compile(r"<(?:div|p)[ >].*</(?:div|p)>", re.S)
-_BLOCKS = {"p", "div", "br", "li", "pre", "tr", "h1", "h2", "h3", "h4", "blockquote"}
 
 
 def _recognises(document: Document) -> bool:
@@ -51,30 +50,10 @@ def _read(document: Document) -> Iterator[Conversation]:
 def _tidied(turn: Turn) -> Turn:
     text = _BRANCH_COUNTER.sub("", turn.content)
     if turn.role == "assistant" and _MARKUP.fullmatch(text):
-        text = _PlainText.of(text)
+        text = PlainText.of(text)
     turn.content = clean(text)
     turn.skip = turn.skip or ("" if turn.content else NO_TEXT)
     return turn
-
-
-class _PlainText(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self._pieces: list[str] = []
-
-    @classmethod
-    def of(cls, markup: str) -> str:
-        parser = cls()
-        parser.feed(markup.replace("<![", "&lt;!["))  # which HTMLParser can fail on
-        parser.close()
-        return re.sub(r"\n{3,}", "\n\n", "".join(parser._pieces))
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        if tag in _BLOCKS:
-            self._pieces.append("\n")
-
-    def handle_data(self, data: str) -> None:
-        self._pieces.append(data)
 
 
 FORMAT = Format(("sharegpt",), _recognises, _read)

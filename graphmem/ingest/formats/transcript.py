@@ -7,7 +7,7 @@ from itertools import zip_longest
 
 from graphmem.errors import InputError
 from graphmem.ingest.document import Document
-from graphmem.ingest.formats.base import Conversation, Format, Lines
+from graphmem.ingest.formats.base import NOTICE, PREAMBLE, Conversation, Format, Lines
 from graphmem.ingest.formats.labels import (
     CLOCK,
     HEADED,
@@ -16,20 +16,27 @@ from graphmem.ingest.formats.labels import (
     USUAL,
     Label,
     Style,
+    is_field,
     label_of,
 )
 from graphmem.ingest.stamps import is_stamp
 from graphmem.ingest.turns import OWNER, Turn, plain_key, role_named, spoken
 from graphmem.resources import words
 
-PREAMBLE = "line before the first speaker"
-
 _TITLE_LINES = 15
 _PLAIN_ROLES = ("user", "human", "assistant", "ai", "system", "tool")
 _HEADING = re.compile(
     r"(?:(?:date|day|sent|session(?: \d+)?|conversation(?: \d+)?)\s?[:,(–—-]\s?)?(.*)", re.I
 )
-_CAPTION_TIMES = re.compile(r"[\d:.,]{5,12} --> [\d:.,]{5,12}")
+_FRONT_MATTER = re.compile(r"\s*(---|\+\+\+) *\n[\w-]+ ?[:=].*?\n(?:\1|\.\.\.) *\n", re.S)
+_QUESTION = re.compile(r"\byour?\b[^.?\n]{0,100}\?", re.I)
+_NOTICE = re.compile(
+    r"(?:\[[^\]]{4,30}\] ?)?"
+    r"(?:(?:\*\*\*|-!-|-->|<--) .* (?:join|left|quit|is now known|sets mode).*"
+    r"|[\w ,.'’-]{1,60} (?:started|stopped) (?:transcription|recording)"
+    r"|[\w ,.'’-]{1,60} (?:has )?(?:joined|left) the "
+    r"(?:meeting|chat|call|channel|conversation)\.?)\s*"
+)
 _DECORATION = " \t\n#=-–—*_[]():"
 
 
@@ -121,8 +128,25 @@ def _written_as_names(names: list[str]) -> set[str]:
     }
 
 
+def _body(document: Document, lines: Iterable[str]) -> Iterator[str]:
+    """Of front matter only the date is kept. Its other lines are left blank."""
+    front = _FRONT_MATTER.match(document.head)
+    is_chat = front and re.search(r"^(?:User|Human|Assistant):", front[0], re.M)
+    length = front[0].count("\n") if front and not is_chat else 0
+    for number, line in enumerate(lines):
+        if number >= length:
+            yield line
+        else:
+            dated = re.match(r"(?:date|created) ?[:=](.*)", line, re.I)
+            yield ((dated and _heading(dated[1].strip(" \"'"))) or "") + "\n"
+
+
 def _opening(document: Document) -> list[str]:
-    return [] if document.is_json else list(filter(str.strip, document.head.split("\n")))
+    return (
+        []
+        if document.is_json
+        else list(filter(str.strip, _body(document, document.head.split("\n"))))
+    )
 
 
 def _starts(lines: list[str], style: Style) -> tuple[list[int], dict[str, str]]:
@@ -148,10 +172,20 @@ def _style(document: Document) -> Style:
     return USUAL
 
 
+def field_labels(document: Document) -> list[str]:
+    """The would-be speakers of a journal, a form or a program's log; none for a dialogue."""
+    starts, speakers = _starts(_opening(document), _style(document))
+    is_dialogue = len(starts) > len(speakers) and _QUESTION.search(document.head)
+    if is_dialogue or "assistant" in speakers.values():
+        return []
+    fields = sorted(filter(is_field, speakers))
+    return fields if len(fields) * 2 > len(speakers) else []
+
+
 def _recognises(document: Document) -> bool:
     lines = _opening(document)
     starts, speakers = _starts(lines, _style(document))
-    if not starts or starts[0] >= _TITLE_LINES:
+    if not starts or starts[0] >= _TITLE_LINES or field_labels(document):
         return False
     if document.named:
         return len(starts) > 1 or all(map(_heading, lines[: starts[0]]))
@@ -163,7 +197,7 @@ def _recognises(document: Document) -> bool:
 
 def _read(document: Document) -> Iterator[Conversation]:
     style = _style(document)
-    speakers = _speakers(document.lines(), style)
+    speakers = _speakers(_body(document, document.lines()), style)
     if not speakers:
         raise InputError(f'{document.name}: no line has the form "Name: text"')
     yield Conversation(_turns(document, style, speakers))
@@ -172,13 +206,14 @@ def _read(document: Document) -> Iterator[Conversation]:
 def _turns(document: Document, style: Style, speakers: dict[str, str]) -> Iterator[Turn]:
     current: tuple[Lines, str, str | None] | None = None
     day = None
-    are_captions = any(map(_CAPTION_TIMES.match, _opening(document)[:_TITLE_LINES]))
     headings: list[str] = []  # a date is a heading only if a speaker comes next
-    for number, (line, label) in enumerate(_outside_code(document.lines(), style), 1):
+    for number, (line, label) in enumerate(
+        _outside_code(_body(document, document.lines()), style), 1
+    ):
         place = document.at_line(number)
-        if are_captions and (_CAPTION_TIMES.match(line) or line.strip().isdigit()):
-            continue
-        if _heading(line) or (headings and not line.strip(_DECORATION)):
+        if not label and _NOTICE.fullmatch(line):
+            yield Turn(place, skip=NOTICE)
+        elif _heading(line) or (headings and not line.strip(_DECORATION)):
             headings.append(line)
         elif label and label.name in speakers:
             if current:
