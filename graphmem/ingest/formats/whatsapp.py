@@ -95,7 +95,7 @@ def _entries(document: Document, first: _Entry) -> Iterator[_Entry]:
     for number, line in enumerate(document.lines(), 1):
         entry = _entry(line, first.header.re, document.at_line(number))
         is_native = entry and entry.stamp.layout == first.stamp.layout
-        if entry and (is_native or hour_of(entry.stamp, frozenset()) is not None):
+        if entry and (is_native or entry.stamp.phrase in words("whatsapp", "plain_phrases")):
             if current:
                 yield current
             current = entry
