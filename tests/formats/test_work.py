@@ -183,6 +183,7 @@ def test_a_mailbox(read, save, tmp_path):
         ("WEBVTT\n\n", "{n}\n00:00:0{n}.000 --> 00:00:0{n}.900\n{name}: {text}\n"),
         ("", "{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{name}: {text}\n"),
         ("", "0:0:{n}.0 --> 0:0:{n}.900\n{name}\n{text}"),
+        ("", "{name}: {text}"),
         ("", "[{name}] 10:03:0{n}\n{text}\n"),
         ("Standup\n\nRoy, Ana started transcription\n", "{name}   0:0{n}\n{text}\n"),
         ("", "10:03:0{n} From {name} to Everyone:\n\t{text}"),
@@ -220,6 +221,7 @@ def test_a_sentence_over_several_cues_is_one_message(read, save):
             "HTTP/1.1 200 OK\nContent-Type: text/html\nContent-Length: 3\nServer: a",
             "headings or fields",
         ),
+        ("BEGIN:VCARD\nFN:Ana\nN:Roy\nTEL:1\nEND:VCARD", "headings or fields"),
         ("name: app\nversion: 2\nbuild_dir: out", "headings or fields"),
         ("[2024-03-25 21:15:00] INFO: up\n[2024-03-25 21:15:01] DEBUG: down", "headings or fields"),
         ("2024-03-25 21:15:00 - INFO - app: up\n", "not a known format"),
@@ -296,3 +298,23 @@ def test_what_other_apps_write_themselves_is_no_speech(read, save):
         for kind in ("message", "systemEventMessage")
     ]
     assert spoken(read(save(teams))) == [("Ana", "Hi")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Project: Bees\nOrganizer: Ana\n\nAna: Hi\nBen: Yo\nAna: Ok",
+        "# Tagebuch\n## Ana\nHi\n## Ben\nYo\n## Ana\nOk",
+        "AuthorID,Author,Content\n1,Ana,Hi\n2,Ben,Pinned a message.\n2,Ben,Yo\n1,Ana,Ok",
+        "[25/03/2024, 21:15:00] Ana: Hi \u200eimage omitted\n[25/03/2024, 21:16:00] Ben: Yo\n"
+        "[25/03/2024, 21:17:00] Ben: a.pdf • \u200e3 pages \u200e<attached: 1-a.pdf>\n"
+        "[25/03/2024, 21:18:00] Ana: Ok",
+    ],
+)
+def test_titles_and_notices_do_not_speak(read, save, text):
+    assert spoken(read(save(text, "chat.txt"))) == [("Ana", "Hi"), ("Ben", "Yo"), ("Ana", "Ok")]
+
+
+def test_a_pasted_mail_with_a_written_date(read, save):
+    (found,) = read(save("From: Ana <a@example.org>\nDate: March 25, 2024 9:15 PM\n\nHi", "a.txt"))
+    assert f"{found.said_at:%F %R}" == "2024-03-25 21:15"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from graphmem.errors import InputError
@@ -98,13 +98,13 @@ def _parents(nodes: dict[str, dict[str, Any]]) -> dict[str, str | None]:
     listed = {
         _key(c): key for key, node in nodes.items() for c in optional_list(node.get("children"))
     }
-    parents: dict[str, str | None] = {}
-    before = None
-    for key, node in nodes.items():
-        parent = _key(node.get("parent"))
-        is_broken = parent is not None or "parent" not in node
-        parents[key] = parent if parent in nodes else listed.get(key, before if is_broken else None)
-        before = key
+    stated = {key: _key(node.get("parent", "")) for key, node in nodes.items()}
+    parents = {
+        key: parent if parent in nodes else listed.get(key) for key, parent in stated.items()
+    }
+    for before, key in pairwise(nodes):
+        if parents[key] is None and stated[key] is not None and key not in branch(before, parents):
+            parents[key] = before
     return parents
 
 

@@ -24,7 +24,7 @@ _TO = r"(?: {1,2}[Tt]o [^:\n]{1,60})?"
 _AFTER = r"(?: ?[\[(](?P<after>[^\[\]()]{1,50})[\])])?"
 # The colon of "Dana 10:03" is the clock's.
 _COLON = r" ?(?!(?<=\d):\d\d)[:：](?!//)(?:\*\*)?[ \t]?"
-_NAMED = rf"\*{{0,2}}{_NAME}(?: said)?\*{{0,2}}{_AFTER}\*{{0,2}}"
+_NAMED = rf"\*{{0,2}}{_LISTED_NAME}(?: said)?\*{{0,2}}{_AFTER}\*{{0,2}}"
 _END = r"[ \t]*(?:\n|$)"
 
 Style = re.Pattern[str]

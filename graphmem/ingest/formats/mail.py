@@ -114,6 +114,8 @@ def _turn(mail: Message, delivered: str, place: str) -> Turn:
 
 
 def _time(text: str) -> object:
+    if re.search(r"\d\s?[AP]M\b", text, re.I):  # which the parser below would ignore
+        return text
     with suppress(ValueError, OverflowError, IndexError):
         return parsedate_to_datetime(text)
     return None

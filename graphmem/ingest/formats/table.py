@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from graphmem.errors import InputError
 from graphmem.ingest import limits
 from graphmem.ingest.document import Document
-from graphmem.ingest.formats.base import Conversation, Format
+from graphmem.ingest.formats.base import NOTICE, Conversation, Format
 from graphmem.ingest.formats.messages import unnamed
 from graphmem.ingest.turns import (
     NO_TEXT,
@@ -24,6 +25,11 @@ from graphmem.ingest.turns import (
 
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 30
+_DISCORD_NOTICE = re.compile(  # DiscordChatExporter's CSV gives no type
+    r"(Pinned a message|Joined the server|Left the group|Started a (thread|call that lasted .*)"
+    r"|(Added .+ to|Removed .+ from) the group|Changed the channel icon)\."
+    r"|Changed the channel name: .*"
+)
 
 
 class _Header(NamedTuple):
@@ -84,7 +90,9 @@ def _turns(document: Document, header: _Header) -> Iterator[Turn]:
                 )
             cells[len(columns) - 1 :] = [header.delimiter.join(cells[len(columns) - 1 :])]
         row = dict.fromkeys(columns, "") | dict(zip(columns, cells, strict=False))
-        if exchange_keys(columns) or any(row.get(key, "").strip() for key in keys("content")):
+        if "authorid" in row and _DISCORD_NOTICE.fullmatch(row.get("content", "")):
+            yield Turn(place, skip=NOTICE)
+        elif exchange_keys(columns) or any(row.get(key, "").strip() for key in keys("content")):
             yield from read_turns(row | {"metadata": _object_in(row.get("metadata", ""))}, place)
         else:
             yield Turn(place, skip=NO_TEXT)

@@ -116,9 +116,12 @@ def _outside_replies(names: list[str], roles: dict[str, str]) -> list[str]:
 
 
 def _written_as_names(names: list[str]) -> set[str]:
-    """Among capitalised names, a word in lower case is one only if it comes back."""
+    """Among capitalised names, one in lower case or with a comma counts only if it comes back."""
     counts = Counter(name.casefold() for name in names)
     all_lower = bool(names) and names[0].islower()
+    names = [
+        name for name in names if "," not in name or "," in names[0] or counts[name.casefold()] > 1
+    ]
     return {
         name
         for name in names
@@ -178,7 +181,8 @@ def field_labels(document: Document) -> list[str]:
     is_dialogue = len(starts) > len(speakers) and _QUESTION.search(document.head)
     if is_dialogue or "assistant" in speakers.values():
         return []
-    fields = sorted(filter(is_field, speakers))
+    is_card = document.head.lstrip().startswith("BEGIN:V")
+    fields = sorted(name for name in speakers if is_card or is_field(name))
     return fields if len(fields) * 2 > len(speakers) else []
 
 
@@ -195,9 +199,25 @@ def _recognises(document: Document) -> bool:
     )
 
 
+def _title_labels(document: Document, style: Style, speakers: dict[str, str]) -> set[str]:
+    """The labels of a title, or of a block of fields, above the chat."""
+    title, _, rest = document.head.strip().partition("\n" if style is HEADED else "\n\n")
+    above, below = (
+        {label.name for line in text.split("\n") if (label := label_of(line, style))} & {*speakers}
+        for text in (title, rest)
+    )
+    if not below or above & below or any(map(role_named, above)):
+        return set()
+    if style is HEADED:
+        return above if title.startswith("# ") and "\n# " not in f"\n{rest}" else set()
+    return above if title.count(":") > 1 and all(map(is_field, above)) else set()
+
+
 def _read(document: Document) -> Iterator[Conversation]:
     style = _style(document)
     speakers = _speakers(_body(document, document.lines()), style)
+    for name in _title_labels(document, style, speakers):
+        del speakers[name]
     if not speakers:
         raise InputError(f'{document.name}: no line has the form "Name: text"')
     yield Conversation(_turns(document, style, speakers))

@@ -172,6 +172,8 @@ def _turn(entry: _Entry, phrases: frozenset[str]) -> Turn:
     body = _EDITED.sub("", text[author.end() :].rstrip())
     if entry.header.re is _IOS and body.startswith("\u200e") and not _ATTACHED.match(body):
         return Turn(place, stamp=stamp, skip=MEDIA if _is_placeholder(body) else NOTICE)
+    before, _, after = body.rpartition(" \u200e")  # iOS puts a caption before its placeholder
+    body = before if before and _is_placeholder(after) else body
     first, _, caption = body.partition("\n")
     if _is_placeholder(first):
         body = caption
