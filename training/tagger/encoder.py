@@ -48,7 +48,9 @@ class Linear(nn.Module):
             product = functional.linear(rows[0], self.weight, self.bias)
             return product[None]
         if torch.onnx.is_in_onnx_export():
-            return Quantised.apply(rows, self.weight + self.up @ self.down, self.bias)
+            # Weights keep to 7 bits, since sums of 8 overflow on processors without VNNI.
+            scale = torch.tensor(((self.weight + self.up @ self.down).abs().amax(1) / 63).tolist())
+            return Quantised.apply(rows, self.weight, self.up, self.down, scale, self.bias)
         product = Updated.apply(rows.flatten(0, 1), self.halved, self.up, self.down, self.bias)
         return product.unflatten(0, rows.shape[:2])
 
@@ -82,18 +84,15 @@ class Quantised(torch.autograd.Function):
     """A product in 8 bits. onnxruntime works out the constant part once, as it loads the graph."""
 
     @staticmethod
-    def forward(_, rows, weight, bias):
-        return functional.linear(rows, weight, bias)
+    def forward(_, rows, weight, up, down, scale, bias):
+        return functional.linear(rows, weight + up @ down, bias)
 
     @staticmethod
-    def symbolic(graph, rows, weight, bias):
+    def symbolic(graph, rows, weight, up, down, scale, bias):
         op = graph.op
-        weight = op("Transpose", weight, perm_i=[1, 0])
-        largest = op("ReduceMax", op("Abs", weight), axes_i=[0], keepdims_i=0)
-        # Weights keep to 7 bits, since sums of 8 overflow on processors without VNNI.
-        scale = op("Div", largest, op("Constant", value_t=torch.tensor(63.0)))
-        whole = op("Cast", op("Round", op("Div", weight, scale)), to_i=onnx.TensorProto.INT8)
-        zero = op("Constant", value_t=torch.tensor(0, dtype=torch.int8))
+        zero = op("Constant", value_t=torch.zeros(scale.type().sizes(), dtype=torch.int8))
+        whole = op("QuantizeLinear", op("Gemm", up, down, weight), scale, zero, axis_i=0)
+        whole = op("Transpose", whole, perm_i=[1, 0])
         product = op("com.microsoft::DynamicQuantizeMatMul", rows, whole, scale, zero, bias)
         return product.setType(rows.type().with_sizes([None, None, bias.type().sizes()[0]]))
 

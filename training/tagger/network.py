@@ -42,7 +42,7 @@ class Network(nn.Module):
         self.norm = nn.LayerNorm(width)
         self.token, self.anchor = nn.Linear(width, 256), nn.Linear(width, 512)
         self.pointers = nn.Linear(256, 2 * len(POINTERS))
-        self.classes = nn.Linear(2 * width, sum(CLASSES.values()))
+        self.classes = nn.Linear(4 * width, sum(CLASSES.values()))
 
     def propose(self, ids, shapes, opens, padding=None):
         states = self.embeddings(ids) + self.shape(shapes)
@@ -64,7 +64,11 @@ class Network(nn.Module):
         if padding is not None:
             pointers = pointers + padding[..., None]
         pointers = pointers.transpose(1, 2).log_softmax(-1).unflatten(1, (len(POINTERS), 2))
-        classes = self.classes(torch.cat([anchor, states[:, 0]], -1)).float()
+        # The kind turns on what the value and the subject are, so it sees all their tokens.
+        starts, ends = pointers[:, :2].detach().exp().unbind(2)
+        inside = starts.cumsum(-1) * (1 - ends.cumsum(-1) + ends) + 1e-6
+        spans = (inside / inside.sum(-1, keepdim=True)) @ states
+        classes = self.classes(torch.cat([anchor, spans.flatten(1), states[:, 0]], -1)).float()
         return pointers, *(part.log_softmax(-1) for part in classes.split([*CLASSES.values()], -1))
 
     def forward(self, ids, shapes, opens):

@@ -1,0 +1,71 @@
+"""Train the statement tagger, print its scores, and write its weights and its learning curve."""
+
+import tempfile
+from pathlib import Path
+from random import Random
+
+import torch
+
+from graphmem.language.tagger import BASE, WEIGHTS, Tagger
+from training.tagger import score
+from training.tagger.examples import read_messages
+from training.tagger.fit import fit
+from training.tagger.network import Network
+
+ROOT = Path(__file__).parents[2]
+STATEMENTS = ROOT / "training" / "statements"
+CURVE = ROOT / "docs" / "tagger-curve.svg"
+HELD_OUT = "*_02.txt"  # whole files, since the messages of one file share a topic
+RANK, UPPER_LAYERS, RATE = 32, 3, 2e-3
+CURVE_EPOCHS, FURTHER_EPOCHS = 2, 4
+
+
+def split():
+    files = sorted(STATEMENTS.glob("*.txt"))
+    held_out = [file for file in files if file.match(HELD_OUT)]
+    return read_messages(file for file in files if file not in held_out), read_messages(held_out)
+
+
+def evaluate(network, messages):
+    """The network's calibration and its frames, as onnxruntime gives them."""
+    with tempfile.TemporaryDirectory() as folder:
+        network.save(Path(folder) / WEIGHTS.name, calibration=[])
+        tagger = Tagger(Path(folder) / WEIGHTS.name, BASE)
+    tagger.calibration = score.calibrate(tagger, messages)
+    found = [tagger.read(text) for text, _ in messages]
+    score.report(messages, found)
+    return tagger.calibration, found
+
+
+def climb(training, held_out, random):
+    """Train on more and more of the text. The last network has seen it all."""
+    curve = {}
+    for share in (8, 4, 2, 1):
+        messages = random.sample(training, len(training) // share)
+        print(f"{len(messages)} messages")
+        network = Network(BASE, RANK, UPPER_LAYERS)
+        fit(network, messages, CURVE_EPOCHS, RATE, random)
+        _, found = evaluate(network, held_out)
+        curve[len(messages)] = [
+            score.measure(held_out, found, score.BALANCED_FLOOR, parts)[2]
+            for parts in (score.CORE, score.WHOLE)
+        ]
+    return network, curve
+
+
+def finish(network, training, held_out, random):
+    fit(network, training, FURTHER_EPOCHS, RATE, random)
+    calibration, _ = evaluate(network, held_out)
+    # The held-out text is learnt last and gently, so that the calibration still holds.
+    fit(network, held_out * 2 + random.sample(training, len(held_out)), 1, RATE / 6, random)
+    network.save(WEIGHTS, calibration)
+
+
+if __name__ == "__main__":
+    torch.manual_seed(0)
+    torch.set_flush_denormal(True)
+    random = Random(0)
+    training, held_out = split()
+    network, curve = climb(training, held_out, random)
+    score.plot(curve, CURVE_EPOCHS, CURVE)
+    finish(network, training, held_out, random)
