@@ -18,14 +18,17 @@ if TYPE_CHECKING:
     from graphmem.memory import Memory
     from graphmem.model.graph import Entity, Event, Evidence, Fact, Transition
     from graphmem.model.predicates import PredicateUse
-    from graphmem.model.results import Answer, Context, History, Receipt
+    from graphmem.model.query import Query, Select, Time, Walk
+    from graphmem.model.results import Answer, Change, Context, History, Receipt
     from graphmem.model.time import Period
     from graphmem.model.typed import TypedEvent, TypedFact
+    from graphmem.query.planning.planner import Planner, ScoredPlan
 
 __all__ = [
     "LLM",
     "Answer",
     "AsyncMemory",
+    "Change",
     "Context",
     "Entity",
     "Event",
@@ -38,13 +41,19 @@ __all__ = [
     "Memory",
     "ModelError",
     "Period",
+    "Planner",
     "PredicateUse",
+    "Query",
     "QueryError",
     "Receipt",
+    "ScoredPlan",
+    "Select",
     "StoreError",
+    "Time",
     "Transition",
     "TypedEvent",
     "TypedFact",
+    "Walk",
 ]
 
 # Imported on first use, so that `import graphmem` and `graphmem --help` stay quick.
@@ -53,7 +62,9 @@ _HOMES = {
     "agent": ["AsyncMemory"],
     "llm": ["LLM"],
     "model.graph": ["Entity", "Event", "Evidence", "Fact", "Transition"],
-    "model.results": ["Answer", "Context", "History", "Receipt"],
+    "model.results": ["Answer", "Change", "Context", "History", "Receipt"],
+    "model.query": ["Query", "Select", "Time", "Walk"],
+    "query.planning.planner": ["Planner", "ScoredPlan"],
     "model.time": ["Period"],
     "model.predicates": ["PredicateUse"],
     "model.typed": ["TypedEvent", "TypedFact"],

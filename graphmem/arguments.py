@@ -37,6 +37,18 @@ def budget(value: object) -> int:
     return value
 
 
+def whole_number(value: object, name: str, least: int, most: int) -> int:
+    if not isinstance(value, int) or isinstance(value, bool) or not least <= value <= most:
+        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
+    return value
+
+
+def chance(value: object, name: str) -> float:
+    if not isinstance(value, int | float) or isinstance(value, bool) or not 0 <= value <= 1:
+        raise InputError(f"{name} must be a number from 0 to 1, not {value!r}")
+    return value
+
+
 def when(value: TimeLike | None, name: str) -> datetime | date | None:
     return None if value is None else parse_time(value, name=name)
 

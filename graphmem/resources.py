@@ -5,6 +5,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+# The first line of a query that needs no table of the graph but those of entities and facts.
+FACTS_ONLY = "// Reads only entities and facts.\n"
 _PACKAGE = Path(__file__).parent
 
 

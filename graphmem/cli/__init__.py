@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from graphmem.cli import agent, demo, editing, ingesting, querying, timeline, upkeep
+from graphmem.cli import agent, demo, editing, ingesting, querying, timeline, traversing, upkeep
 from graphmem.cli.options import Command, with_shared_options
 from graphmem.cli.output import complain, prepare_streams, show_warning
 from graphmem.errors import GraphmemError, GraphmemWarning
@@ -18,7 +18,7 @@ from graphmem.errors import GraphmemError, GraphmemWarning
 GROUPS: dict[str, Sequence[Command]] = {
     "Start here": demo.COMMANDS,
     "Store": ingesting.COMMANDS,
-    "Look up": [*querying.COMMANDS, *timeline.COMMANDS],
+    "Look up": [*querying.COMMANDS, *traversing.COMMANDS, *timeline.COMMANDS],
     "Correct": editing.COMMANDS,
     "Agents": agent.COMMANDS,
     "Maintain": upkeep.COMMANDS,

@@ -21,16 +21,24 @@ QUESTIONS = {
 }
 
 
+HAND_OVER = {"name": "Dana", "content": "Ines is the owner of Fernhill now."}
+HANDED_OVER_ON = "2024-04-15T10:00:00-07:00"
+WORK_QUESTIONS = {
+    "A typed fact": "What plan was Fernhill on in December 2023?",
+    "A hand-over": "Who owned Fernhill before Ines?",
+    "Two hops": "Who does the owner of Fernhill report to?",
+    "A path": "How is Fernhill connected to Oslo?",
+}
+
+
 def demo(
     shared: Shared,
     output: Annotated[
         Path, Option("--output", "-o", metavar="FILE", help="Where to write the timeline.")
     ] = Path("graphmem-demo.html"),
 ) -> None:
-    """Ingest a sample conversation, answer three questions, and draw its timeline."""
-    sample = shipped("demo.json")
-    if not sample.exists():
-        sample = shipped("ingest/demo.json")
+    """Tell a story from life and one from work, answer questions, and draw a timeline."""
+    sample, records = _sample("demo.json"), _sample("demo_facts.csv")
     with tempfile.TemporaryDirectory() as folder:
         # Only a --db that is spelled out keeps it: the sample must not join someone's own memory.
         shared = replace(shared, db=shared.db or str(Path(folder, "demo.db")))
@@ -39,6 +47,9 @@ def demo(
             receipt = memory.ingest(sample, user_id=user_id)
             answers = {q: memory.ask(q, user_id=user_id, now=now) for q in QUESTIONS.values()}
             homes = memory.history("me", "lives_in", user_id=user_id)
+            loaded = memory.load(records, user_id=user_id, source="crm", at="2024-03-01")
+            memory.add(HAND_OVER, user_id=user_id, at=HANDED_OVER_ON, session_id="work")
+            work = {q: memory.ask(q, user_id=user_id, now=now) for q in WORK_QUESTIONS.values()}
             timeline = memory.timeline(user_id=user_id)
     try:
         page = timeline.save(output)
@@ -53,9 +64,17 @@ def demo(
     for kind, question in QUESTIONS.items():
         say(f"\n{kind}: {question}\n{answers[question].text}")
         show_evidence(answers[question])
+    say(f"\nAt work: loaded {counted(loaded.added + loaded.known, 'typed fact')} from {records}.")
+    say(f'Then Dana said: "{HAND_OVER["content"]}"')
+    for kind, question in WORK_QUESTIONS.items():
+        say(f"\n{kind}: {question}\n{work[question].text}")
     if page:
         say(f"\nOpen the timeline in a browser: {page.as_uri()}")
     say('\nNow your own: graphmem ingest FILE, then graphmem ask "QUESTION"')
+
+
+def _sample(name: str) -> Path:
+    return shipped(name) if shipped(name).exists() else shipped(f"ingest/{name}")
 
 
 COMMANDS = [demo]

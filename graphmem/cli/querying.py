@@ -13,6 +13,7 @@ from graphmem.errors import InputError
 
 Words = Annotated[list[str], Argument(metavar="QUESTION", help="In plain English.")]
 Budget = Annotated[int, Option(metavar="TOKENS", help="The most tokens that the context may hold.")]
+Explain = Annotated[bool, Option("--explain", help="Show the plan, the Cypher and the evidence.")]
 KnownAt = Annotated[
     str | None, Option(metavar="TIME", help="Go only by what had been said by then.")
 ]
@@ -21,26 +22,39 @@ KnownAt = Annotated[
 def ask(
     shared: Shared,
     question: Words,
-    explain: Annotated[
-        bool, Option("--explain", help="Show the plan, the Cypher and the evidence.")
-    ] = False,
+    explain: Explain = False,
     budget: Budget = 2000,
+    known_at: KnownAt = None,
+    min_confidence: Annotated[
+        float | None, Option(metavar="P", help="Decline what is less likely than this to be right.")
+    ] = None,
 ) -> None:
     """Answer a question, or decline."""
     with shared.open() as memory:
         text = " ".join(question)
-        answer = memory.ask(text, user_id=shared.user_id, now=shared.now, budget=budget)
+        answer = memory.ask(
+            text,
+            user_id=shared.user_id,
+            now=shared.now,
+            budget=budget,
+            known_at=known_at,
+            min_confidence=min_confidence,
+        )
     if shared.json:
         return say_json(answer)
     say(answer.text)
     return show_explanation(answer) if explain else None
 
 
-def recall(shared: Shared, question: Words, budget: Budget = 2000) -> None:
+def recall(
+    shared: Shared, question: Words, budget: Budget = 2000, known_at: KnownAt = None
+) -> None:
     """Print what bears on a request, as context for a prompt."""
     with shared.open() as memory:
         text = " ".join(question)
-        context = memory.recall(text, user_id=shared.user_id, now=shared.now, budget=budget)
+        context = memory.recall(
+            text, user_id=shared.user_id, now=shared.now, budget=budget, known_at=known_at
+        )
     return say_json(context) if shared.json else say(context.text)
 
 

@@ -42,6 +42,10 @@ def show_history(history: "History") -> None:
         say(one_line(f"{change.from_value} -> {change.to_value} ({when})"))
 
 
+def show_path(path: Sequence["Fact"]) -> None:
+    say(one_line("; ".join(f"{fact.subject} -{fact.predicate}-> {fact.object}" for fact in path)))
+
+
 def show_events(events: Sequence["Event"]) -> None:
     if not events:
         say("No events.")
@@ -51,7 +55,7 @@ def show_events(events: Sequence["Event"]) -> None:
 
 
 def show_explanation(answer: "Answer") -> None:
-    say(f"\nPlan: {answer.plan.kind}")
+    say(f"\nPlan: {answer.plan.kind}" + f" (confidence {answer.confidence:.2f})" * answer.known)
     for number, step in enumerate(answer.plan.steps, 1):
         say(f"  {number}. {one_line(step)}")
     for query, params in answer.plan.queries:

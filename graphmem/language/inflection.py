@@ -1,48 +1,42 @@
-"""The tenses of an English verb, for putting facts into sentences."""
+"""The forms of English words, from lemminflect's dictionary."""
 
-import re
-
-from graphmem.resources import data
-
-# Verbs whose forms the search terms have no need of.
-_FORMS = {
-    "be": ["was", "been"], "have": ["had"], "do": ["did", "done"], "run": ["ran", "run"],
-    "come": ["came", "come"], "become": ["became", "become"], "read": ["read"], "put": ["put"],
-    "set": ["set"], "cut": ["cut"], "let": ["let"], "shop": ["shopped"], "plan": ["planned"],
-}  # fmt: skip
+from functools import lru_cache
 
 
 def past(verb: str) -> str:
     """The past tense of a verb in the third person. One that is past already stays."""
-    return past_of(_lemma(verb)) if verb.endswith("s") and verb != "was" else verb
+    return inflected(lemma(verb), "VBD") if _is_present(verb) else verb
 
 
 def perfect(verb: str) -> str:
     """The present perfect of a verb in the third person: "has lived"."""
-    return f"has {participle(_lemma(verb))}" if verb.endswith("s") and verb != "was" else verb
+    return f"has {inflected(lemma(verb), 'VBN')}" if _is_present(verb) else verb
 
 
-def _lemma(verb: str) -> str:
-    if verb in ("is", "has"):
-        return "be" if verb == "is" else "have"
-    return re.sub(r"(?:(?<=[^aeiou])ies|(?:(?<=[ox])|(?<=[cs]h)|(?<=ss))es|s)$", _stem_end, verb)
+@lru_cache(maxsize=10_000)
+def inflected(verb: str, tag: str) -> str:
+    """A verb's lemma in the form that a Penn Treebank tag names."""
+    from lemminflect import getInflection
+
+    return str(next(iter(getInflection(verb, tag)), verb))
 
 
-def _stem_end(ending: re.Match[str]) -> str:
-    return "y" if ending[0] == "ies" else ""
+@lru_cache(maxsize=10_000)
+def lemmas(word: str) -> dict[str, str]:
+    """The word's lemma under each part of speech that it can be. Empty if it is not listed."""
+    from lemminflect import getAllLemmas
+
+    return {part: forms[0] for part, forms in getAllLemmas(word).items()}
 
 
-def _forms(lemma: str) -> list[str]:
-    """Its past tense, and its participle where that differs."""
-    if forms := _FORMS.get(lemma) or data("terms")["irregular"].get(lemma):
-        return list(forms[:2])
-    stem = re.sub(r"(?<=[^aeiou])y$", "i", lemma).removesuffix("e")
-    return [f"{stem}{'r' * lemma.endswith(('prefer', 'refer', 'transfer'))}ed"]
+def lemma(verb: str) -> str:
+    return lemmas(verb).get("VERB", verb.removesuffix("s"))
 
 
-def past_of(lemma: str) -> str:
-    return _forms(lemma)[0]
+def is_plural(phrase: str) -> bool:
+    head = phrase.partition(" of ")[0].rpartition(" ")[2]
+    return lemmas(head).get("NOUN", head) != head
 
 
-def participle(lemma: str) -> str:
-    return _forms(lemma)[-1]
+def _is_present(verb: str) -> bool:
+    return verb.endswith("s") and verb != "was"

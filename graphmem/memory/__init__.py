@@ -6,6 +6,7 @@ from graphmem.memory.asking import DEFAULT_BUDGET, Asking
 from graphmem.memory.browsing import Browsing
 from graphmem.memory.core import DEFAULT_USER, PathLike
 from graphmem.memory.editing import Editing
+from graphmem.memory.traversing import Traversing
 from graphmem.memory.typed import Typed
 from graphmem.memory.upkeep import Upkeep
 from graphmem.memory.writing import Writing
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 __all__ = ["DEFAULT_BUDGET", "DEFAULT_USER", "Memory", "PathLike"]
 
 
-class Memory(Writing, Typed, Asking, Browsing, Editing, Upkeep):
+class Memory(Writing, Typed, Asking, Traversing, Browsing, Editing, Upkeep):
     """A memory in a file, or on a Neo4j server. Threads may share one.
 
     `ontology` is a TOML file that extends the built-in one. `llm` is a model's name or an `LLM`.

@@ -7,7 +7,7 @@ from graphmem.language import tokens
 from graphmem.memory.core import DEFAULT_USER, Core
 from graphmem.model.results import Answer, Context
 from graphmem.model.time import TimeLike
-from graphmem.query.answer import answer_question, planned_answer
+from graphmem.query.answer import DEFAULT_FLOOR, answer_question
 from graphmem.query.context import build_context, needs_plan
 from graphmem.query.notes import relevant_notes
 from graphmem.query.scope import Scope
@@ -26,10 +26,21 @@ class Asking(Core):
         user_id: str = DEFAULT_USER,
         now: TimeLike | None = None,
         budget: int = DEFAULT_BUDGET,
+        known_at: TimeLike | None = None,
+        min_confidence: float | None = None,
     ) -> Answer:
-        """Compute an answer, or decline. `budget` bounds the context that comes with it."""
-        question, scope = arguments.question(question), self._scope(user_id, now)
-        answer = answer_question(question, scope)
+        """Compute an answer, or decline where its confidence is under `min_confidence`.
+
+        `budget` bounds the context that comes with it.
+        """
+        question = arguments.question(question)
+        floor = (
+            DEFAULT_FLOOR
+            if min_confidence is None
+            else arguments.chance(min_confidence, "min_confidence")
+        )
+        scope = self._scope(user_id, now).as_known_at(known_at, is_now=now is None)
+        answer = answer_question(question, scope, self.planner, floor)
         if not answer.known and (advice := scope.profile.advice_on(question)):
             answer.text = f"{answer.text} {advice}"
         answer.context = _context(question, scope, answer, budget, tokens.count_tokens)
@@ -43,10 +54,16 @@ class Asking(Core):
         budget: int = DEFAULT_BUDGET,
         now: TimeLike | None = None,
         count_tokens: tokens.TokenCounter = tokens.count_tokens,
+        known_at: TimeLike | None = None,
     ) -> Context:
         """What bears on a request, as text for a prompt of at most `budget` tokens."""
-        query, scope = arguments.question(query), self._scope(user_id, now)
-        answer = planned_answer(query, scope) if needs_plan(query) else None
+        query = arguments.question(query)
+        scope = self._scope(user_id, now).as_known_at(known_at, is_now=now is None)
+        answer = (
+            answer_question(query, scope, self.planner, DEFAULT_FLOOR, read=False)
+            if needs_plan(query)
+            else None
+        )
         return _context(query, scope, answer, budget, count_tokens)
 
 

@@ -12,6 +12,7 @@ from graphmem.ingest.pipeline import Pipeline, profile_of
 from graphmem.language.embedder import Embedder, MiniLM
 from graphmem.model.ontology import load_ontology
 from graphmem.model.time import TimeLike
+from graphmem.query.planning.planner import LocalPlanner, Planner
 from graphmem.query.scope import Scope
 from graphmem.settings import settings
 from graphmem.store.interface import Reader, Store
@@ -34,11 +35,13 @@ class Core:
         ontology: PathLike | None = None,
         embedder: Embedder | None = None,
         llm: "str | LLM | None" = None,
+        planner: Planner | None = None,
     ) -> None:
         self.ontology = load_ontology(
             arguments.path(ontology, "ontology") if ontology else settings().ontology
         )
         self.embedder = embedder or MiniLM()
+        self.planner = planner or LocalPlanner()
         self.llm: LLM | None = None
         draw = None
         if llm is not None:

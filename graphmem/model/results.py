@@ -7,6 +7,7 @@ from pydantic import AwareDatetime, BaseModel, Field
 
 from graphmem.model import display
 from graphmem.model.graph import Evidence, Fact, Transition
+from graphmem.model.time import Period
 
 
 class ContextItem(BaseModel):
@@ -88,6 +89,22 @@ class History(BaseModel):
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))
+
+
+class Change(BaseModel):
+    """A fact that began, one that ended, or one that took the place of another."""
+
+    kind: Literal["began", "ended", "changed"]
+    at: AwareDatetime
+    period: Period | None = None  # when it happened, where that was told
+    subject: str
+    predicate: str
+    before: Fact | None = None
+    after: Fact | None = None
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class Erasure(BaseModel):

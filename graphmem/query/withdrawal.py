@@ -61,4 +61,4 @@ def _drawn_from(message_id: str, scope: Scope) -> list[Fact | Event]:
 
 @cache
 def _correcting() -> re.Pattern[str]:
-    return re.compile("|".join(data("binding")["correcting"]), re.IGNORECASE)
+    return re.compile("|".join(data("lexicon")["correcting"]), re.IGNORECASE)

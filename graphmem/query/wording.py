@@ -1,15 +1,16 @@
 """Facts, events and numbers as plain sentences."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from graphmem.language.inflection import participle, past, past_of, perfect
+from graphmem.language.inflection import inflected, is_plural, past, perfect
+from graphmem.language.predicates import phrasing
 from graphmem.model.assertion import ASSISTANT, USER
-from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
+from graphmem.model.graph import OWNER_ID, Entity, Event, Evidence, Fact
 from graphmem.model.time import Period, spell_day
-from graphmem.query.binding.claims import Claim
-from graphmem.resources import words
+from graphmem.query.inquiry import Inquiry
 
+MOST_TOLD = 6  # claims that a sentence spells out
 _LONGEST_QUOTE = 200  # characters
 _THEIRS = {
     "my": "their", "our": "their", "me": "them", "us": "them", "mine": "theirs", "ours": "theirs",
@@ -17,6 +18,7 @@ _THEIRS = {
     "I am": "they are", "I'm": "they're", "I was": "they were",
 }  # fmt: skip
 _FIRST_PERSON = re.compile(rf"\b(?:{'|'.join(sorted(_THEIRS, key=len, reverse=True))})\b(?!-)")
+_LITERALS = ("value", "boolean")
 _HAVE = ("had", "has", "have", "having")
 _DETERMINED = re.compile(r"(?i)(?:an?|the|another|some|no|my|our|his|her|their|\d+|\w+'s) ")
 _UNIT_DAYS = {"week": 7.0, "month": 30.4375, "year": 365.25}
@@ -88,44 +90,65 @@ def length(days: int, unit: str = "") -> str:
     return f"about {amount(in_unit(days, unit), unit)} ({amount(days, 'day')})"
 
 
-def statement(claim: Claim) -> str:
-    """A claim with its dates, as a clause."""
-    record, subject = claim.record, _subject(claim)
-    clause = Clause(_event(claim, record) if isinstance(record, Event) else _fact(claim, record))
-    if clause.startswith(f"{subject} "):
-        clause.subject = subject
+def quoted(said: Evidence) -> str:
+    quote = " ".join(said.quote.split()).rstrip(".")
+    return f'{person(said.speaker)} said on {spell_day(said.said_at.date())}: "{quote}"'
+
+
+def conflict(sides: Iterable[Fact | Event]) -> str:
+    said = sorted({e for side in sides for e in side.evidence[:2]}, key=lambda e: e.said_at)
+    quotes = [f'"{e.quote}" ({spell_day(e.said_at.date())})' for e in said[:MOST_TOLD]]
+    return f"These conflict, and neither was withdrawn: {series(quotes, ' against ')}."
+
+
+def told(records: Sequence[Fact | Event], inquiry: Inquiry) -> str:
+    unique = list({record.id: record for record in records}.values())
+    more = [f"{len(unique) - MOST_TOLD:,} more"] if len(unique) > MOST_TOLD else []
+    return series([*(statement(r, inquiry) for r in unique[:MOST_TOLD]), *more], ", and ")
+
+
+def statement(record: Fact | Event, inquiry: Inquiry) -> str:
+    """A fact or an event with its dates, as a clause."""
+    subject = inquiry.entity(record.subject_id, record.subject)
+    clause = Clause(
+        _event(record, subject) if isinstance(record, Event) else _fact(record, inquiry)
+    )
+    if clause.startswith(f"{_subject(subject)} "):
+        clause.subject = _subject(subject)
     return clause
 
 
-def _subject(claim: Claim) -> str:
-    name = person(claim.record.subject)
+def _subject(entity: Entity) -> str:
+    name = person(entity.name)
     if name.startswith("my "):
         return f"the user's {name[3:]}"
-    return name if claim.subject.entity.named or not name.islower() else _the(name)
+    return name if entity.named or not name.islower() else _the(name)
 
 
-def _fact(claim: Claim, record: Fact) -> str:
-    if not record.is_state:
-        status = "corrected" if record.status == "corrected" else record.modality
-        return f"that {_state(claim, record, _unchanged)} was {_STATUS[status]}"
-    if record.valid_to is not None:
-        start = f" from {_named(record.began)}" if record.began else ""
-        over = f"(over by {spell_day(record.valid_to.date())})"
-        end = f"until {_named(record.ended)}" if record.ended else over
-        return f"{_state(claim, record, past)}{start} {end}"
-    present = _state(claim, record, _unchanged)
-    if not record.began:
-        return f"{present} (as of {spell_day(record.said_at.date())})"
-    lasting = _state(claim, record, perfect)
-    if lasting == present or record.valid_from > record.said_at:
-        return f"{present} (from {record.began})"
-    return f"{lasting} since {_named(record.began)}"
+def _fact(fact: Fact, inquiry: Inquiry) -> str:
+    if not fact.is_state:
+        status = "corrected" if fact.status == "corrected" else fact.modality
+        return f"that {state(fact, inquiry)} was {_STATUS[status]}"
+    if fact.valid_to is not None:
+        start = f" from {_named(fact.began)}" if fact.began else ""
+        over = f"(over by {spell_day(fact.valid_to.date())})"
+        end = f"until {_named(fact.ended)}" if fact.ended else over
+        tense = past if fact.valid_to <= inquiry.scope.now else str
+        return f"{state(fact, inquiry, tense)}{start} {end}"
+    present = state(fact, inquiry)
+    if not fact.began:
+        return f"{present} (as of {spell_day(fact.valid_from.date())})"
+    lasting = state(fact, inquiry, perfect)
+    if lasting == present or fact.valid_from > inquiry.scope.now:
+        return f"{present} (from {fact.began})"
+    return f"{lasting} since {_named(fact.began)}"
 
 
-def _event(claim: Claim, event: Event) -> str:
-    who, text = _subject(claim), event.text
+def _event(event: Event, subject: Entity) -> str:
+    who, text = _subject(subject), event.text
     if not event.group:  # a sentence that stands in for an event
-        return f'{who} said "{text}" (meaning {event.period})'
+        meaning = f" (meaning {event.period})" * event.dated
+        return f"{quoted(event.evidence[0])}{meaning}"
     when = during(event.period) if event.dated else f"by {spell_day(event.period.last)}"
     if event.until:
         when = f"from {event.period} to {event.until}"
@@ -133,7 +156,7 @@ def _event(claim: Claim, event: Event) -> str:
     if event.status == "planned":
         if first == event.verb:
             due = "were due" if who.endswith("s") else "was due"
-            meant = "planned" if claim.subject.is_animate or event.subject == ASSISTANT else due
+            meant = "planned" if subject.type == "person" or event.subject == ASSISTANT else due
             return f"{who} {meant} to {_retold(event)}{f' {when}' * event.dated}"
         if event.verb != "have" or first in _HAVE:
             return f'"{text}" ({when}) was planned'
@@ -142,15 +165,14 @@ def _event(claim: Claim, event: Event) -> str:
     if event.status != "happened":
         said = event.evidence[-1] if event.evidence else None
         if said and event.status in ("denied", "imagined") and len(said.quote) < _LONGEST_QUOTE:
-            quote = " ".join(said.quote.split()).rstrip(".")
-            return f'{person(said.speaker)} said on {spell_day(said.said_at.date())}: "{quote}"'
+            return quoted(said)
         return f'"{text}" ({when}) was {_STATUS[event.status]}'
     if event.verb == "have" and first not in _HAVE:  # told by a noun
         return f"{who} had {_one(_retold(event))} {when}"
     helper = ""
     if first.endswith("ing") and first != event.verb:
         helper = "was "
-    elif first == "been" or (first != past_of(event.verb) and first == participle(event.verb)):
+    elif first != inflected(event.verb, "VBD") and first == inflected(event.verb, "VBN"):
         helper = "had "
     return f"{who} {helper}{_retold(event)} {when}"
 
@@ -171,32 +193,32 @@ def _other(word: re.Match[str], theirs: Mapping[str, str]) -> str:
     return word[0] if is_numeral or is_noun else theirs.get(word[0], word[0])
 
 
-def _state(claim: Claim, fact: Fact, tense: Callable[[str], str]) -> str:
-    subject, value = _subject(claim), claim.parts[0].entity
-    verb, *rest = (claim.predicate.phrase or _phrase(fact.predicate, value)).split()
-    if rest[:1] != ["the"] or rest[-1] in words("binding", "prepositions"):
+def state(fact: Fact, inquiry: Inquiry, tense: Callable[[str], str] = str) -> str:
+    """A fact with no dates: "Acme's plan is Pro", "Tom reports to Ana"."""
+    subject = _subject(inquiry.entity(fact.subject_id, fact.subject))
+    value, ontology = inquiry.entity(fact.object_id, fact.object), inquiry.scope.ontology
+    is_literal = value.number is not None or value.period is not None or value.type in _LITERALS
+    phrase, noun = phrasing(fact.predicate, ontology, literal=is_literal)
+    if phrase:
+        verb, *rest = phrase.split()
+        if fact.object in ("true", "false") and verb == "is":
+            return " ".join((subject, tense(verb), *["not"] * (fact.object == "false"), *rest))
         return " ".join((subject, tense(verb), *rest, _object(fact, value)))
-    # "has the dentist", "follows the diet": the phrase names what the value is to the subject.
-    noun = " ".join(rest[1:])
+    if fact.object in ("true", "false") and fact.predicate.startswith("has_"):
+        return " ".join((subject, tense("has"), *["no"] * (fact.object == "false"), noun))
     if fact.object.startswith("my "):
         return f"{subject} {tense('has')} {_one(fact.object[3:])}"
-    if claim.predicate.cardinality == "many" and value.type in ("person", "animal"):
-        return f"{fact.object} {tense('is')} {subject}'s {noun}"
-    if claim.predicate.cardinality == "many" and claim.predicate.phrase and verb == "has":
+    listed = ontology.predicates.get(fact.predicate)
+    if listed and listed.cardinality == "many":
+        if value.type in ("person", "animal"):
+            return f"{fact.object} {tense('is')} {subject}'s {noun}"
         return f"{subject} {tense('has')} {fact.object} as {_one(noun)}"
-    name = _one(fact.object) if verb == "uses" else fact.object  # "phone is a Pixel"
+    if is_plural(noun):
+        if value.number is not None:
+            return f"{subject} {tense('has')} {fact.object.removesuffix(f' {noun}')} {noun}"
+        return f"{fact.object} {tense('is')} among {subject}'s {noun}"
+    name = _one(fact.object) if fact.predicate in ("uses_phone", "uses_computer") else fact.object
     return f"{subject}'s {noun} {tense('is')} {name}"
-
-
-def _phrase(predicate: str, value: Entity) -> str:
-    """How to say a predicate that the ontology does not list."""
-    first, *rest = parts = predicate.split("_")
-    is_literal = value.type in ("date", "quantity", "value")
-    is_verb = parts[-1] in words("binding", "prepositions") or not (rest or is_literal)
-    if first == "has" or not is_verb:
-        return " ".join(("has the", *parts[first == "has" :]))
-    ending = "" if first == "is" else "es" if first.endswith(("o", "s", "sh", "ch", "x")) else "s"
-    return " ".join((first + ending, *rest))
 
 
 def _object(fact: Fact, value: Entity) -> str:
@@ -217,7 +239,3 @@ def _one(noun: str) -> str:
     if _DETERMINED.match(noun) or re.search(r"[a-z](?<![su])s$", head):
         return noun
     return f"{'an' if re.match('(?i)[aeio]|um|un[^i]', noun) else 'a'} {noun}"
-
-
-def _unchanged(verb: str) -> str:
-    return verb

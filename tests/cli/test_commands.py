@@ -171,6 +171,33 @@ def test_the_demo_computes_its_answers_and_leaves_your_memory_alone(graphmem, tm
     assert not (tmp_path / "memory.db").exists()
 
 
+def test_the_demo_tells_a_story_from_work(graphmem):
+    work = graphmem("demo").out.partition("At work")[2]
+    for answer in "plan was Starter", "owner was Tom", "has reported to Marek", "has been Oslo":
+        assert answer in work
+
+
+def test_the_graph_is_queried_with_no_english(graphmem, tmp_path):
+    graphmem("load", SAMPLES / "demo_facts.csv", "--at", "2024-03-01")
+    assert graphmem("follow", "Fernhill", "owner", "reports_to", "--json").json["values"] == [
+        "Priya"
+    ]
+    assert "MATCH" in graphmem("follow", "Tom", "^owner", "--explain").out
+    assert not graphmem("follow", "Tom", "^owner", "--known-at", "2024-02", "--json").json["known"]
+    plan = json.dumps({"select": {"start": "Fernhill", "path": ["plan"]}})
+    (tmp_path / "plan.json").write_text(plan, encoding="utf-16")
+    for source in plan, "plan.json", "-":
+        assert "Starter" in graphmem("query", source, "--as-of", "2023-12", stdin=plan).out
+    assert graphmem("query", '{"select": {}}').refused("needs a path")
+    assert (
+        graphmem("paths", "Ines", "Oslo").out == "Ines -reports_to-> Marek; Marek -office-> Oslo\n"
+    )
+    assert graphmem("paths", "Ines", "Oslo", "--as-of", "2022").out == "No path.\n"
+    assert (
+        "in place of Starter" in graphmem("changes", "--since", "2024", "--entity", "Fernhill").out
+    )
+
+
 def test_what_people_wrote_stays_text(graphmem):
     text = "I live in Leeds. [bold]Loud[/red] \x1b]0;title\x07 \x9b2J \u202eback"
     message = {"name": "Da\x1b[2Jna", "content": text, "timestamp": "2023-01-10"}

@@ -5,12 +5,7 @@ from graphmem.errors import GraphmemWarning
 from tests.llm.scripted import completion, failure
 
 ODD = "Pre-York abode, go!"
-BEFORE_YORK = {
-    "kind": "neighbour",
-    "about": {"subject": {"name": "me"}, "verb": "live", "particles": ["in"]},
-    "wanted": {"sort": "place"},
-    "side": "previous",
-}
+BEFORE_YORK = {"op": "previous", "select": [{"start": "me", "path": ["lives_in"], "value": "York"}]}
 
 
 @pytest.fixture

@@ -5,14 +5,13 @@ from graphmem.model.results import Answer
 from graphmem.query.arithmetic import comparisons
 from graphmem.query.arithmetic.ages import age
 from graphmem.query.arithmetic.asking import Asking, read_asking
-from graphmem.query.arithmetic.calendar import calculated_time, time_until
+from graphmem.query.arithmetic.calendar import time_until
 from graphmem.query.arithmetic.cues import says
 from graphmem.query.arithmetic.habits import frequency, time_so_far, time_taken
 from graphmem.query.arithmetic.latest import stated_amount
 from graphmem.query.arithmetic.sequence import sequence
 from graphmem.query.arithmetic.tally import tally
 from graphmem.query.arithmetic.totals import total
-from graphmem.query.question import read_question
 from graphmem.query.scope import Scope
 
 __all__ = ["computed_answer"]
@@ -47,10 +46,7 @@ def computed_answer(question: str, scope: Scope, planned: Answer | None = None) 
 
 
 def _time(question: str, scope: Scope) -> Answer | None:
-    plans = read_question(question, scope.now).plans
-    answers = (calculated_time(question, plan, scope) for plan in plans)
-    named = time_until(question, scope) or next(filter(None, answers), None)
-    return named or sequence(question, scope)
+    return time_until(question, scope) or sequence(question, scope)
 
 
 def _number(asking: Asking, planned: Answer | None) -> Answer | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from graphmem.language.terms import stem, terms
 from graphmem.model.results import Answer
+from graphmem.query.algebra.findings import middle
 from graphmem.query.arithmetic.asking import Asking, measure_of
 from graphmem.query.arithmetic.calendar import date_of
 from graphmem.query.arithmetic.cues import says
@@ -18,7 +19,6 @@ from graphmem.query.arithmetic.statements import (
     verb_of,
 )
 from graphmem.query.arithmetic.tellings import Amount, answer_of, worked_out
-from graphmem.query.binding.matching import middle
 from graphmem.query.scope import Scope
 
 OLDEST = 120

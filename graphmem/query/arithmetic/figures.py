@@ -8,13 +8,13 @@ from functools import cache
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+from graphmem.language.lexicon import other_names, same_family
 from graphmem.language.parser import parse
 from graphmem.language.terms import stem, terms
 from graphmem.model.graph import Evidence
 from graphmem.model.message import Passage
 from graphmem.query.arithmetic.cues import says, stems
 from graphmem.query.arithmetic.statements import Statement, is_fact, others_in, statements
-from graphmem.query.binding.lexicon import other_names, same_family
 from graphmem.query.scope import Scope
 from graphmem.resources import data
 
@@ -216,7 +216,7 @@ def presence(term: str, held: set[str]) -> float:
 
 @cache
 def _synonyms(term: str) -> frozenset[str]:
-    groups = ({stem(w) for w in group if " " not in w} for group in data("binding")["synonyms"])
+    groups = ({stem(w) for w in group if " " not in w} for group in data("lexicon")["synonyms"])
     return other_names(term).union(*(group for group in groups if term in group))
 
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
+from graphmem.language.lexicon import other_names
 from graphmem.language.terms import stem, terms
 from graphmem.model.time import Period
 from graphmem.query.arithmetic.cues import listed, stems
 from graphmem.query.arithmetic.figures import presence
 from graphmem.query.arithmetic.quantities import NUMBER, value_of
 from graphmem.query.arithmetic.statements import Statement, verb_of
-from graphmem.query.binding.lexicon import other_names
 from graphmem.query.scope import Scope
 
 if TYPE_CHECKING:

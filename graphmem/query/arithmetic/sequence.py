@@ -8,12 +8,12 @@ from graphmem.language.parser import parse
 from graphmem.language.terms import terms
 from graphmem.model.results import Answer, Plan
 from graphmem.model.time import spell_day
+from graphmem.query.algebra.findings import middle
 from graphmem.query.arithmetic.asking import Asking
 from graphmem.query.arithmetic.mentions import Kind, Mention
 from graphmem.query.arithmetic.quantities import NUMBER, value_of
 from graphmem.query.arithmetic.statements import statements
 from graphmem.query.arithmetic.tally import asked_verbs, is_in_period, things
-from graphmem.query.binding.matching import middle
 from graphmem.query.scope import Scope
 from graphmem.query.wording import series
 

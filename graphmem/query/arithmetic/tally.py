@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from graphmem.language.lexicon import senses, stemmed
 from graphmem.language.terms import stem, terms
 from graphmem.model.results import Answer, Plan
 from graphmem.model.time import Period
@@ -29,7 +30,6 @@ from graphmem.query.arithmetic.statements import (
     subject_of,
     verb_of,
 )
-from graphmem.query.binding.lexicon import senses, stemmed
 from graphmem.query.wording import series
 from graphmem.resources import data
 

@@ -1,5 +1,5 @@
 """Answering from retrieved passages what the graph plans cannot."""
 
-from graphmem.query.reading.reader import later_reading, read_answer
+from graphmem.query.reading.reader import read_answer
 
-__all__ = ["later_reading", "read_answer"]
+__all__ = ["read_answer"]

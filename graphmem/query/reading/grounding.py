@@ -154,7 +154,7 @@ def _prefixes() -> tuple[str, ...]:
 def _synonyms() -> dict[str, set[str]]:
     """Terms that can tell of the same happening. Phrasal verbs are left out, as too loose."""
     table: dict[str, set[str]] = {}
-    for group in data("binding")["synonyms"]:
+    for group in data("lexicon")["synonyms"]:
         stems = {term for word in group if " " not in word for term in terms(word)}
         for stem in stems:
             table.setdefault(stem, set()).update(stems)

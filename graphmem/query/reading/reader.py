@@ -6,12 +6,10 @@ import warnings
 from graphmem.dates import find_durations, find_times
 from graphmem.dates.vocabulary import number
 from graphmem.errors import GraphmemWarning, ModelError
-from graphmem.language.terms import terms
 from graphmem.model.results import Answer, Plan
 from graphmem.model.time import Period, spell_day
 from graphmem.query.reading.candidate import Candidate
 from graphmem.query.reading.caution import could_answer, is_outdated, is_placed, is_sound
-from graphmem.query.reading.cues import has_cue
 from graphmem.query.reading.excerpts import retrieve, rivals
 from graphmem.query.reading.grounding import Grounding
 from graphmem.query.reading.narration import rename
@@ -37,28 +35,6 @@ def read_answer(question: str, scope: Scope) -> Answer | None:
         return None
     best = choose(found, read) if read else None
     return as_answer(best, read) if best and read else None
-
-
-def later_reading(question: str, scope: Scope, planned: Answer) -> Answer | None:
-    """A newer value than the graph's, told in words that the extractor did not catch."""
-    if planned.plan.kind != "value" or len(planned.values) != 1 or not planned.evidence:
-        return None
-    read = read_question(question, scope)
-    if read is None or not (read.personal and read.present) or has_cue("ordering", read.text):
-        return None
-    day = max(each.said_at for each in planned.evidence).date()
-    grounding = Grounding(read, scope)
-    newer = [
-        excerpt
-        for excerpt in retrieve(read, scope)
-        if excerpt.passage.said_at.date() > day and excerpt.passage.role == "user"
-        if read.keywords and any(grounding.coverage([line]) == 1 for line in excerpt.lines)
-    ]
-    answer = read_answer(question, scope) if newer and read.period is None else None
-    if answer is None or answer.evidence[0].said_at.date() <= day:
-        return None
-    old, new = set(terms(planned.values[0])), set(terms(" ".join(answer.values)))
-    return None if old <= new or new <= old else answer
 
 
 def candidates(question: Question, scope: Scope) -> list[Candidate]:
@@ -115,6 +91,7 @@ def as_answer(best: Candidate, question: Question) -> Answer:
         count=_count(value) if question.kind == "count" else None,
         when=(period.first, period.last) if period else None,
         days=round(durations[0].days) if durations else None,
+        confidence=best.chance,
         evidence=[best.line.evidence()],
         plan=Plan(
             kind="reading",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graphmem.errors import StoreError
 from graphmem.model.record import EDGE_ENDS
-from graphmem.resources import cypher, shipped
+from graphmem.resources import FACTS_ONLY, cypher
 
 _TABLE = re.compile(r"^CREATE (?:NODE|REL) TABLE (\w+) \((.*?)\);", re.MULTILINE | re.DOTALL)
 _COLUMN = re.compile(r"(\w+) (STRING\[\]|STRING|INT64|DOUBLE|BOOLEAN)")
@@ -36,21 +36,8 @@ def tables_for(query: str) -> list[Table]:
     Messages are most of a graph's bytes and loading time, and the planners' queries leave them
     alone. Any other query gets everything, since it can match a node without naming its label.
     """
-    tables = graph_tables().values()
-    return [t for t in tables if not (_is_of_messages(t) and query in _without_messages())]
-
-
-def _is_of_messages(table: Table) -> bool:
-    return "Message" in (table.label, *(table.ends or ()))
-
-
-@cache
-def _without_messages() -> frozenset[str]:
-    labels = [label for label, table in graph_tables().items() if _is_of_messages(table)]
-    queries = [
-        cypher(f"queries/{path.stem}") for path in shipped("cypher").glob("queries/*.cypher")
-    ]
-    return frozenset(query for query in queries if not any(label in query for label in labels))
+    is_own = query.startswith(FACTS_ONLY)
+    return [t for t in graph_tables().values() if not is_own or t.label in ("Entity", "FACT")]
 
 
 def check_properties(label: str, properties: Mapping[str, object]) -> None:

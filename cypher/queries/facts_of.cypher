@@ -1,6 +1,0 @@
-// What was last said about one subject, plans and denials included.
-MATCH (s:Entity {user_id: $user_id, id: $subject_id})-[f:FACT]->(o:Entity)
-RETURN f.id AS id, s.name AS subject, f.predicate AS predicate, o.name AS object,
-       f.valid_from AS valid_from, f.valid_to AS valid_to, f.said_at AS said_at
-ORDER BY said_at DESC, id
-LIMIT $limit

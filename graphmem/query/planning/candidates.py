@@ -1,0 +1,37 @@
+"""Something in the graph or the text that part of a question may be about."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from graphmem.model.graph import Entity, Event, Fact
+from graphmem.model.query import Walk
+from graphmem.query.planning.question import Cover, Mask
+
+Features = dict[str, float]
+QUOTED = 0.6  # the cover of a word that stands only elsewhere in the sentence
+
+
+@dataclass
+class Step:
+    """One hop of a path, or the event at its end."""
+
+    label: Cover  # by its own words, and by what its values are
+    quoted: Cover
+    shape: str = "event"  # of the predicate's name: "verb", "passive" or "noun"
+    backwards: bool = False
+    phrase: str = ""
+
+
+@dataclass
+class Candidate:
+    source: Literal["fact", "event", "sentence"]
+    walk: Walk
+    records: list[Fact] | list[Event]  # those at its end, or a sample of them
+    cover: Cover
+    named: Cover  # the words that name its start
+    steps: list[Step]
+    ends: list[Entity] = field(default_factory=list)  # the values that it leads to
+    described: Mask | None = None  # the words that only say who its start is
+    valued: Cover | None = None  # the words that name one of those
+    distance: Cover | None = None  # in a sentence, how far each word is from its date
+    features: Features = field(default_factory=dict)  # those that no choice of words changes

@@ -1,0 +1,172 @@
+"""A candidate's features against some of a question's words, and their weights."""
+
+import json
+from collections import Counter
+from functools import cache
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from graphmem.model.graph import Entity, Fact
+from graphmem.query.planning import classifier
+from graphmem.query.planning.candidates import Candidate, Features, Step
+from graphmem.query.planning.question import CONTENT, Mask, Question
+from graphmem.query.planning.similarity import vector
+from graphmem.resources import shipped
+
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
+WEIGHTS = "data/planner_weights.json"
+
+
+@cache
+def weights() -> dict[str, float]:
+    """Made by training/fit_planner.py."""
+    found: dict[str, float] = json.loads(shipped(WEIGHTS).read_text(encoding="utf-8"))
+    return found
+
+
+def score(features: Features) -> float:
+    known = weights()
+    return sum(known.get(name, 0.0) * value for name, value in features.items())
+
+
+def added(*parts: Features) -> Features:
+    total: Features = {}
+    for part in parts:
+        for name, value in part.items():
+            total[name] = total.get(name, 0.0) + value
+    return total
+
+
+def fit(candidate: Candidate, mask: Mask, question: Question) -> Features:
+    """How much of those words it accounts for, and whether they speak for each of its steps."""
+    source, content = candidate.source, mask & question.of(*CONTENT)
+    missed = (1 - candidate.cover) * mask
+    features = {source: 1.0, **candidate.features}
+    if candidate.described is not None:
+        aside = candidate.described & (candidate.cover < 0.8)
+        features["described"] = float(np.log1p(missed[aside & content].sum()))
+        features["described:name"] = float((missed * aside * question.of("name")).max())
+        missed, content = missed * ~aside, content & ~aside
+    for kind in {question.classes[index] for index in np.flatnonzero(missed)} - {""}:
+        features[f"missed:{kind}"] = float(np.log2(1 + missed[question.of(kind)].sum()))
+    # A name that was missed either rules the plan out, or is beside the point.
+    content &= ~question.of("name") | (candidate.cover > 0.4)
+    covered = float(candidate.cover[content].mean()) if content.any() else 0.5
+    worst = float(missed[content].max(initial=0))
+    features |= {"covered": covered, f"{source}:covered": covered}
+    features |= {"worst": worst, f"{source}:worst": worst}
+    features["missed"] = float(np.log1p(missed[content].sum()))
+    features["words"] = float(np.log1p(candidate.cover[content].sum()))
+    features["context"] = float(min(2.0, candidate.cover[~mask & question.of(*CONTENT)].sum()))
+    if candidate.distance is not None:
+        near = content & (candidate.steps[0].label > 0) & ~question.of("name")
+        features["sentence:distance"] = float(candidate.distance[near].mean()) if near.any() else 1
+    if source != "fact":
+        own = candidate.steps[0].label * mask * ~question.of("name", "framing")
+        features[f"{source}:support"] = float(own.max())
+        return features
+    return features | _path_features(candidate, mask, question)
+
+
+def _path_features(candidate: Candidate, mask: Mask, question: Question) -> Features:
+    free = mask & (candidate.named == 0) & question.of(*CONTENT, "light", "framing")
+    is_valued = candidate.valued is not None and bool((candidate.valued * mask).any())
+    if candidate.valued is not None:
+        free &= candidate.valued < 1
+    said_by, supports = _speakers_for(candidate.steps, free, question)
+    masked, last = question.masked(mask), candidate.steps[-1]
+    relevances = [classifier.relevance(masked, step.phrase) for step in candidate.steps]
+    facts = [record for record in candidate.records if isinstance(record, Fact)]
+    role = "valued" if is_valued else "open"
+    features = {
+        f"hops:{len(candidate.steps)}": 1.0,
+        f"{role}": 1.0,
+        f"{role}:support": supports[-1],
+        f"{role}:relevance": relevances[-1],
+        f"{role}:unsupported": float(supports[-1] < 0.3),
+        "value:outside": float(candidate.valued is not None and not is_valued),
+        "start:outside": float(candidate.named.any() and not (candidate.named * mask).any()),
+        "way:unsupported": sum(1 - support for support in supports[:-1]),
+        "way:irrelevance": sum(0.5 - each for each in relevances[:-1]),
+        "cosine": float(vector(masked) @ vector(last.phrase)),
+        "backwards": float(sum(step.backwards for step in candidate.steps)),
+        "fact:confidence": max(fact.confidence for fact in facts),
+        "fact:untrue": float(not any(fact.is_state for fact in facts)),
+    }
+    features["returns"] = float(
+        sum(f"^{a}" == b or a == f"^{b}" for a, b in pairwise(candidate.walk.path))
+    )
+    start = np.flatnonzero(candidate.named)
+    tokens = [question.doc[int(i)] if i is not None else None for i in [*start[-1:], *said_by]]
+    for (before, token), step in zip(
+        pairwise(tokens), candidate.steps if len(start) else (), strict=False
+    ):
+        if before is not None and token is not None:
+            way = "backwards" if step.backwards else "forwards"
+            features[f"{way}:{step.shape}:{_relation(before, token)}"] = 1.0
+    depths = [len(list(question.doc[i].ancestors)) for i in said_by if i is not None]
+    features["inside out"] = float(sum(outer > inner for inner, outer in pairwise(depths)))
+    return features
+
+
+def _speakers_for(
+    steps: list[Step], free: Mask, question: Question
+) -> tuple[list[int | None], list[float]]:
+    """For each step a word of its own that speaks for it, and how strongly."""
+    strength = np.where(question.of("light", "framing"), 0.5, 1.0) * free
+    table = np.array([np.maximum(step.label, step.quoted) * strength for step in steps])
+    said_by: list[int | None] = [None] * len(steps)
+    supports = [0.0] * len(steps)
+    while table.max() > 0:
+        row, column = map(int, np.unravel_index(table.argmax(), table.shape))
+        said_by[row], supports[row] = column, float(table[row, column])
+        table[row, :] = table[:, column] = 0
+    return said_by, supports
+
+
+def _relation(entity: "Token", word: "Token") -> str:
+    """How an entity stands to the word for a predicate: it does it, undergoes it, or has it."""
+    chain = [entity, *entity.ancestors]
+    if word in chain[1:]:
+        link = chain[chain.index(word) - 1].dep_
+        if word.pos_ != "VERB":
+            return "has"
+        return "does" if link in ("nsubj", "agent") else "undergoes"
+    if word.dep_ in ("relcl", "acl") and word.head in chain:
+        has_subject = any(c.dep_ == "nsubj" and c.tag_[0] != "W" for c in word.children)
+        return "undergoes" if has_subject else "does"
+    return "apart"
+
+
+def answer_features(
+    candidate: Candidate, ends: list[Entity], mask: Mask, question: Question
+) -> Features:
+    """Whether its values are the sort of thing that is asked for."""
+    asked = classifier.chances("type", question.masked(mask))
+    kind = Counter(map(_type_of, ends)).most_common(1)[0][0] if ends else "none"
+    features = {f"type:{name}:{kind}": chance for name, chance in asked.items() if chance > 0.05}
+    step = candidate.steps[-1]
+    if candidate.source == "fact" and not step.backwards:
+        expected = classifier.type_of_values(step.phrase)
+        features["type:agreement"] = sum(asked[name] * expected[name] for name in asked) - 0.5
+    if question.focus is not None and mask[question.focus]:
+        noun = vector(question.doc[question.focus].lemma_.lower())
+        features["focus:missed"] = 1 - float(
+            max(step.label[question.focus], step.quoted[question.focus])
+        )
+        features["focus:cosine"] = (
+            max((float(noun @ vector(e.name)) for e in ends[:3]), default=0) - 0.3
+        )
+    return features
+
+
+def _type_of(entity: Entity) -> str:
+    if entity.period or entity.number is not None:
+        return "date" if entity.period else "number"
+    if entity.type in ("person", "place", "organization"):
+        return entity.type
+    return "name" if entity.named else "thing"

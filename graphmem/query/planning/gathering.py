@@ -1,0 +1,48 @@
+"""Every candidate for a question: from the entities that it names, and from what search finds."""
+
+import numpy as np
+
+from graphmem.language.lexicon import other_names
+from graphmem.model.graph import Entity, Event, Fact
+from graphmem.model.message import Passage
+from graphmem.model.record import from_message
+from graphmem.query.inquiry import Inquiry
+from graphmem.query.planning.candidates import Candidate
+from graphmem.query.planning.happenings import Happenings
+from graphmem.query.planning.linking import Link
+from graphmem.query.planning.question import CONTENT
+from graphmem.query.planning.similarity import Similarity
+from graphmem.query.planning.slots import Slots
+
+PASSAGES = 30
+SENTENCES_FROM = 12  # passages
+EVENTS_READ = 60  # the latest of each entity named
+UNNAMED_STARTS = 4
+
+
+def gather(similarity: Similarity, links: list[Link], inquiry: Inquiry) -> list[Candidate]:
+    question, reader = similarity.question, inquiry.scope.reader
+    asked = {question.stems[index] for index in np.flatnonzero(question.of(*CONTENT))}
+    asked |= {other for word in asked for other in other_names(word)}
+    hits = reader.match(sorted(filter(str.isalnum, asked)), PASSAGES) if asked else []
+    passages = list(inquiry.get(Passage, (hit.passage_id for hit in hits)).values())
+    rank = {p.message_id: place for place, p in reversed(list(enumerate(passages)))}
+    sources = list(map(from_message, rank))
+    facts, events = reader.find(Fact, sources), reader.find(Event, sources)
+    drawn: list[Fact | Event] = [*facts, *events]
+
+    # The subject may go unnamed: "what's the parking fee?".
+    facts.sort(key=lambda fact: min(rank.get(e.message_id, PASSAGES) for e in fact.evidence))
+    linked = {link.entity.id for link in links}
+    unnamed = [id_ for id_ in dict.fromkeys(f.subject_id for f in facts) if id_ not in linked]
+    starts = inquiry.get(Entity, unnamed[:UNNAMED_STARTS]).values()
+    slots = Slots(similarity, inquiry)
+    found = [candidate for link in links for candidate in slots.paths_from(link)]
+    for entity in starts:
+        found += slots.paths_from(Link(entity, similarity.none(), 0.0), hops=2)
+
+    for link in links:
+        events += reader.range(Event, f"entity:{link.entity.id}", limit=EVENTS_READ, reverse=True)
+    happenings = Happenings(similarity, links, inquiry)
+    found += happenings.events(inquiry.keep(events))
+    return [*found, *happenings.sentences(passages[:SENTENCES_FROM], drawn)]

@@ -1,0 +1,184 @@
+"""The selections that some of a question's words may mean, each with its features."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from graphmem.language.terms import terms
+from graphmem.model.graph import Entity, Event, Fact
+from graphmem.model.query import Edge, Select, Time, Walk
+from graphmem.query.algebra.sources import participants, roles_of
+from graphmem.query.planning import clauses
+from graphmem.query.planning.candidates import Candidate, Features
+from graphmem.query.planning.fitting import added, answer_features, fit, score
+from graphmem.query.planning.question import CONTENT, Cover, Mask, Question
+from graphmem.query.planning.similarity import Similarity
+
+SHORTLIST = 14  # candidates of each source that are scored in full for one part
+KEPT = 5
+# What a part must give: values, the time of something, or a claim that may be true.
+Want = Literal["values", "time", "claim"]
+_ALIKE = 0.2  # how much less of a word an event may account for, and be one of the same sort
+_EDGES: dict[str, Edge] = {"begins": "start", "ends": "end"}
+
+
+@dataclass(frozen=True)
+class Part:
+    select: Select
+    candidate: Candidate
+    mask: Mask
+    cover: Cover
+    features: Features
+
+    def but(self, features: Features | None = None, **changes: object) -> "Part":
+        select = self.select.model_copy(update=changes)
+        return replace(self, select=select, features=added(self.features, features or {}))
+
+
+class Parts:
+    def __init__(self, candidates: list[Candidate], similarity: Similarity) -> None:
+        self.question: Question = similarity.question
+        self.similarity, self.candidates = similarity, candidates
+        self.everything = np.ones(len(self.question), dtype=bool)
+        self._covers = np.array([c.cover for c in candidates]).reshape(-1, len(self.question))
+        self._found: dict[tuple[bytes, Want], list[Part]] = {}
+
+    def timed(self, want: Want, *, kept: int = KEPT) -> Iterator[Part]:
+        """The whole question as one part with its date, or as one with another for its time."""
+        yield from map(self.dated, self.best(self.everything, want)[:kept])
+        for main, clause, relation in clauses.time_clauses(self.question):
+            for anchor in self.best(clause, "time")[:3]:
+                walk = Walk(**anchor.select.model_dump(include=set(Walk.model_fields)))
+                time = Time(relation=relation, of=walk, loose=True)
+                marks = self.marks("anchor", anchor)
+                for part in self.best(main, want)[: kept - 1]:
+                    joined = part.but(added(anchor.features, marks), time=time)
+                    yield replace(joined, cover=np.maximum(part.cover, anchor.cover))
+
+    def dated(self, part: Part) -> Part:
+        times = self.question.times_in(part.mask)
+        return part.but(time=times[0]) if times else part
+
+    def marks(self, role: str, part: Part) -> Features:
+        """What sort of selection it is, beside its role in the plan and beside each cue."""
+        select, source = part.select, part.candidate.source
+        sorts = [source, f"{source}:{select.edge}", *["intended"] * select.intended]
+        sorts += [f"{source}:several"] * (len(select.events + select.said) > 1)
+        sorts += ["valued"] * bool(select.value)
+        cued = [
+            f"{role}:{sort}:{cue}" for sort in sorts[1:] for cue in self.question.cues(part.mask)
+        ]
+        return dict.fromkeys([role, *(f"{role}:{sort}" for sort in sorts), *cued], 1.0)
+
+    def best(self, mask: Mask, want: Want) -> list[Part]:
+        key = mask.tobytes(), want
+        if key not in self._found:
+            found = [part for c in self._shortlist(mask, want) for part in self._of(c, mask, want)]
+            found.sort(key=lambda part: -score(part.features))
+            unique = {part.select: part for part in reversed(found)}
+            self._found[key] = [part for part in found if unique[part.select] is part]
+        return self._found[key]
+
+    def _shortlist(self, mask: Mask, want: Want) -> Iterator[Candidate]:
+        weight = mask * (
+            self.question.of(*CONTENT) + 0.3 * self.question.of("self", "you", "light")
+        )
+        hops = np.array([len(candidate.steps) for candidate in self.candidates])
+        left = {
+            "fact": 2 * SHORTLIST,
+            "event": SHORTLIST,
+            "sentence": SHORTLIST * (want != "values"),
+        }
+        for index in np.argsort(0.3 * hops - self._covers @ weight, kind="stable"):
+            candidate = self.candidates[index]
+            is_idle = candidate.valued is not None and not (candidate.valued * mask).any()
+            if left[candidate.source] and not (is_idle and want == "values"):
+                left[candidate.source] -= 1
+                yield candidate
+
+    def _of(self, candidate: Candidate, mask: Mask, want: Want) -> Iterator[Part]:
+        select = Select(**candidate.walk.model_dump())
+        if candidate.source == "fact":
+            yield from self._states(candidate, select, mask, want)
+            return
+        features = fit(candidate, mask, self.question)
+        field = "events" if candidate.source == "event" else "said"
+        for tight, peers in self._peers(candidate, mask):
+            ids = tuple(sorted(peer.records[0].id for peer in peers))
+            group = select.model_copy(update={field: ids})
+            part = Part(group, candidate, mask, candidate.cover, {**features, "loose": 1.0 - tight})
+            yield from self._roles(part) if want == "values" else [part]
+
+    def _states(
+        self, candidate: Candidate, select: Select, mask: Mask, want: Want
+    ) -> Iterator[Part]:
+        """The state itself, and its start or its end where a word speaks of one."""
+        phases = self.question.phases
+        told = {phase for phase, is_in in zip(phases, mask, strict=True) if phase and is_in}
+        is_untrue = not any(isinstance(f, Fact) and f.is_state for f in candidate.records)
+        select = select.model_copy(update={"intended": is_untrue and want == "values"})
+        for phase in [None, *sorted(told)]:
+            spent = np.array([each == (phase or "begins") for each in phases]) * (
+                0.9 if phase else 0.5
+            )
+            # A verb of ending that the ontology lists speaks for the end, and not for the state.
+            ending = np.array([each == "ends" != phase for each in phases]) * 0.5
+            cover = np.maximum(candidate.cover * (1 - ending), spent)
+            features = fit(replace(candidate, cover=cover), mask, self.question)
+            if want == "values" and not select.value:
+                features |= answer_features(candidate, candidate.ends, mask, self.question)
+                echoes = [self._is_asked(entity, mask) for entity in candidate.ends[:3]]
+                features["open:asked"] = sum(echoes) / len(echoes)
+            edged = select.model_copy(update={"edge": _EDGES.get(phase or "", "whole")})
+            if candidate.described is not None:
+                cover = np.maximum(cover, 0.5 * candidate.described)
+            yield Part(edged, candidate, mask, cover, features)
+
+    def _is_asked(self, entity: Entity, mask: Mask) -> float:
+        """How much of its name the question says already: "a dog" is no answer to "which dog?"."""
+        said = (self.similarity.of_text(entity.name) * mask >= 0.9).sum()
+        return min(1.0, said / max(1, len(terms(entity.name))))
+
+    def _peers(self, candidate: Candidate, mask: Mask) -> Iterator[tuple[bool, list[Candidate]]]:
+        """Those that account for the same words, and then those that account for the same nouns."""
+        if candidate.source == "sentence":
+            yield True, [candidate]
+            return
+        seen = 0
+        for is_tight in True, False:
+            classes = (*CONTENT, "self", "you") if is_tight else (*CONTENT[:5], "self", "you")
+            needed = mask & self.question.of(*classes)
+            if not is_tight and not (needed & (candidate.steps[0].label > 0.5)).any():
+                return
+            alike = (self._covers[:, needed] >= candidate.cover[needed] - _ALIKE).all(axis=1)
+            peers = [c for c in np.array(self.candidates, object)[alike] if c.source == "event"]
+            if len(peers) > seen:
+                seen = len(peers)
+                yield is_tight, peers
+
+    def _roles(self, part: Part) -> Iterator[Part]:
+        """An event's value is whichever of those who took part in it the question does not name."""
+        event, question = part.candidate.records[0], self.question
+        assert isinstance(event, Event)
+        said = {token.lower_ for token in question.doc if part.mask[token.i]}
+        opening = next((token.lower_ for token in question.doc if token.tag_[0] == "W"), "")
+        yield part.but({"role:none": 1.0})
+        for (role, _, _), entity in zip(participants(event), part.candidate.ends, strict=True):
+            kinds = self.similarity.of_kinds(entity)
+            own = self.similarity.of_text(entity.name, by_meaning=not entity.named)
+            step = replace(part.candidate.steps[0], label=np.maximum(kinds, own), quoted=0 * own)
+            is_named = (part.candidate.named * (own + question.of("self", "you"))).any()
+            sort = role if role in ("subject", "object") else "oblique"
+            features = {
+                f"role:{sort}:{opening}": 1.0,
+                "role:said": float(role in said),
+                "role:asked": self._is_asked(entity, part.mask),
+                "role:linked": float(is_named and (own.any() or entity.type == "person")),
+            }
+            valued = replace(part.candidate, steps=[step])
+            features |= answer_features(valued, [entity], part.mask, question)
+            # Several events may have their values in unlike roles, but of one type.
+            for rank, each in enumerate(roles_of(role, entity)[: len(part.select.events) * 2 - 1]):
+                yield part.but(features | {"role:by type": float(rank > 0)}, role=each)

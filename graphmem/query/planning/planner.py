@@ -1,0 +1,116 @@
+"""The contract of a planner, and the local one."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from graphmem.model.graph import Event, Fact
+from graphmem.model.query import Query, Time
+from graphmem.query.algebra.outcome import Outcome
+from graphmem.query.algebra.running import outcome_of
+from graphmem.query.algebra.selection import Declined
+from graphmem.query.inquiry import Inquiry
+from graphmem.query.planning import classifier
+from graphmem.query.planning.candidates import Features
+from graphmem.query.planning.fitting import score
+from graphmem.query.planning.gathering import gather
+from graphmem.query.planning.linking import link_entities
+from graphmem.query.planning.parts import Parts
+from graphmem.query.planning.proposals import Proposal, Proposer
+from graphmem.query.planning.question import Question, read_question
+from graphmem.query.planning.similarity import Similarity
+from graphmem.query.scope import Scope
+
+LONGEST_QUESTION = 400  # characters
+MOST_LABELS = 3
+LEAST_CHANCE = 0.03  # of a label whose plans are listed
+MOST_TRIED = 10
+_HOPELESS = 9.0  # how far below the best plan, or below declining, one is not worth running
+
+
+class ScoredPlan(NamedTuple):
+    query: Query
+    chance: float  # that it is what the question means; the chances add up to 1 at most
+
+
+class Planner(Protocol):
+    def plan(self, question: str, view: Scope) -> Sequence[ScoredPlan]:
+        """The plans that the question may mean. Whatever chance is left over is that of none."""
+
+
+class LocalPlanner:
+    def plan(self, question: str, view: Scope) -> Sequence[ScoredPlan]:
+        tried = tried_plans(question, view)
+        odds = np.exp([min(score(proposal.features), 30) for proposal in tried])
+        chances = odds / (1 + odds.sum())
+        return [ScoredPlan(p.query, float(c)) for p, c in zip(tried, chances, strict=True)]
+
+
+def tried_plans(
+    text: str, scope: Scope, *, most: int = MOST_TRIED, margin: float = _HOPELESS
+) -> list[Proposal]:
+    """The likeliest plans. Each has been run, and what came of that is among its features."""
+    if len(text) > LONGEST_QUESTION:
+        return []
+    question = read_question(text, scope.now)
+    ranked = sorted(
+        ((score(p.features), p) for p in _proposals(question, scope)), key=lambda p: -p[0]
+    )
+    unique: dict[Query, Proposal] = {}
+    for points, proposal in ranked:
+        if len(unique) < most and points > max(ranked[0][0], 0) - margin:
+            unique.setdefault(proposal.query, proposal)
+    for query, proposal in unique.items():
+        inquiry = Inquiry(scope)
+        proposal.features |= _results(query, outcome_of(query, inquiry), inquiry, question)
+    return list(unique.values())
+
+
+def _proposals(question: Question, scope: Scope) -> list[Proposal]:
+    inquiry = Inquiry(scope)
+    question, links = link_entities(question, inquiry)
+    chances = classifier.chances("operation", question.masked(np.ones(len(question), dtype=bool)))
+    labels = sorted(chances, key=chances.__getitem__, reverse=True)[:MOST_LABELS]
+    labels = [label for label in labels if chances[label] >= LEAST_CHANCE and label != "other"]
+    if not labels:
+        return []
+    similarity = Similarity(question, scope.ontology)
+    proposer = Proposer(Parts(gather(similarity, links, inquiry), similarity), links, scope)
+    names = question.of("name")  # one that a plan does not account for rules it out
+    found = []
+    for label in labels:
+        for proposal in proposer.under(label):
+            if (proposal.cover[names] > 0.4).all():
+                proposal.features |= {"plan": 1.0, "label": float(np.log(chances[label]))}
+                found.append(proposal)
+    return found
+
+
+def _agrees(record: Fact | Event, time: Time) -> bool:
+    """Whether a question gives the very years in which a fact began and ended."""
+    if not isinstance(record, Fact) or not (record.began and record.ended and time.to):
+        return False
+    return (record.began.first.year, record.ended.first.year) == (
+        int(time.date[:4]),
+        int(time.to[:4]),
+    )
+
+
+def _results(
+    query: Query, outcome: Outcome | Declined, inquiry: Inquiry, question: Question
+) -> Features:
+    if isinstance(outcome, Declined):
+        return {"declined": 1.0, f"{query.op}:declined": 1.0}
+    names = [*inquiry.doubts, *(f"{query.op}:{doubt}" for doubt in inquiry.doubts)]
+    if query.op in ("value", "history"):
+        size = "several" if len(outcome.values) > 1 else "one"
+        cues = question.cues(np.ones(len(question), dtype=bool))
+        names += [f"{query.op}:{size}", *(f"{query.op}:{size}:{cue}" for cue in cues)]
+    if time := query.select[0].time:
+        names += ["dates agree"] * all(_agrees(f.record, time) for f in outcome.findings)
+    if query.op == "check":
+        names.append(f"check:{outcome.yes}")
+    if query.op == "count":
+        names.append(f"count:{min(outcome.count or 0, 2)}")
+    return dict.fromkeys(names, 1.0)

@@ -1,0 +1,304 @@
+"""The plans that a question may mean, under each of the classifier's labels."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations, islice, product
+from typing import Any
+
+import numpy as np
+
+from graphmem.model.graph import OWNER_ID
+from graphmem.model.query import MOST_SELECTIONS, Query, Select, Time
+from graphmem.query.algebra.entities import EVERYONE
+from graphmem.query.planning import classifier, clauses
+from graphmem.query.planning.candidates import Features
+from graphmem.query.planning.fitting import added
+from graphmem.query.planning.linking import Link, continuation
+from graphmem.query.planning.parts import Part, Parts, Want
+from graphmem.query.planning.question import CONTENT, Cover, Mask
+from graphmem.query.scope import Scope
+
+_LATER = r"\b(?:last|lat(?:er|est)|recent(?:ly)?|new(?:er|est)|after|second)\b"
+_SMALLER = r"\b(?:short|brief|less|least|few|low|small|cheap)"
+_NEWEST_FIRST = r"\b(?:reverse|backwards|(?:newest|latest|recent)(?: one)? (?:first|to))\b"
+_ORDINALS = ("second", "third", "fourth", "fifth")
+
+
+@dataclass
+class Proposal:
+    query: Query
+    features: Features
+    cover: Cover
+
+
+class Proposer:
+    def __init__(self, parts: Parts, links: list[Link], scope: Scope) -> None:
+        self.parts, self.links, self.scope, self.question = parts, links, scope, parts.question
+        self.text = self.question.doc.text.lower()
+
+    def under(self, label: str) -> Iterator[Proposal]:
+        makers: dict[str, Callable[[str], Iterable[Proposal]]] = {
+            **dict.fromkeys(("value", "first", "last", "history", "events"), self._values),
+            **dict.fromkeys(("previous", "next"), self._neighbours),
+            **dict.fromkeys(("start", "end"), self._dates),
+            **dict.fromkeys(("duration", "ago", "between"), self._spans),
+            **dict.fromkeys(("order", "compare"), self._rankings),
+            **dict.fromkeys(("count", "sum", "difference"), self._numbers),
+            **dict.fromkeys(("check", "why", "conflicts"), self._claims),
+            **dict.fromkeys(("paths", "changes", "identity", "alias", "namesakes"), self._entities),
+            **dict.fromkeys(("mentions", "attitude"), self._remarks),
+        }
+        return iter(makers[label](label) if label in makers else ())
+
+    def _values(self, label: str) -> Iterator[Proposal]:
+        skip = next((n for n, word in enumerate(_ORDINALS, 1) if self._says(rf"\b{word}\b")), 0)
+        for part in self.parts.timed("values"):
+            if part.select.value and part.candidate.source == "fact":
+                continue
+            if label in ("first", "last"):
+                yield self._plan(label, label, [part], skip=skip)
+            elif label == "history":
+                reverse = self._says(_NEWEST_FIRST)
+                yield self._plan(label, "history", [part], reverse=reverse)
+                yield self._plan(label, "history", [part], reverse=reverse, by="changes")
+            else:
+                yield self._plan(label, "value", [self._with_asides(part)])
+                if not part.select.time:
+                    yield from (self._plan(label, op, [part]) for op in ("last", "history"))
+        if classifier.chances("type", self.question.masked(self.parts.everything))["date"] > 0.15:
+            yield from self._dates(label)
+        if label == "events":
+            yield from self._entities(label)
+
+    def _with_asides(self, part: Part) -> Part:
+        """In "Who led Leimen, in Baden, in 1990?" a name may be an aside, unless it gives a time."""
+        named = (part.candidate.named > 0) & self.question.linked
+        if part.candidate.source != "fact" or not named.any():
+            return part
+        aside = part.mask & ~continuation(named, self.question)
+        for _, clause, _ in clauses.time_clauses(self.question):
+            aside &= ~clause
+        return replace(part, cover=np.maximum(part.cover, 0.5 * aside))
+
+    def _neighbours(self, label: str) -> Iterator[Proposal]:
+        """A value that the question names is the one to reckon from."""
+        for part in self.parts.timed("values", kept=8):
+            if part.select.edge == "whole" or part.candidate.source != "fact":
+                yield self._plan(label, label, [part])
+
+    def _dates(self, label: str) -> Iterator[Proposal]:
+        pick = (
+            label if label in ("first", "last") else "first" if self._says(r"\bfirst\b") else "all"
+        )
+        for part in self.parts.timed("time", kept=8):
+            if (
+                label == "end"
+                and part.select.edge == "whole"
+                and part.candidate.source != "sentence"
+            ):
+                part = part.but(edge="end")
+            yield self._plan(label, "when", [part], pick=pick, unit=self._unit())
+
+    def _spans(self, label: str) -> Iterator[Proposal]:
+        unit, whole = self._unit(), self.parts.best(self.parts.everything, "time")
+        for part in self.parts.timed("time") if label != "between" else ():
+            if label == "duration":
+                yield self._plan(label, "duration", [part], unit=unit)
+                if part.select.value:
+                    yield self._plan(label, "duration", [part], unit=unit, pick="last")
+            yield self._plan(label, "between", [part], unit=unit)
+        if label == "duration":  # its start and its end may have been told apart
+            happenings = [part for part in whole if part.candidate.source != "fact"][:5]
+            for one, other in combinations(happenings, 2):
+                halves = [replace(p, features=_halved(p.features)) for p in (one, other)]
+                yield self._plan(label, "between", halves, unit=unit)
+        for masks in clauses.pairs(self.question):
+            for ends in product(*(self.parts.best(mask, "time")[:3] for mask in masks)):
+                yield self._plan(label, "between", list(map(self.parts.dated, ends)), unit=unit)
+
+    def _rankings(self, label: str) -> Iterator[Proposal]:
+        if label == "order":
+            is_listing = self._says(r"\b(?:order|sort|arrange|list|sequence|chronolog|rank)")
+            pick = "all" if is_listing else "last" if self._says(_LATER) else "first"
+            variants = [{"pick": pick, "reverse": is_listing and self._says(_NEWEST_FIRST)}]
+        else:
+            pick = "first" if self._says(_SMALLER) else "last"
+            variants = [{"pick": pick, "by": by} for by in ("default", "length")]
+            for part, variant in product(self.parts.timed("values"), variants):
+                yield self._plan(label, "compare", [part], **variant)
+        for masks, shared in clauses.options(self.question):
+            ranked = [self.parts.best(mask | shared, "time") for mask in masks[:MOST_SELECTIONS]]
+            for choice in _choices(ranked):
+                named = [
+                    p.but(label=self._label(m, p)) for p, m in zip(choice, masks, strict=False)
+                ]
+                shares = [replace(p, features=_halved(p.features, len(named) / 2)) for p in named]
+                yield from (self._plan(label, label, shares, **variant) for variant in variants)
+
+    def _numbers(self, label: str) -> Iterator[Proposal]:
+        want: Want = "claim" if label == "count" else "values"
+        parts = [*self.parts.timed(want), *(self.parts.timed("values") if label == "count" else ())]
+        for part in (part for part in parts if part.candidate.source != "sentence"):
+            if label == "count":
+                is_event = part.candidate.source == "event"
+                for by in ("default", "values", "times", "changes")[: 2 if is_event else 4]:
+                    yield self._plan(label, "count", [part], by=by)
+            elif label == "sum":
+                yield self._plan(label, "sum", [part])
+            else:
+                yield from self._differences(part)
+        for masks in clauses.pairs(self.question) if label != "count" else ():
+            for ends in product(*(self.parts.best(mask, "values")[:2] for mask in masks)):
+                yield self._plan(label, label, list(map(self.parts.dated, ends)))
+
+    def _differences(self, part: Part) -> Iterator[Proposal]:
+        times: list[Time | None] = [*self.question.times_in(part.mask), None]
+        if len(times) == 1:
+            yield from (
+                self._plan("difference", "difference", [part], pick=p) for p in ("all", "last")
+            )
+            return
+        at = [time and time.model_copy(update={"relation": "at"}) for time in times[:2]]
+        ends = [replace(part.but(time=time), features=_halved(part.features)) for time in at]
+        yield self._plan("difference", "difference", ends)
+
+    def _claims(self, label: str) -> Iterator[Proposal]:
+        ever = Time(relation="until", date=self.scope.now.isoformat())
+        for part in self.parts.timed("claim", kept=8):
+            if part.candidate.source == "sentence":
+                continue
+            if label != "check":
+                yield self._plan(label, label, [part])
+                continue
+            for each in self._with_named_value(part):
+                yield self._plan(label, "check", [each])
+                if each.candidate.source == "event":
+                    yield self._plan(label, "check", [each.but(intended=True)])
+                elif not each.select.time:
+                    yield self._plan(label, "check", [each.but(time=ever)])
+        if label == "conflicts":
+            yield from self._entities(label)
+
+    def _with_named_value(self, part: Part) -> Iterator[Part]:
+        """ "Do I live in Paris?" names a value that the graph may never have heard of."""
+        yield part
+        if part.candidate.source != "fact" or part.select.value:
+            return
+        unread = part.mask & (part.cover < 0.7) & self.question.of(*CONTENT[:5])
+        indices = np.flatnonzero(unread)
+        if len(indices) and indices[-1] - indices[0] == len(indices) - 1:
+            value = self.question.doc[int(indices[0]) : int(indices[-1]) + 1].text
+            kinds = [f"stranger:{self.question.classes[index]}" for index in indices]
+            named = part.but(dict.fromkeys(kinds, 1.0), value=value)
+            yield replace(named, cover=np.maximum(part.cover, unread))
+
+    def _entities(self, label: str) -> Iterator[Proposal]:
+        """Plans about the entities named, with no predicate."""
+        links, times = self.links[:5], self.question.times_in(self.parts.everything)
+        groups = [list(group) for size in (0, 1, 2) for group in combinations(links, size)]
+        sizes = {"paths": (2,), "identity": (1, 2), "changes": (0, 1), "conflicts": (0, 1)}
+        op = {"namesakes": "count", "events": "value"}.get(label, label)
+        for group in (group for group in groups if len(group) in sizes.get(label, (1,))):
+            if len(group) == 2 and (group[0].words & group[1].words).any():
+                continue
+            group.sort(key=lambda link: int(link.words.argmax()))
+            selects = [
+                Select(
+                    start=self._spelt(link.words) if label == "namesakes" else link.entity.id,
+                    label=self._spelt(link.words),
+                    events=("*",) * (label == "events"),
+                )
+                for link in group
+            ] or [Select(start=EVERYONE if label == "changes" else OWNER_ID)]
+            timed = [s.model_copy(update={"time": times[0] if times else None}) for s in selects]
+            cover = np.max([np.zeros(len(self.question)), *(link.cover for link in group)], axis=0)
+            features = {
+                f"{label}:entities:{len(group)}": 1.0,
+                "link": min((k.fit for k in group), default=1),
+            }
+            yield Proposal(Query(op=op, select=timed), features | self._missed(label, cover), cover)
+
+    def _remarks(self, label: str) -> Iterator[Proposal]:
+        """Plans over when things were brought up, whenever they happened."""
+        idle = (
+            r"mention|bring|brought|talk|rais|discuss|say|said|ask|view|opinion|feel|attitud|chang"
+        )
+        topical = np.array([not re.match(idle, token.lower_) for token in self.question.doc])
+        topical &= self.question.of(*CONTENT)
+        listed = (
+            [masks for masks, _ in clauses.options(self.question)] if label == "mentions" else []
+        )
+        for masks in [[self.parts.everything], *listed]:
+            topics = [self._spelt(mask & topical) for mask in masks[:MOST_SELECTIONS]]
+            if all(topics):
+                selects = [Select(said=(topic,), edge="told", label=topic) for topic in topics]
+                op = "history" if label == "attitude" else "order" if len(masks) > 1 else "when"
+                is_listing = op == "history" or self._says(r"\b(?:order|sequence)\b")
+                pick = "all" if is_listing else "last" if self._says(_LATER) else "first"
+                query = Query.model_validate({"op": op, "select": selects, "pick": pick})
+                cover = np.any(masks, axis=0) * 1.0
+                yield Proposal(query, {f"{label}>{op}": 1.0, "remarks": len(masks) / 2}, cover)
+
+    def _plan(self, label: str, op: str, parts: list[Part], **options: Any) -> Proposal:
+        query = Query.model_validate({"op": op, "select": [p.select for p in parts], **options})
+        time = parts[0].select.time
+        form = f"{label}>{op}{(len(parts) > 1 and '+') or ''}"
+        variants = [form, f"{form}:by {query.by}", f"{form}:pick {query.pick}"]
+        variants += [f"{form}:{time.relation} {'anchor' if time.of else 'date'}"] if time else []
+        cued = (
+            f"{variant}:{cue}" for variant in variants for cue in self.question.cues(parts[0].mask)
+        )
+        marks = (self.parts.marks(label, part) for part in parts)
+        features = added(
+            dict.fromkeys([*variants, *cued], 1.0), *(p.features for p in parts), *marks
+        )
+        return Proposal(query, features, np.max([part.cover for part in parts], axis=0))
+
+    def _missed(self, label: str, cover: Cover) -> Features:
+        missed = (1 - cover) * self.question.of(*CONTENT)
+        return {"entities:missed": float(missed.sum()), f"{label}:missed": float(missed.sum())}
+
+    def _label(self, mask: Mask, part: Part) -> str:
+        """An option by the name that it gives, or else in its own words."""
+        names = mask & self.question.of("name", "titled")
+        valued = part.candidate.valued
+        if valued is not None and (valued * mask).any():
+            return self._spelt((valued > 0) & mask)
+        is_all_names = not (mask & self.question.of("noun", "rare") & ~names).any()
+        return self._spelt(
+            names if names.any() and is_all_names else mask & self.question.of(*CONTENT)
+        )
+
+    def _spelt(self, mask: Mask) -> str:
+        indices = np.flatnonzero(mask)
+        return (
+            self.question.doc[int(indices[0]) : int(indices[-1]) + 1].text if len(indices) else ""
+        )
+
+    def _unit(self) -> str:
+        if self._says(r"\b(?:day of the week|weekday)\b") and not self._says("how many"):
+            return "weekday"
+        asked = re.search(r"\b(?:many|what|which|in) (day|week|month|year)s?\b", self.text)
+        return asked[1] if asked else ""
+
+    def _says(self, pattern: str) -> bool:
+        return bool(re.search(pattern, self.text))
+
+
+def _choices(ranked: list[list[Part]]) -> Iterator[list[Part]]:
+    """The best part for each option, and then the best of each source."""
+    for source in None, "fact", "event", "sentence":
+        chosen: list[Part] = []
+        for parts in ranked:
+            taken = [part.select for part in chosen]
+            free = (
+                p for p in parts if source in (None, p.candidate.source) and p.select not in taken
+            )
+            chosen += islice(free, 1)
+        if len(chosen) == len(ranked):
+            yield chosen
+
+
+def _halved(features: Features, by: float = 2) -> Features:
+    return {name: value / by for name, value in features.items()}

@@ -1,0 +1,106 @@
+"""How well a stored word accounts for each word of a question."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+
+from graphmem.language.embedder import MiniLM
+from graphmem.language.lexicon import other_names, phase_of, same_family, senses
+from graphmem.language.terms import stem
+from graphmem.model.graph import Entity
+from graphmem.model.ontology import Ontology
+from graphmem.model.words import name_words
+from graphmem.query.planning.question import CONTENT, Cover, Question
+from graphmem.resources import data, words
+from graphmem.store.interface import Vector
+
+SYNONYM = 0.9
+KIND = 0.9
+_UNRELATED, _ALIKE, _NEAREST = 0.3, 0.8, 0.85  # two cosines, and the cover that the higher gives
+
+
+@lru_cache(maxsize=20_000)
+def vector(text: str) -> Vector:
+    """MiniLM's, whatever embeds the passages, since the planner was fitted to it."""
+    found: Vector = MiniLM().embed([text])[0]
+    return found
+
+
+class Similarity:
+    def __init__(self, question: Question, ontology: Ontology) -> None:
+        self.question, self.ontology = question, ontology
+        self._telling = [int(i) for i in np.flatnonzero(question.of(*CONTENT, "light", "framing"))]
+        self._common = np.flatnonzero(question.of("noun", "verb", "other", "rare", "titled"))
+        self._lemmas = [token.lemma_.lower() for token in question.doc]
+        self._by_word: dict[tuple[str, bool], Cover] = {}
+        self._by_text: dict[tuple[str, bool], Cover] = {}
+        self._by_entity: dict[str, Cover] = {}
+
+    def none(self) -> Cover:
+        return np.zeros(len(self.question))
+
+    def of_text(self, text: str, *, by_meaning: bool = False) -> Cover:
+        if (text, by_meaning) not in self._by_text:
+            telling = set(name_words(text)) - words("terms", "stop")
+            found = (self._of_word(word, by_meaning) for word in telling)
+            self._by_text[text, by_meaning] = highest(found, self.none())
+        return self._by_text[text, by_meaning]
+
+    def of_kinds(self, entity: Entity) -> Cover:
+        """The words that say what an entity is: "city", "dog", "sister"."""
+        if entity.id not in self._by_entity:
+            is_someone = entity.named and entity.type in ("person", "animal")
+            spelt = () if is_someone else (entity.name.lower(), *name_words(entity.name))
+            kinds = {k for w in (*spelt, *entity.nouns) for k in self.ontology.kinds_of(w)}
+            kinds = kinds - set(spelt) | {*data("lexicon")["types"].get(entity.type, ())}
+            stems = {stem(word) for kind in kinds for word in kind.split()}
+            is_kind = [bool(({s} | other_names(s)) & stems) for s in self.question.stems]
+            self._by_entity[entity.id] = KIND * np.array(is_kind) * self.question.of(*CONTENT)
+        return self._by_entity[entity.id]
+
+    def _of_word(self, word: str, by_meaning: bool) -> Cover:
+        if (word, by_meaning) not in self._by_word:
+            cover = self._by_meaning(word) if by_meaning else self._by_form(word)
+            self._by_word[word, by_meaning] = cover
+        return self._by_word[word, by_meaning]
+
+    def _by_form(self, word: str) -> Cover:
+        cover, own = self.none(), stem(word)
+        for index in self._telling:
+            asked = self.question.stems[index]
+            if asked == own or word in self.question.spellings[index]:
+                cover[index] = 1.0
+            elif self.question.classes[index] != "name" and _are_synonyms(asked, own):
+                cover[index] = SYNONYM
+        return cover
+
+    def _by_meaning(self, word: str) -> Cover:
+        cover = self._of_word(word, False).copy()
+        for index in self._common if word.isalpha() else ():
+            asked = self._lemmas[index]
+            if not cover[index] and not self._are_rivals(asked, word):
+                nearness = (float(vector(asked) @ vector(word)) - _UNRELATED) / (
+                    _ALIKE - _UNRELATED
+                )
+                cover[index] = _NEAREST * min(1.0, max(0.0, nearness))
+        return cover
+
+    def _are_rivals(self, one: str, other: str) -> bool:
+        """Embeddings put "sell" near "buy", and "father" near "mother"."""
+        if {phase_of(stem(one), ()), phase_of(stem(other), ())} == {"begins", "ends"}:
+            return True
+        above, beside = self.ontology.kinds_of(one), self.ontology.kinds_of(other)
+        return bool(above & beside) and one not in beside and other not in above
+
+
+@lru_cache(maxsize=100_000)
+def _are_synonyms(one: str, other: str) -> bool:
+    if other in other_names(one) or (one[:3] == other[:3] and same_family(one, other)):
+        return True
+    return bool(senses(one, ()) & senses(other, ()))
+
+
+def highest(covers: Iterable[Cover], least: Cover) -> Cover:
+    found: Cover = np.maximum.reduce([least, *covers])
+    return found

@@ -1,0 +1,187 @@
+"""The paths that the graph can run from an entity, and the words that each accounts for."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from graphmem.language.predicates import phrasing, predicate_words
+from graphmem.model.graph import OWNER_ID, Entity, Fact, with_object, with_predicate
+from graphmem.model.query import Walk
+from graphmem.query.inquiry import Inquiry
+from graphmem.query.paths import is_literal
+from graphmem.query.planning.candidates import QUOTED, Candidate, Step
+from graphmem.query.planning.linking import Link, description, name_cover
+from graphmem.query.planning.question import CONTENT, Cover
+from graphmem.query.planning.similarity import Similarity, highest
+from graphmem.resources import cypher
+
+MOST_HOPS = 3
+FACTS_READ = 200  # in each direction at one entity; past that, a few for each predicate
+SAMPLE = 12  # facts of one predicate
+BEAM = 6  # paths of each length that are followed further
+FANNED = 6  # entities at the end of a path from which it is followed further
+TRIGGER = 0.85  # the cover of a word that the ontology lists for a predicate
+_SUPPORTED = 0.3
+
+
+@dataclass
+class _Slot:
+    facts: list[Fact]
+    ends: list[Entity]
+    step: Step
+
+
+class Slots:
+    def __init__(self, similarity: Similarity, inquiry: Inquiry) -> None:
+        self.similarity, self.inquiry, self.question = similarity, inquiry, similarity.question
+        self._facts_at = cache(self._read_facts)
+        self._label = cache(self._label_of)
+        self._spelt = cache(self._spelling_of)
+
+    def paths_from(self, link: Link, *, hops: int = MOST_HOPS) -> Iterator[Candidate]:
+        entity, content = link.entity, self.question.of(*CONTENT)
+        slots = self._slots([entity])
+        cover = highest(
+            [
+                self.similarity.of_kinds(entity),
+            ],
+            link.cover,
+        )
+        if entity.id != OWNER_ID:  # what is said beside its name describes it: "the Acme deal"
+            cover = highest((slot.step.quoted * 0.8 for slot in slots.values()), cover)
+        features = {
+            "link": link.fit,
+            "unlinked": float(not link.fit),
+            "slots": np.log1p(len(slots)),
+        }
+        root = Candidate("fact", Walk(start=entity.id), [], cover, link.cover, [], [entity])
+        beam = [replace(root, features=features, described=description(link, self.question))]
+        for depth in range(hops):
+            reached = [
+                self._extended(before, name, slot)
+                for before in beam
+                for name, slot in (self._slots(before.ends) if depth else slots).items()
+                if not depth or self._adds_to(before, slot.step)
+            ]
+            for candidate in reached:
+                yield candidate
+                yield from self._with_values(candidate)
+            onward = [c for c in reached if ((c.cover < 1) & content).any() and self._leads_on(c)]
+            beam = sorted(onward, key=lambda c: -(c.cover * content).sum())[:BEAM]
+
+    def _adds_to(self, before: Candidate, step: Step) -> bool:
+        """Whether any word that is not a name speaks for one more hop."""
+        support = np.maximum(step.label, step.quoted * (before.cover <= QUOTED))
+        return bool(
+            (support * self.question.of(*CONTENT[1:]) * (before.named == 0)).max() >= _SUPPORTED
+        )
+
+    def _leads_on(self, candidate: Candidate) -> bool:
+        return not all(map(is_literal, candidate.ends))
+
+    def _extended(self, before: Candidate, name: str, slot: _Slot) -> Candidate:
+        passed = [self._spelt(entity.id)[0] * 0.9 for entity in before.ends if before.steps]
+        return replace(
+            before,
+            walk=before.walk.model_copy(update={"path": (*before.walk.path, name)}),
+            records=slot.facts,
+            cover=highest([slot.step.label, slot.step.quoted, *passed], before.cover),
+            steps=[*before.steps, slot.step],
+            ends=slot.ends,
+        )
+
+    def _with_values(self, candidate: Candidate) -> Iterator[Candidate]:
+        """The same path, held to a value that the question names."""
+        for entity in candidate.ends:
+            cover, share = self._spelt(entity.id)
+            if entity.id == OWNER_ID:
+                cover, share = highest([self.question.of("self").astype(float)], cover), 1.0
+            cover = cover * (candidate.named == 0)
+            if (cover * self.question.of(*CONTENT, "self")).any():
+                own = [
+                    f for f in candidate.records if isinstance(f, Fact) and entity.id in _ends_of(f)
+                ]
+                yield replace(
+                    candidate,
+                    walk=candidate.walk.model_copy(update={"value": entity.id}),
+                    records=own,
+                    cover=highest([cover], candidate.cover),
+                    ends=[entity],
+                    valued=cover,
+                    features={**candidate.features, "value:share": share},
+                )
+
+    def _spelling_of(self, entity_id: str) -> tuple[Cover, float]:
+        entity = self.inquiry.entity(entity_id)
+        names = [entity.name, *entity.aliases]
+        alike = self.similarity.of_text(" ".join(names))
+        if not alike.any():
+            return alike, 0.0
+        cover, share = name_cover(names, self.question)
+        return (cover, share) if entity.named and share else (highest([alike], cover), share or 0.5)
+
+    def _slots(self, entities: list[Entity]) -> dict[str, _Slot]:
+        grouped: dict[str, list[Fact]] = defaultdict(list)
+        for entity in [each for each in entities if not is_literal(each)][:FANNED]:
+            for name, fact in self._facts_at(entity.id):
+                grouped[name].append(fact)
+        self.inquiry.get(
+            Entity, {e for facts in grouped.values() for f in facts for e in _ends_of(f)}
+        )
+        own = {entity.id for entity in entities}
+        return {name: self._slot(name, facts, own) for name, facts in grouped.items()}
+
+    def _slot(self, name: str, facts: list[Fact], own: set[str]) -> _Slot:
+        backwards = name.startswith("^")
+        ids = dict.fromkeys(
+            f.subject_id if backwards or f.subject_id not in own else f.object_id for f in facts
+        )
+        ends = [self.inquiry.entity(id_) for id_ in ids]
+        label, shape, phrase = self._label(name.lstrip("^"))
+        kinds = [self.similarity.of_kinds(entity) * 0.9 for entity in ends[:SAMPLE]]
+        quotes = dict.fromkeys(said.quote for fact in facts[:SAMPLE] for said in fact.evidence[:2])
+        quoted = QUOTED * self.similarity.of_text(" ".join(quotes))
+        return _Slot(facts, ends, Step(highest(kinds, label), quoted, shape, backwards, phrase))
+
+    def _label_of(self, predicate: str) -> tuple[Cover, str, str]:
+        scope, of_text = self.inquiry.scope, self.similarity.of_text
+        listed, (verb, noun) = (
+            scope.ontology.describe(predicate),
+            phrasing(predicate, scope.ontology),
+        )
+        aliases = scope.predicates[predicate].aliases if predicate in scope.predicates else ()
+        own = " ".join(word for name in (predicate, *aliases) for word in predicate_words(name))
+        triggers = " ".join((*listed.holds, *listed.begins, *listed.ends, listed.inverse))
+        cover = highest(
+            [of_text(" ".join(listed.nouns)), TRIGGER * (of_text(triggers) == 1)],
+            of_text(own, by_meaning=True),
+        )
+        shape = "noun" if noun else "passive" if verb.endswith(" by") else "verb"
+        return cover, shape, " ".join(predicate_words(predicate)).removeprefix("has ")
+
+    def _read_facts(self, entity_id: str) -> list[tuple[str, Fact]]:
+        """Each with the step that walks it, the latest first."""
+        scope = self.inquiry.scope
+        found = {
+            mark: scope.reader.range(Fact, f"{end}:{entity_id}", limit=FACTS_READ, reverse=True)
+            for mark, end in (("", "subject"), ("^", "object"))
+        }
+        if scope.is_whole and FACTS_READ in map(len, found.values()):
+            seen = {(mark, fact.predicate) for mark, facts in found.items() for fact in facts}
+            for row in scope.reader.query(cypher("queries/predicates_at"), {"id": entity_id}):
+                mark, tagger = ("", with_predicate) if row["forwards"] else ("^", with_object)
+                if (mark, row["predicate"]) not in seen:
+                    tag = tagger(entity_id, row["predicate"])
+                    found[mark] += scope.reader.range(Fact, tag, limit=SAMPLE, reverse=True)
+        return [
+            (mark * (scope.ontology.describe(f.predicate).inverse != f.predicate) + f.predicate, f)
+            for mark, facts in found.items()
+            for f in self.inquiry.keep(facts)
+        ]
+
+
+def _ends_of(fact: Fact) -> tuple[str, str]:
+    return fact.subject_id, fact.object_id

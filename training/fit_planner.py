@@ -1,0 +1,189 @@
+"""Fit the weights that rank the planner's plans, on the stories in stories/.
+
+No plan is labelled. A plan counts as right where its answer is the one that the story expects, and
+declining does where none is. The weights make the right ones, taken together, as likely as can be.
+"""
+
+import argparse
+import json
+import pickle
+import sys
+import tempfile
+import zlib
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from fit_classifier import descend
+
+from graphmem import Memory
+from graphmem.query.algebra.running import run
+from graphmem.query.answer import substance
+from graphmem.query.inquiry import Inquiry
+from graphmem.query.planning import fitting
+from graphmem.query.planning.planner import tried_plans
+from graphmem.resources import shipped
+
+ROOT = Path(__file__).parents[1]
+sys.path.append(str(ROOT / "benchmarks"))
+from metrics import meets  # noqa: E402
+
+STORIES = [
+    *sorted((ROOT / "training/stories").glob("*.jsonl")),
+    ROOT / "tests/data/rewordings.jsonl",
+]
+FOLDS = 5
+# What the weights are drawn towards, and what finds the first plans to learn from.
+PRIOR = {
+    "plan": 1.0, "label": 1.0, "covered": 2.0, "worst": -2.0, "missed:name": -0.7,
+    "missed:titled": -1.0, "missed:number": -2.0, "missed:noun": -1.0, "missed:rare": -1.0,
+    "missed:verb": -1.0, "missed:other": -0.5, "missed:self": -1.0, "open:support": 2.0,
+    "valued:support": 1.0, "valued": 1.0, "open:unsupported": -1.0, "way:unsupported": -2.0,
+    "event:support": 2.0, "sentence:support": 1.0, "sentence": -1.0, "role:asked": -3.0, "open:asked": -3.0, "described": -0.5,
+    "role:linked": -2.0, "role:none": -2.0, "unlinked": -1.0, "focus:missed": -1.0,
+    "hops:2": -0.5, "hops:3": -1.0, "returns": -1.0, "value:outside": -2.0, "loose": -0.5,
+    "anchor": -3.0, "sentence:untrue": -2.0, "sentence:undated": -1.0, "event:stranger": -2.0,
+    "entities:missed": -0.5, "paths:entities:2": 3.0, "changes:entities:0": 3.0,
+    "changes:entities:1": 3.0, "changes:missed": -0.5, "identity:entities:1": 1.0,
+    "identity:entities:2": 1.0, "alias:entities:1": 2.0, "namesakes:entities:1": 2.0,
+    "conflicts:entities:0": 2.0, "events:entities:1": 2.0, "remarks": 2.0,
+}  # fmt: skip
+
+
+@dataclass
+class Case:
+    story: str
+    is_unknown: bool
+    features: list[dict[str, float]]
+    right: list[bool]
+    answers: list[Any]  # None where the plan declined
+
+
+def tell(memory: Memory, story: dict[str, Any]) -> None:
+    user = {"user_id": story["id"]}
+    memory.add(story["messages"], **user)
+    memory.add_facts(story.get("facts", []), at=story["now"], **user)
+    memory.add_events(story.get("events", []), at=story["now"], **user)
+
+
+def cases_of(memory: Memory, story: dict[str, Any]) -> list[Case]:
+    cases = []
+    for question in story["questions"]:
+        scope = memory._scope(story["id"], datetime.fromisoformat(story["now"]))
+        try:  # TEMP
+            tried = tried_plans(question["q"], scope, most=16, margin=12)
+        except Exception:
+            import traceback
+
+            print(question["q"], traceback.format_exc()[-600:], flush=True)
+            continue
+        answers = [run(proposal.query, Inquiry(scope)) for proposal in tried]
+        cases.append(
+            Case(
+                story["id"],
+                "unknown" in question["expect"],
+                [proposal.features for proposal in tried],
+                [answer.known and meets(answer, question["expect"]) for answer in answers],
+                [substance(answer) if answer.known else None for answer in answers],
+            )
+        )
+    return cases
+
+
+def fitted(cases: list[Case], decay: float) -> dict[str, float]:
+    plans = [(n, f) for n, case in enumerate(cases) for f in case.features]
+    seen: dict[str, set[str]] = {}
+    for n, features in plans:
+        for name in features:
+            seen.setdefault(name, set()).add(cases[n].story)
+    names = sorted({name for name, stories in seen.items() if len(stories) > 2} | PRIOR.keys())
+    column = {name: index for index, name in enumerate(names)}
+    cells = [
+        (r, column[k], v) for r, (_, f) in enumerate(plans) for k, v in f.items() if k in column
+    ]
+    rows, columns, values = map(np.array, zip(*cells, strict=True))
+    owner = np.array([n for n, _ in plans])
+    hopeless = np.array([not any(case.right) for case in cases])
+    wanted = np.array(
+        [
+            right or (answer is None and not any(case.right))
+            for case in cases
+            for right, answer in zip(case.right, case.answers, strict=True)
+        ]
+    )
+    prior = np.array([PRIOR.get(name, 0.0) for name in names])
+
+    def gradient(weights: Any) -> list[Any]:
+        odds = np.exp(np.bincount(rows, weights[columns] * values, len(plans)).clip(-40, 40))
+        every = np.bincount(owner, odds, len(cases)) + 1
+        good = np.bincount(owner, odds * wanted, len(cases)) + hopeless
+        error = odds / every[owner] - odds * wanted / good[owner]
+        return [np.bincount(columns, error[rows] * values, len(names)) + decay * (weights - prior)]
+
+    weights = descend([prior.copy()], gradient, 200, 0.05)[0]
+    return {
+        name: round(float(w), 2) for name, w in zip(names, weights, strict=True) if abs(w) > 0.02
+    }
+
+
+def verdict(case: Case, weights: dict[str, float]) -> tuple[float, bool]:
+    """The confidence of the likeliest answer, and whether it is right."""
+    odds = np.exp([sum(weights.get(k, 0) * v for k, v in f.items()) for f in case.features])
+    totals: dict[Any, float] = {}
+    for answer, chance in zip(case.answers, odds / (1 + odds.sum()), strict=True):
+        totals[answer] = totals.get(answer, 0) + chance * (answer is not None)
+    best = max(totals, key=totals.__getitem__, default=None)
+    return (totals[best], case.right[case.answers.index(best)]) if best else (0.0, False)
+
+
+def report(cases: list[Case], decay: float) -> None:
+    """Each story is scored by weights that were fitted without it."""
+    results = []
+    for fold in range(FOLDS):
+        is_out = [zlib.crc32(case.story.encode()) % FOLDS == fold for case in cases]
+        weights = fitted([c for c, out in zip(cases, is_out, strict=True) if not out], decay)
+        results += [(c, *verdict(c, weights)) for c, out in zip(cases, is_out, strict=True) if out]
+    for kind in "work", "personal", "typed", "chat", "":
+        own = [result for result in results if result[0].story.startswith(kind)]
+        line = f"{kind or 'all':9} n={len(own):4} "
+        line += (
+            f"reachable {np.mean([any(c.right) or c.is_unknown for c, _, _ in own or results]):.0%}"
+        )
+        for floor in 0.3, 0.5, 0.6, 0.7, 0.8:
+            right = sum(ok if sure >= floor else c.is_unknown for c, sure, ok in own)
+            wrong = sum(sure >= floor and not ok for _, sure, ok in own)
+            line += f" | {floor}: {100 * right / len(own or [0]):.1f} {100 * wrong / len(own or [0]):.1f}"
+        print(line)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--rounds", type=int, default=2, help="each lists plans by the last weights"
+    )
+    parser.add_argument("--decay", type=float, default=1.5)
+    parser.add_argument("--db", type=Path, help="keep the stories' memory here, for another run")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth story")
+    args = parser.parse_args()
+    target = shipped("data") / Path(fitting.WEIGHTS).name
+    if not target.exists():
+        target.write_text(json.dumps(PRIOR))
+    stories = [
+        json.loads(line) for path in STORIES for line in path.read_text("utf-8").splitlines()
+    ]
+    stories = stories[:: args.every]
+    with tempfile.TemporaryDirectory() as folder, Memory(args.db or f"{folder}/m.db") as memory:
+        for story in stories:
+            tell(memory, story)
+        for _ in range(args.rounds):
+            cases = [case for story in stories for case in cases_of(memory, story)]
+            pickle.dump(cases, open("/tmp/cases.pkl", "wb"))
+            target.write_text(json.dumps(fitted(cases, args.decay), indent=0) + "\n")
+            fitting.weights.cache_clear()
+    report(cases, args.decay)
+
+
+if __name__ == "__main__":
+    main()
