@@ -14,6 +14,7 @@ from graphmem.errors import (
 
 if TYPE_CHECKING:
     from graphmem.agent import AsyncMemory
+    from graphmem.client import AsyncClient, Client
     from graphmem.llm import LLM
     from graphmem.memory import Memory
     from graphmem.model.graph import Entity, Event, Evidence, Fact, Transition
@@ -27,8 +28,10 @@ if TYPE_CHECKING:
 __all__ = [
     "LLM",
     "Answer",
+    "AsyncClient",
     "AsyncMemory",
     "Change",
+    "Client",
     "Context",
     "Entity",
     "Event",
@@ -60,6 +63,7 @@ __all__ = [
 _HOMES = {
     "memory": ["Memory"],
     "agent": ["AsyncMemory"],
+    "client": ["AsyncClient", "Client"],
     "llm": ["LLM"],
     "model.graph": ["Entity", "Event", "Evidence", "Fact", "Transition"],
     "model.results": ["Answer", "Change", "Context", "History", "Receipt"],

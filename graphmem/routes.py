@@ -107,7 +107,15 @@ class Routes(Caller):
 
     ask = Route("ask", Memory.ask, "read")
     recall = Route("recall", Memory.recall, "read")
+    follow = Route("follow", Memory.follow, "read")
+    query = Route("query", Memory.query, "read")
+    paths = Route("paths", Memory.paths, "read")
+    changes = Route("changes", Memory.changes, "read")
 
+    users = Route("users/list", Memory.users, "read")
+    sessions = Route("sessions/list", Memory.sessions, "read")
+    messages = Route("messages/list", Memory.messages, "read")
+    get = Route("get", Memory.get, "read")
     facts = Route("facts/list", Memory.facts, "read")
     events = Route("events/list", Memory.events, "read")
     entities = Route("entities/list", Memory.entities, "read")
@@ -122,6 +130,7 @@ class Routes(Caller):
     merge_predicates = Route("predicates/merge", Memory.merge_predicates, "write")
     split_predicates = Route("predicates/split", Memory.split_predicates, "write")
     retract = Route("retract", Memory.retract, "write")
+    correct = Route("correct", Memory.correct, "write")
     undo = Route("undo", Memory.undo, "write")
 
     forget = Route("forget", Memory.forget, "write")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from graphmem.cli import serving
+from graphmem.cli import browsing, serving
 from graphmem.cli.options import Shared
 from graphmem.cli.output import complain, say, say_json
 from graphmem.errors import InputError
@@ -141,4 +141,4 @@ def _typed() -> Iterator[str]:
             yield text
 
 
-COMMANDS = (mcp, chat, reflect, workspace, *serving.COMMANDS)
+COMMANDS = (mcp, chat, reflect, workspace, *serving.COMMANDS, *browsing.COMMANDS)

@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import suppress
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -14,9 +15,31 @@ from graphmem.errors import InputError
 Words = Annotated[list[str], Argument(metavar="QUESTION", help="In plain English.")]
 Budget = Annotated[int, Option(metavar="TOKENS", help="The most tokens that the context may hold.")]
 Explain = Annotated[bool, Option("--explain", help="Show the plan, the Cypher and the evidence.")]
+Where = Annotated[
+    list[str] | None,
+    Option("--filter", metavar="NAME=VALUE", help="Go only by such messages. Can be repeated."),
+]
 KnownAt = Annotated[
     str | None, Option(metavar="TIME", help="Go only by what had been said by then.")
 ]
+Limit = Annotated[int | None, Option(metavar="N", help="List at most this many.")]
+Offset = Annotated[int, Option(metavar="N", help="Leave out the first so many.")]
+
+
+def filters_of(pairs: list[str] | None) -> dict[str, Any]:
+    """A shell has no types, so 7 stands for both the number and the text."""
+    filters: dict[str, Any] = {}
+    for pair in pairs or ():
+        name, equals, text = pair.partition("=")
+        if not name or not equals:
+            raise InputError(f"--filter is {pair!r}; write it as NAME=VALUE")
+        if name in ("since", "until"):
+            filters[name] = text
+            continue
+        filters.setdefault(name, []).append(text)
+        with suppress(ValueError):
+            filters[name].append(json.loads(text))
+    return filters
 
 
 def ask(
@@ -25,6 +48,7 @@ def ask(
     explain: Explain = False,
     budget: Budget = 2000,
     known_at: KnownAt = None,
+    where: Where = None,
     min_confidence: Annotated[
         float | None, Option(metavar="P", help="Decline what is less likely than this to be right.")
     ] = None,
@@ -38,6 +62,7 @@ def ask(
             now=shared.now,
             budget=budget,
             known_at=known_at,
+            filters=filters_of(where),
             min_confidence=min_confidence,
         )
     if shared.json:
@@ -47,13 +72,22 @@ def ask(
 
 
 def recall(
-    shared: Shared, question: Words, budget: Budget = 2000, known_at: KnownAt = None
+    shared: Shared,
+    question: Words,
+    budget: Budget = 2000,
+    known_at: KnownAt = None,
+    where: Where = None,
 ) -> None:
     """Print what bears on a request, as context for a prompt."""
     with shared.open() as memory:
         text = " ".join(question)
         context = memory.recall(
-            text, user_id=shared.user_id, now=shared.now, budget=budget, known_at=known_at
+            text,
+            user_id=shared.user_id,
+            now=shared.now,
+            budget=budget,
+            known_at=known_at,
+            filters=filters_of(where),
         )
     return say_json(context) if shared.json else say(context.text)
 
@@ -67,6 +101,9 @@ def facts(
     everything: Annotated[
         bool, Option("--everything", help="Also past facts, plans, denials and corrected claims.")
     ] = False,
+    where: Where = None,
+    limit: Limit = None,
+    offset: Offset = 0,
 ) -> None:
     """List what is true now, or was at some time."""
     with shared.open() as memory:
@@ -77,6 +114,9 @@ def facts(
             as_of=as_of or (None if everything or known_at else shared.now),
             known_at=known_at,
             everything=everything,
+            filters=filters_of(where),
+            limit=limit,
+            offset=offset,
         )
     return say_json(found) if shared.json else show_facts(found)
 
@@ -86,10 +126,13 @@ def history(
     subject: Annotated[str, Argument(metavar="SUBJECT", help='A name, or "me".')],
     predicate: Annotated[str, Argument(metavar="PREDICATE", help="Such as lives_in.")],
     known_at: KnownAt = None,
+    where: Where = None,
 ) -> None:
     """Show how one thing changed: its intervals and transitions."""
     with shared.open() as memory:
-        found = memory.history(subject, predicate, user_id=shared.user_id, known_at=known_at)
+        found = memory.history(
+            subject, predicate, user_id=shared.user_id, known_at=known_at, filters=filters_of(where)
+        )
     return say_json(found) if shared.json else show_history(found)
 
 
@@ -98,17 +141,42 @@ def events(
     entity: Annotated[str | None, Option(metavar="NAME", help="Who or what took part.")] = None,
     since: Annotated[str | None, Option(metavar="TIME", help="The first day.")] = None,
     until: Annotated[str | None, Option(metavar="TIME", help="The last day.")] = None,
+    known_at: KnownAt = None,
+    where: Where = None,
+    limit: Limit = None,
+    offset: Offset = 0,
 ) -> None:
     """List what happened or was planned, in time order."""
     with shared.open() as memory:
-        found = memory.events(user_id=shared.user_id, entity=entity, since=since, until=until)
+        found = memory.events(
+            user_id=shared.user_id,
+            entity=entity,
+            since=since,
+            until=until,
+            known_at=known_at,
+            filters=filters_of(where),
+            limit=limit,
+            offset=offset,
+        )
     return say_json(found) if shared.json else show_events(found)
 
 
-def entities(shared: Shared) -> None:
+def entities(
+    shared: Shared,
+    where: Where = None,
+    known_at: KnownAt = None,
+    limit: Limit = None,
+    offset: Offset = 0,
+) -> None:
     """List the people, places and things, with their other names."""
     with shared.open() as memory:
-        found = memory.entities(user_id=shared.user_id)
+        found = memory.entities(
+            user_id=shared.user_id,
+            known_at=known_at,
+            filters=filters_of(where),
+            limit=limit,
+            offset=offset,
+        )
     if shared.json:
         return say_json(found)
     rows = [(e.name, e.type, ", ".join((*e.aliases, *e.nouns)), e.id) for e in found]

@@ -1,7 +1,5 @@
 """Answering questions, and gathering context for a prompt."""
 
-from typing import TYPE_CHECKING
-
 from graphmem import arguments
 from graphmem.language import tokens
 from graphmem.memory.core import DEFAULT_USER, Core
@@ -9,11 +7,9 @@ from graphmem.model.results import Answer, Context
 from graphmem.model.time import TimeLike
 from graphmem.query.answer import DEFAULT_FLOOR, answer_question
 from graphmem.query.context import build_context, needs_plan
+from graphmem.query.filters import Filters
 from graphmem.query.notes import relevant_notes
 from graphmem.query.scope import Scope
-
-if TYPE_CHECKING:
-    pass
 
 DEFAULT_BUDGET = 2000
 
@@ -27,6 +23,7 @@ class Asking(Core):
         now: TimeLike | None = None,
         budget: int = DEFAULT_BUDGET,
         known_at: TimeLike | None = None,
+        filters: Filters | None = None,
         min_confidence: float | None = None,
     ) -> Answer:
         """Compute an answer, or decline where its confidence is under `min_confidence`.
@@ -39,7 +36,7 @@ class Asking(Core):
             if min_confidence is None
             else arguments.chance(min_confidence, "min_confidence")
         )
-        scope = self._scope(user_id, now).as_known_at(known_at, is_now=now is None)
+        scope = self._scope(user_id, now).as_known_at(known_at, is_now=now is None, filters=filters)
         answer = answer_question(question, scope, self.planner, floor)
         if not answer.known and (advice := scope.profile.advice_on(question)):
             answer.text = f"{answer.text} {advice}"
@@ -55,10 +52,11 @@ class Asking(Core):
         now: TimeLike | None = None,
         count_tokens: tokens.TokenCounter = tokens.count_tokens,
         known_at: TimeLike | None = None,
+        filters: Filters | None = None,
     ) -> Context:
         """What bears on a request, as text for a prompt of at most `budget` tokens."""
         query = arguments.question(query)
-        scope = self._scope(user_id, now).as_known_at(known_at, is_now=now is None)
+        scope = self._scope(user_id, now).as_known_at(known_at, is_now=now is None, filters=filters)
         answer = (
             answer_question(query, scope, self.planner, DEFAULT_FLOOR, read=False)
             if needs_plan(query)

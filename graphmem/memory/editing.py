@@ -1,11 +1,18 @@
 """A person's corrections of the graph."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from graphmem import arguments
+from graphmem.errors import InputError
 from graphmem.memory.core import DEFAULT_USER, Core
+from graphmem.model.graph import Fact
 from graphmem.model.log import Edit
+from graphmem.model.time import TimeLike
 from graphmem.upkeep import editing
+from graphmem.upkeep.correcting import correct
+
+T = TypeVar("T")
 
 
 class Editing(Core):
@@ -31,10 +38,28 @@ class Editing(Core):
         """Say that a fact or an event was never true. Unlike `forget`, it erases nothing."""
         return self._edit(user_id, editing.retract, arguments.identifier(fact_id, "fact_id"))
 
+    def correct(
+        self,
+        fact_id: str,
+        *,
+        user_id: str = DEFAULT_USER,
+        object: str | int | float | bool | None = None,
+        valid_from: TimeLike | int | None = None,
+        valid_to: TimeLike | int | None = None,
+    ) -> Fact:
+        """Give a fact another value or other dates. What it was stays in its history."""
+        given = {"object": object, "valid_from": valid_from, "valid_to": valid_to}
+        changes = {name: value for name, value in given.items() if value is not None}
+        if not changes or "" in changes.values():
+            raise InputError(
+                "give the right object, valid_from or valid_to, and none of them empty"
+            )
+        return self._edit(user_id, correct, arguments.identifier(fact_id, "fact_id"), changes)
+
     def undo(self, edit_id: str | None = None, *, user_id: str = DEFAULT_USER) -> Edit:
-        """Take back a merge, a split or a retraction; by default, the latest."""
+        """Take back a merge, a split, a retraction or a correction; by default, the latest."""
         return self._edit(user_id, editing.undo, edit_id)
 
-    def _edit(self, user_id: str, edit: Callable[..., Edit], *names: str | None) -> Edit:
+    def _edit(self, user_id: str, edit: Callable[..., T], *given: object) -> T:
         self._reader(user_id)
-        return self.store.transact(user_id, lambda tx: edit(tx, self.ontology, *names))
+        return self.store.transact(user_id, lambda tx: edit(tx, self.ontology, *given))

@@ -13,7 +13,7 @@ from graphmem.ingest.loading import Item, Loader, Progress, checked
 from graphmem.ingest.rows import row_of
 from graphmem.ingest.typed import Call
 from graphmem.memory.core import DEFAULT_USER, Core
-from graphmem.model.predicates import Cardinality, PredicateUse, snake_case
+from graphmem.model.predicates import Cardinality, snake_case
 from graphmem.model.results import Receipt
 from graphmem.model.time import TimeLike, parse_period
 from graphmem.model.typed import LONGEST_LABEL, TypedEvent, TypedFact
@@ -129,10 +129,6 @@ class Typed(Core):
         declared = {arguments.identifier(name, "predicate"): cardinality}
         loader = self._loader(user_id, None)
         self.store.transact(user_id, lambda tx: loader.declare(tx, declared, news=True))
-
-    def predicates(self, *, user_id: str = DEFAULT_USER) -> list[PredicateUse]:
-        """The predicates in use, by name."""
-        return sorted(self._reader(user_id).scan(PredicateUse), key=lambda use: use.name)
 
     def _loader(
         self,

@@ -1,13 +1,12 @@
 """Reading entities, facts, histories and events directly, with no question to plan."""
 
-from collections.abc import Iterable
+from collections import defaultdict
 from datetime import date, datetime
 
 from graphmem.errors import InputError
-from graphmem.history.grouping import fold_all
 from graphmem.history.names import Names, shortenings
 from graphmem.history.predicates import predicate_id
-from graphmem.model.claim import Claim, Naming
+from graphmem.model.claim import Naming
 from graphmem.model.graph import (
     OWNER_ID,
     Entity,
@@ -19,11 +18,12 @@ from graphmem.model.graph import (
     with_object,
     with_predicate,
 )
-from graphmem.model.message import EVERY
+from graphmem.model.message import EVERY, Message
 from graphmem.model.ontology import Ontology
 from graphmem.model.predicates import PredicateUse, snake_case
 from graphmem.model.record import tag
 from graphmem.model.results import History
+from graphmem.model.sessions import Session
 from graphmem.model.tenant import PROFILE_ID, Profile
 from graphmem.model.time import latest_moment
 from graphmem.store.interface import Records
@@ -83,7 +83,6 @@ def facts(
     subject: str | None,
     predicate: str | None,
     as_of: When | None,
-    known_at: When | None,
 ) -> list[Fact]:
     """Those true at `as_of`; with none, every fact, including plans and corrected claims."""
     forward, end = (None, "subject") if predicate is None else _stored(records, ontology, predicate)
@@ -97,31 +96,17 @@ def facts(
         found = found or _by_last_words(records, forward)
     if forward:
         found = _with_predicate(found, forward)
-    if known_at is not None:
-        predicates = {fact.predicate for fact in found}
-        believed = as_believed(records, ontology, {fact.group for fact in found}, known_at)
-        found = [f for f in believed if isinstance(f, Fact) and f.predicate in predicates]
-        found = [f for f in found if end == "subject" or ids is None or f.object_id in ids]
     if as_of is not None:
         found = [fact for fact in found if fact.holds_at(as_of)]
     return sorted(found, key=lambda f: (f.valid_from, f.subject, f.predicate, f.object, f.id))
 
 
-def history(
-    records: Records, ontology: Ontology, subject: str, predicate: str, *, known_at: When | None
-) -> History:
+def history(records: Records, ontology: Ontology, subject: str, predicate: str) -> History:
     entity = the_entity(records, ontology, subject)
-    told = facts(
-        records, ontology, subject=subject, predicate=predicate, as_of=None, known_at=known_at
-    )
+    told = facts(records, ontology, subject=subject, predicate=predicate, as_of=None)
     intervals = [fact for fact in told if fact.is_state]
     groups, ids = {fact.group for fact in intervals}, {fact.id for fact in intervals}
-    changes = (
-        records.find(Transition, map(in_group, groups))
-        if known_at is None
-        else as_believed(records, ontology, groups, known_at)
-    )
-    moves = [each for each in changes if isinstance(each, Transition)]
+    moves = records.find(Transition, map(in_group, groups))
     # Told from the object's side, a history has the hand-overs between subjects.
     is_backwards = _stored(records, ontology, predicate)[1] == "object" and any(
         move.predicate.startswith("^") for move in moves
@@ -149,6 +134,17 @@ def events(
     if entity is not None:
         tags = [f"entity:{each.id}" for each in entities_meant(records, ontology, entity)]
     return [event for event in records.find(Event, tags) if _within(event, since, until)]
+
+
+def sessions(records: Records) -> list[Session]:
+    times: dict[str, list[datetime]] = defaultdict(list)
+    for message in records.scan(Message):
+        times[message.session_id].append(message.said_at)
+    found = (
+        Session(id=id_, messages=len(t), first_at=min(t), last_at=max(t))
+        for id_, t in times.items()
+    )
+    return sorted(found, key=lambda session: (session.first_at, session.id))
 
 
 def _within(event: Event, since: When | None, until: When | None) -> bool:
@@ -191,29 +187,3 @@ def _with_predicate(found: list[Fact], name: str) -> list[Fact]:
     """An attribute also answers to the end of its name: "wedding_budget" to "budget"."""
     exact = [fact for fact in found if fact.predicate == name]
     return exact or [fact for fact in found if fact.predicate.endswith(f"_{name}")]
-
-
-def as_believed(
-    records: Records, ontology: Ontology, groups: Iterable[str], known_at: When
-) -> list[Fact | Transition | Event]:
-    """The groups folded again from only what had been said by then.
-
-    Entities, predicates and cardinalities are today's.
-    """
-
-    def by_then(moment: datetime) -> bool:
-        return moment <= latest_moment(known_at, moment.tzinfo)
-
-    def believed(tags: Iterable[str]) -> list[Claim]:
-        return [
-            claim
-            if claim.corrected_at is None or by_then(claim.corrected_at)
-            else claim.model_copy(update={"corrected_at": None})
-            for claim in records.find(Claim, tags)
-            if by_then(claim.evidence.said_at)
-        ]
-
-    claims = believed(map(in_group, groups))
-    rivals = believed({claim.rivalry for claim in claims} - {""})
-    entities = records.get(Entity, {e for c in (*claims, *rivals) for e in c.entities.values()})
-    return fold_all(claims, entities, ontology, rivals)

@@ -9,8 +9,9 @@ from graphmem.language.embedder import Embedder
 from graphmem.model.ontology import Ontology
 from graphmem.model.predicates import Cardinality, PredicateUse, snake_case
 from graphmem.model.tenant import PROFILE_ID, Profile
-from graphmem.model.time import TimeLike, latest_moment, parse_period
-from graphmem.query.view import View
+from graphmem.model.time import TimeLike, latest_moment
+from graphmem.query.filters import Filter, Filters
+from graphmem.query.view import View, narrowed
 from graphmem.store.interface import Reader
 
 
@@ -24,14 +25,15 @@ class Scope:
     rows: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     records: dict[tuple[str, str], Any] = field(default_factory=dict)
 
-    def as_known_at(self, known_at: TimeLike | None, *, is_now: bool) -> "Scope":
+    def as_known_at(
+        self, known_at: TimeLike | None, *, is_now: bool, filters: Filters | None = None
+    ) -> "Scope":
         """With only what had been said by then. With `is_now`, that time is the present too."""
-        if known_at is None:
-            return self
-        period = parse_period(known_at, name="known_at")
-        by = period.start if period.precision == "moment" else period.last
-        now = min(self.now, latest_moment(by)) if is_now else self.now
-        return Scope(View(self.reader, self.ontology, by), self.ontology, self.embedder, now)
+        admitting, now = Filter.of(filters, known_at), self.now
+        if is_now and admitting.known_at:
+            now = min(now, latest_moment(admitting.known_at))
+        reader = narrowed(self.reader, self.ontology, admitting)
+        return Scope(reader, self.ontology, self.embedder, now)
 
     @property
     def is_whole(self) -> bool:

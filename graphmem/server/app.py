@@ -30,11 +30,11 @@ from graphmem.agent import Tools
 from graphmem.agent.server import READ_ONLY, build_server
 from graphmem.errors import GraphmemWarning, InputError
 from graphmem.memory import Memory
+from graphmem.memory.browsing import page
 from graphmem.routes import EXPORT, ROUTES, Failure, Route, Routes
 from graphmem.server.bodies import request_model
 from graphmem.server.failures import DOCUMENTED, failure
-from graphmem.server.gate import PAGE, Gate, Limits, keep_warning, tenant
-from graphmem.server.keys import find_key
+from graphmem.server.gate import PAGE, Gate, Limits, keep_warning, look_up, tenant
 
 T = TypeVar("T")
 THREADS = 8  # calls at work in one process; more would only take turns at the interpreter
@@ -113,9 +113,9 @@ def create_app(memory: Memory, limits: Limits | None = None) -> FastAPI:
     )
 
     @app.get("/health", responses={503: {"model": Failure}})
-    def health() -> dict[str, str]:
+    async def health() -> dict[str, str]:
         """Whether the store can be read."""
-        find_key(memory.store, "")
+        await look_up(memory.store, "")
         return {"status": "ok"}
 
     app.include_router(keyed)
@@ -130,6 +130,8 @@ async def _on_error(_: Request, error: Exception) -> Response:
 
 def _arguments(request: Request, route: Route[..., Any], body: Any) -> dict[str, Any]:
     given = {name: getattr(body, name) for name in body.model_fields_set}
+    if route is Routes.users:
+        return given | {"key": request.state.key}
     writes = route.access != "read" or (route is Routes.call_tool and body.name not in READ_ONLY)
     given["user_id"] = tenant(request, body.user_id, writes=writes)
     if route is Routes.forget and all(given.get(name) is None for name in _FORGETTABLE):
@@ -141,6 +143,9 @@ def _arguments(request: Request, route: Route[..., Any], body: Any) -> dict[str,
 def _result(memory: Memory, route: Route[..., Any], given: dict[str, Any]) -> Response:
     if route is Routes.import_:
         result = _import(memory, given["file"], given["user_id"])
+    elif route is Routes.users:
+        own = filter(given["key"].allows, memory.users())
+        result = list(own)[page(given.get("limit"), given.get("offset", 0))]
     elif route.access == "upload":
         result = route.function(memory, [_stream(each) for each in given.pop("file")], **given)
     else:

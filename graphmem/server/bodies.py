@@ -11,6 +11,7 @@ from typing import Annotated, Any, Union, get_args, get_origin
 from fastapi import UploadFile
 from pydantic import BaseModel, ConfigDict, Field, Json, SkipValidation, create_model
 
+from graphmem.model.query import Query
 from graphmem.model.typed import TypedEvent, TypedFact
 from graphmem.routes import Route
 
@@ -31,6 +32,7 @@ _CHECKED_LATER: dict[str, Any] = {
     "messages": str | Turn | list[Turn | str],
     "facts": TypedFact | list[TypedFact],
     "events": TypedEvent | list[TypedEvent],
+    "plan": Query,
 }
 _USER = Annotated[
     str | None, Field(description='By default the key\'s user if it has just one, else "default"')

@@ -58,6 +58,15 @@ def tenant(request: Request, user_id: str | None, *, writes: bool = False) -> st
     return user_id
 
 
+async def look_up(store: Store, secret: str) -> Key | None:
+    """The caller is not known yet, so only the log is told where the store is."""
+    try:
+        return await run_in_threadpool(find_key, store, secret)
+    except StoreError as error:
+        log.error("%s", error)
+        raise StoreError("the store cannot be reached") from None
+
+
 class Gate:
     """The key is checked before any of the body is read."""
 
@@ -118,11 +127,7 @@ class Gate:
         if is_page and scheme.lower() == "basic":
             with suppress(ValueError):
                 scheme, secret = "bearer", b64decode(secret).decode().partition(":")[2]
-        try:
-            key = await run_in_threadpool(find_key, self._store, secret.strip())
-        except StoreError as error:
-            log.error("%s", error)
-            raise StoreError("the store cannot be reached") from None
+        key = await look_up(self._store, secret.strip())
         if key is None or scheme.lower() != "bearer":
             challenge = {"WWW-Authenticate": 'Basic realm="graphmem"' if is_page else "Bearer"}
             cause = "send a key from `graphmem keys create` as Authorization: Bearer KEY"

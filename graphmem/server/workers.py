@@ -2,6 +2,7 @@
 
 import gc
 import json
+import logging
 import os
 import signal
 import socket
@@ -41,6 +42,13 @@ def serve(*, host: str, port: int, workers: int, **options: Any) -> None:
         )
 
 
+class _Wordless(logging.Formatter):
+    """Other libraries quote the requests that they cannot read."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return f"{record.levelname}: from {record.name}, line {record.lineno}"
+
+
 def worker() -> Any:
     """It takes no request until its models are loaded."""
     from graphmem.memory import Memory
@@ -48,6 +56,8 @@ def worker() -> Any:
     from graphmem.server.failures import log
     from graphmem.server.gate import Limits
 
+    logging.getLogger().addHandler(handler := logging.StreamHandler())
+    handler.setFormatter(_Wordless())
     options = json.loads(os.environ[_OPTIONS])
     try:
         with tempfile.TemporaryDirectory() as folder, Memory(f"{folder}/warm.db") as scratch:

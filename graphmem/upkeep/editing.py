@@ -9,10 +9,11 @@ from graphmem.history.predicates import predicate_id
 from graphmem.history.resolve import entity_id
 from graphmem.ingest.derive import Deriver
 from graphmem.ingest.pipeline import profile_of
+from graphmem.model.assertion import Extraction
 from graphmem.model.claim import LOOSE, Claim, Naming, retracted
 from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
 from graphmem.model.log import Action, Edit, in_force
-from graphmem.model.message import EVERY
+from graphmem.model.message import EVERY, Message, Passage
 from graphmem.model.ontology import Ontology
 from graphmem.model.predicates import PredicateUse, snake_case
 from graphmem.model.record import content_id, from_message, tag
@@ -72,12 +73,19 @@ def retract(tx: Transaction, ontology: Ontology, fact_id: str) -> Edit:
     found = the_claim(tx, fact_id)
     if found is None:
         raise InputError(f"no fact or event has the id {fact_id!r}; `facts` and `events` list them")
-    told = tx.find(Claim, {from_message(evidence.message_id) for evidence in found.evidence})
-    claims = [claim for claim in told if claim.group == found.group and _states(claim, found)]
+    signatures = sorted({claim.signature for claim in claims_behind(tx, found)})
+    return _record(tx, ontology, "retract", *signatures, claims=_told(tx, found))
+
+
+def claims_behind(tx: Transaction, found: Fact | Event) -> list[Claim]:
+    claims = [c for c in _told(tx, found) if c.group == found.group and _states(c, found)]
     if not claims:
-        raise InputError(f"{fact_id} is only implied by a later change; retract that one")
-    signatures = sorted({claim.signature for claim in claims})
-    return _record(tx, ontology, "retract", *signatures, claims=told)
+        raise InputError(f"{found.id} is only implied by a later change; retract that one")
+    return claims
+
+
+def _told(tx: Transaction, found: Fact | Event) -> list[Claim]:
+    return tx.find(Claim, {from_message(evidence.message_id) for evidence in found.evidence})
 
 
 def _states(claim: Claim, found: Fact | Event) -> bool:
@@ -94,7 +102,13 @@ def undo(tx: Transaction, ontology: Ontology, edit_id: str | None) -> Edit:
     if not standing or (edit_id is not None and edit_id not in standing):
         wanted = f"{edit_id!r} is not an edit" if edit_id else "there is no edit"
         raise InputError(f"{wanted} in force" + (f"; those are {standing}" if standing else ""))
-    return _record(tx, ontology, "undo", edit_id or standing[-1])
+    undone = edit_id or standing[-1]
+    if tx.get(Message, [undone]):  # it was a correction, and this is what that said
+        tx.delete(Passage, [passage.id for passage in tx.find(Passage, [from_message(undone)])])
+        tx.delete(Extraction, [undone])
+        tx.delete(Message, [undone])
+        _deriver(tx, ontology).update({undone: None})
+    return _record(tx, ontology, "undo", undone)
 
 
 def _entity(tx: Transaction, ontology: Ontology, name: str) -> Entity:

@@ -9,7 +9,7 @@ from datetime import date
 
 import pytest
 
-from graphmem import GraphmemWarning, InputError, Memory, StoreError, TypedFact
+from graphmem import GraphmemWarning, InputError, Memory, Query, StoreError, TypedFact
 from graphmem.client import AsyncClient, Client, ServiceError
 from graphmem.routes import Routes
 
@@ -25,6 +25,17 @@ READS = [
     ("facts", [], {"as_of": "2024-05-01"}),
     ("history", ["Acme", "plan"], {}),
     ("events", [], {}),
+    ("follow", ["Acme", ["plan"]], {"as_of": "2024-05"}),
+    (
+        "query",
+        [Query(op="history", select=[{"start": "Acme", "path": "plan"}])],
+        {"now": "2025-03-01"},
+    ),
+    ("paths", ["Acme", "Pro"], {}),
+    ("changes", [], {"since": "2024-08"}),
+    ("sessions", [], {}),
+    ("messages", [], {"filters": {"project": ["a"]}, "limit": 1, "offset": 1}),
+    ("get", ["me"], {}),
     ("entities", [], {}),
     ("predicates", [], {}),
 ]
@@ -63,6 +74,10 @@ def test_every_method_has_a_route_or_a_reason():
 
 def test_edits_and_forgetting(client):
     pro = client.facts(subject="Acme")[0]
+    assert client.get(pro.id) == pro
+    assert client.get(pro.evidence[0].message_id).metadata == {"project": "a"}
+    assert client.correct(pro.id, object=40).object == "40"
+    client.undo()
     client.retract(pro.id)
     assert [fact.object for fact in client.facts(subject="Acme")] == ["Starter"]
     client.undo()

@@ -53,7 +53,9 @@ def test_no_route_reaches_another_user(service, memory):
         service.http(service.key("dana", "kim")),
         service.http(),
     )
-    for route in (*ROUTES, EXPORT):
+    assert dana.post("/v1/users/list", json={}).json() == []
+    assert service.client().users(offset=1) == ["eli"]
+    for route in (route for route in (*ROUTES, EXPORT) if route.name != "users"):
         assert refusal(send(nobody, route, user_id="eli")) == (401, "bad_key")
         assert refusal(send(dana, route, user_id="eli")) == (403, "forbidden"), route.path
         for http in (dana, pair) if route.access == "read" or route.name == "forget" else (pair,):
