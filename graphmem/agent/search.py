@@ -4,12 +4,14 @@ from pydantic import AwareDatetime
 
 from graphmem.language.terms import terms
 from graphmem.model.assertion import Extraction
+from graphmem.model.graph import Evidence, Fact
 from graphmem.model.message import Passage
 from graphmem.model.notes import Kind, Standing
-from graphmem.model.record import Frozen
+from graphmem.model.record import Frozen, from_message
 from graphmem.query.notes import LEAST_RELEVANCE, WORD_WEIGHT, rank_notes, weight
 from graphmem.query.scope import Scope
 from graphmem.query.search import search
+from graphmem.query.staleness import later_mention
 from graphmem.resources import words
 
 CANDIDATES = 40
@@ -26,6 +28,7 @@ class Found(Frozen):
     at: AwareDatetime
     expires_at: AwareDatetime | None = None
     confidence: float | None = None
+    may_be_outdated_by: Evidence | None = None  # a later message that was not understood
     score: float
 
 
@@ -46,7 +49,14 @@ def search_everything(query: str, scope: Scope, *, limit: int, kind: Kind | None
     if kind != "observation":
         said = _messages(query, scope, max(CANDIDATES, 2 * limit))
         found += [one for one in said if kind in (None, one.kind)]
-    return sorted(found, key=lambda one: -one.score)[:limit]
+    return [_checked(one, scope) for one in sorted(found, key=lambda one: -one.score)[:limit]]
+
+
+def _checked(found: Found, scope: Scope) -> Found:
+    facts = scope.reader.find(Fact, [from_message(found.id)]) if found.speaker else []
+    told = (fact for fact in facts if any(said.quote in found.text for said in fact.evidence))
+    later = next(filter(None, (later_mention(fact, scope) for fact in told)), None)
+    return found.model_copy(update={"may_be_outdated_by": later})
 
 
 def _messages(query: str, scope: Scope, limit: int) -> list[Found]:

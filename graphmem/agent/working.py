@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel
 
 from graphmem.agent.blocks import PROFILE, Blocks
-from graphmem.agent.reflection.profile import present_facts
+from graphmem.agent.reflection.profile import lines_within, present_facts
 from graphmem.agent.skills import relevant_skills
 from graphmem.agent.summary import summarise
 from graphmem.agent.tenant import Clock, Tenant, checked
@@ -118,7 +118,7 @@ class WorkingContext(Tenant):
         sections["known"] = self._known(blocks, int(KNOWN * room))
         sections["skills"] = self._skills(request, int(SKILLS * room))
         sections["summary"] = self._fitted(
-            "Earlier in this conversation", self.summary.splitlines(), int(SUMMARY * room) + 10
+            "Earlier in this conversation", self._dated_summary(), int(SUMMARY * room) + 10
         )
         turns = self._latest(buffer, int(BUFFER * room))
         sections["recalled"] = ""
@@ -130,6 +130,18 @@ class WorkingContext(Tenant):
         messages = _messages(sections, turns, request)
         filled = {name: text for name, text in sections.items() if text}
         return Prompt(messages=messages, tokens=self._size(messages), sections=filled)
+
+    def _dated_summary(self) -> list[str]:
+        """A session can last for months, so a line that was not said today has its day."""
+        summary = self.fetch(Summary, self._summary_id)
+        if summary is None:
+            return []
+        today, lines = self.now().date(), []
+        said = self.reader.get(Message, {source for source, _ in summary.lines if source})
+        for source, text in summary.lines:
+            day = said[source].said_at.date() if source in said else today
+            lines.append(text if day == today else f"[{spell_day(day)}] {text}")
+        return lines
 
     def _size(self, messages: Iterable[dict[str, str]]) -> int:
         return sum(self._count(message["content"]) + TURN_TOKENS for message in messages)
@@ -209,7 +221,7 @@ class WorkingContext(Tenant):
         lines = profile.value.splitlines() if profile else []
         if profile is None or profile.read_only:
             habits = [line for line in lines if line.startswith("- Habit")]
-            lines = [text for text, _ in present_facts(self)]
+            lines = [text for text, _ in lines_within(present_facts(self), room, self._count)]
             lines[8:8] = habits
         return self._fitted("What is known of the user", lines, room)
 

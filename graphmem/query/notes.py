@@ -13,6 +13,7 @@ from graphmem.language.terms import terms
 from graphmem.model.message import EVERY
 from graphmem.model.notes import Note, Standing, of_form, with_term
 from graphmem.model.results import ContextItem
+from graphmem.model.time import spell_day
 from graphmem.query.scope import Scope
 from graphmem.store.interface import Vector
 
@@ -39,10 +40,15 @@ def relevant_notes(question: str, scope: Scope) -> list[ContextItem]:
     """The live entries, observations, opinions and the like that belong in a context."""
     ranked = rank_notes(question, scope)[:IN_CONTEXT]
     return [
-        ContextItem(kind="note", text=note.line, said_at=note.written_at, score=score)
+        ContextItem(kind="note", text=_dated(note, scope), said_at=note.written_at, score=score)
         for note, score in ranked
         if score >= ranked[0].score / 2
     ]
+
+
+def _dated(note: Note, scope: Scope) -> str:
+    day = note.written_at.date()
+    return note.line if day == scope.now.date() else f"{note.line} (noted {spell_day(day)})"
 
 
 def rank_notes(

@@ -1,7 +1,7 @@
 """The profile block: what is true of the user now, and what they are like."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from graphmem.agent.blocks import PROFILE, block_id
 from graphmem.agent.notebook import revise
@@ -9,6 +9,8 @@ from graphmem.agent.tenant import Tenant
 from graphmem.model.graph import OWNER_ID, Fact
 from graphmem.model.message import Message
 from graphmem.model.notes import Block, Note, of_form
+from graphmem.query.context.histories import LEAST_CONFIDENCE, dated
+from graphmem.query.staleness import later_mention
 from graphmem.store.interface import Transaction
 
 DESCRIPTION = "The user as of the last reflection. Anything said since then comes first."
@@ -21,18 +23,36 @@ Line = tuple[str, list[str]]  # the text, and the messages behind it
 
 def present_facts(tenant: Tenant) -> Iterator[Line]:
     """A line for each of the owner's predicates: the single-valued first, then the newest."""
-    now, ontology = tenant.now(), tenant.memory.ontology
+    scope = tenant.scope()
+    ontology = scope.ontology
+    latest = scope.reader.range(Fact, f"subject:{OWNER_ID}", limit=LATEST_FACTS, reverse=True)
     held: dict[str, list[Fact]] = defaultdict(list)
-    for fact in tenant.reader.range(Fact, f"subject:{OWNER_ID}", limit=LATEST_FACTS, reverse=True):
-        if fact.is_state and fact.holds_at(now):
+    for fact in latest:
+        if fact.is_state and fact.holds_at(scope.now) and fact.confidence >= LEAST_CONFIDENCE:
             held[fact.predicate].append(fact)
     for name in sorted(
         held, key=lambda p: (not ontology.is_single(p), p not in ontology.predicates)
     ):
-        facts = held[name][:VALUES_SHOWN]
-        values = ", ".join(fact.object for fact in facts)
-        sources = [fact.evidence[0].message_id for fact in facts if fact.evidence]
-        yield f"- {ontology.label(name)}: {values}", sources
+        shown = [(fact, later_mention(fact, scope)) for fact in held[name][:VALUES_SHOWN]]
+        values = [dated(fact, scope.now, later) for fact, later in shown]
+        if len(held[name]) > VALUES_SHOWN:
+            values.append("and more, not shown")
+        elif len(latest) == LATEST_FACTS and not ontology.is_single(name):
+            values.append("and perhaps more")
+        if any(fact.status == "disputed" for fact, _ in shown):
+            values.append("disputed")
+        sources = [said for fact, later in shown for said in (*fact.evidence[:1], later) if said]
+        yield f"- {ontology.label(name)}: {'; '.join(values)}", [s.message_id for s in sources]
+
+
+def lines_within(lines: Iterable[Line], room: int, count: Callable[[str], int]) -> list[Line]:
+    """The first lines, until the room is used up. Each is checked, so the rest are not made."""
+    kept = []
+    for line in lines:
+        kept.append(line)
+        if (room := room - count(line[0])) <= 0:
+            break
+    return kept
 
 
 def refresh_profile(tenant: Tenant) -> bool:
@@ -41,7 +61,7 @@ def refresh_profile(tenant: Tenant) -> bool:
         return False  # the host has taken the block over
     limit = old.limit if old else LIMIT
     habits = tenant.reader.range(Note, of_form("habit"), limit=3, reverse=True)
-    candidates = list(present_facts(tenant))
+    candidates = lines_within(present_facts(tenant), limit, len)
     candidates[8:8] = [(f"- {n.text}", [e.message_id for e in n.evidence]) for n in habits]
     lines: list[str] = []
     sources: set[str] = set()

@@ -1,36 +1,69 @@
-"""Facts and their changes, put into words."""
+"""Facts and their changes, put into words. Each value has its date."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import pairwise
 from typing import Literal
 
-from graphmem.model.graph import OWNER_ID, Fact
+from graphmem.language.predicates import phrasing
+from graphmem.model.graph import OWNER_ID, Evidence, Fact
 from graphmem.model.results import ContextItem
 from graphmem.model.time import TICK, spell_day
 from graphmem.query.scope import Scope
 
 MOST_CHANGES = 4
 MOST_VALUES = 5
+LEAST_CONFIDENCE = 0.6  # a fact that is less sure is left to its quote
+LONGEST_QUOTE = 160
 
 
-def history_items(facts: Sequence[Fact], scope: Scope) -> Iterator[ContextItem]:
-    """The lines for one subject and predicate, the most needed first. Facts are in time order."""
+def history_items(
+    facts: Sequence[Fact], scope: Scope, doubts: Mapping[str, Evidence]
+) -> Iterator[ContextItem]:
+    """The lines for one subject and predicate, the most needed first.
+
+    Facts are in time order. `doubts` holds, by a fact's id, the message that may have outdated it.
+    """
     lead = _lead(facts[0], scope)
     disputed = [fact for fact in facts if fact.status == "disputed"][-2:]
     if disputed:
         sides = " against ".join(f"{_value(f)} (said {_day(f.said_at)})" for f in disputed)
         yield _item("fact", f"{lead}: disputed, {sides}.", disputed[-1])
-    settled = [fact for fact in facts if fact.is_state and fact.status != "disputed"]
+    settled = _sure([fact for fact in facts if fact.is_state and fact.status != "disputed"])
     changes = [(old, new) for old, new in pairwise(settled) if _replaces(new, old)]
-    for old, new in reversed(changes[-MOST_CHANGES:]):
-        state = f"now {new.object}" if new.holds_at(scope.now) else f"then {new.object}"
-        when = _span(new, scope.now)
-        yield _item("transition", f"{lead}: formerly {old.object}, {state} ({when}).", new)
+    shown = changes[-MOST_CHANGES:]
+    for old, new in reversed(shown):
+        is_current = new.holds_at(scope.now) and new.id not in doubts
+        before = f"{old.object} ({_start(old, 'from') if _has_start(old) else _end(old)})"
+        after = f"{'now' if is_current else 'then'} {dated(new, scope.now, doubts.get(new.id))}"
+        cut = len(changes) - len(shown) if (old, new) == shown[0] else 0
+        yield _item("transition", f"{lead}: formerly {before}, {after}{_more(cut)}.", new)
     changed = {fact.id for change in changes for fact in change}
-    if rest := [fact for fact in settled if fact.id not in changed][-MOST_VALUES:]:
-        values = "; ".join(f"{fact.object} ({_span(fact, scope.now)})" for fact in rest)
-        yield _item("fact", f"{lead}: {values}.", rest[-1])
+    rest = [fact for fact in settled if fact.id not in changed]
+    if kept := sorted(rest, key=lambda fact: fact.holds_at(scope.now))[-MOST_VALUES:]:
+        values = "; ".join(dated(fact, scope.now, doubts.get(fact.id)) for fact in kept)
+        yield _item("fact", f"{lead}: {values}{_more(len(rest) - len(kept))}.", kept[-1])
+
+
+def dated(fact: Fact, now: datetime, doubt: Evidence | None) -> str:
+    """A value and when it held. "True at" is not "began at", so an untold date is a bound."""
+    is_open = not (fact.valid_to or doubt) and fact.valid_from <= now
+    parts = [_start(fact, "since" if is_open else "from")] if _has_start(fact) else []
+    parts += [_end(fact)] if fact.valid_to else []
+    warning = f"; {outdating(doubt)}" if doubt else ""
+    return f"{' '.join(fact.object.split())} ({', '.join(parts)}{warning})"
+
+
+def outdating(doubt: Evidence) -> str:
+    quote = doubt.quote[:LONGEST_QUOTE] + "..." * (len(doubt.quote) > LONGEST_QUOTE)
+    warning = f'may be out of date, as on {_day(doubt.said_at)} {doubt.speaker} said "{quote}"'
+    return " ".join(warning.split())
+
+
+def _sure(facts: Sequence[Fact]) -> list[Fact]:
+    """Without the doubtful ones, or those whose end rests on one."""
+    doubtful = {fact.valid_from for fact in facts if fact.confidence < LEAST_CONFIDENCE}
+    return [f for f in facts if f.confidence >= LEAST_CONFIDENCE and f.valid_to not in doubtful]
 
 
 def _replaces(new: Fact, old: Fact) -> bool:
@@ -38,28 +71,28 @@ def _replaces(new: Fact, old: Fact) -> bool:
     return ended and old.object_id != new.object_id
 
 
-def _span(fact: Fact, now: datetime) -> str:
-    """ "True at" is not "began at", so a date that was not told is given as a bound."""
-    if fact.valid_to and fact.valid_to - fact.valid_from <= TICK:  # only its end is known
-        return _end(fact, fact.valid_to)
-    start = (
-        f"{'from' if fact.valid_to or fact.valid_from > now else 'since'} {fact.began}"
-        if fact.began
-        else f"as of {_day(fact.valid_from)}"
-    )
-    return f"{start}, {_end(fact, fact.valid_to)}" if fact.valid_to else start
+def _has_start(fact: Fact) -> bool:
+    return fact.valid_to is None or fact.valid_to - fact.valid_from > TICK
 
 
-def _end(fact: Fact, bound: datetime) -> str:
-    return f"until {fact.ended}" if fact.ended else f"over by {_day(bound)}"
+def _start(fact: Fact, preposition: str) -> str:
+    return f"{preposition} {fact.began}" if fact.began else f"as of {_day(fact.valid_from)}"
+
+
+def _end(fact: Fact) -> str:
+    return f"until {fact.ended}" if fact.ended else f"over by {_day(fact.valid_to or fact.said_at)}"
+
+
+def _more(count: int) -> str:
+    return f"; and {count} more, not shown" if count else ""
 
 
 def _lead(fact: Fact, scope: Scope) -> str:
     """ "Dana lives in", or for a relation or an attribute "Dana's sister"."""
     subject = (scope.profile.owner or "user") if fact.subject_id == OWNER_ID else fact.subject
-    if fact.predicate in scope.ontology.predicates and not fact.predicate.startswith("has_"):
-        return f"{subject} {scope.ontology.phrase(fact.predicate)}"
-    return f"{subject}'s {fact.predicate.removeprefix('has_').replace('_', ' ')}"
+    is_literal = fact.object.lstrip("$£€")[:1].isdigit()
+    verb, noun = phrasing(fact.predicate, scope.ontology, literal=is_literal)
+    return f"{subject} {verb}" if verb else f"{subject}'s {noun}"
 
 
 def _value(fact: Fact) -> str:

@@ -1,14 +1,14 @@
 """What the graph holds on the things that a question names, found without a plan."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from functools import cache
 
 from graphmem.language.cues import shows
 from graphmem.language.terms import terms
 from graphmem.model.graph import OWNER_ID, Entity, Event, Fact, called, with_predicate
-from graphmem.model.ontology import Predicate
+from graphmem.model.ontology import Ontology, Predicate
 from graphmem.query.scope import Scope
 from graphmem.query.search.query import Query
 
@@ -18,6 +18,9 @@ PER_ENTITY = 6
 MOST_HISTORIES = 3
 
 _OWNED = re.compile(r"(?:\b(?:my|our)|['’]s) (\w+)")
+_SPEAKER = re.compile(r"(?i)\b(?:i|we)\b")
+_OWN = re.compile(r"(?i)\b(?:my|our) ([\w-]+\b(?!['’])(?: [\w-]+\b(?!['’])){0,2})")
+_NAME = re.compile(r"[a-z] [A-Z]")
 _WORD = re.compile(r"[^\W_]+(?:[-.][^\W_]+)*")
 
 
@@ -32,14 +35,15 @@ class Neighbourhood:
 
 def neighbourhood(query: Query, scope: Scope) -> Neighbourhood:
     """ "My sister" leads to Noor and what she did; "my old city" to where its speaker lived."""
-    phrases = _phrases(query.text)
-    entities = _named_entities(query, phrases, scope)
+    entities = _named_entities(query, _phrases(query.text), scope)
     speakers = {entity.id for entity in entities if _is_speaker(entity, query)}
     others = [entity for entity in entities if entity.id not in speakers][:MOST_ENTITIES]
     subjects = speakers | {entity.id for entity in others}
-    if not speakers or shows("first_person", query.text):
-        subjects.add(OWNER_ID)
-    found = Neighbourhood(histories=_histories(subjects, query, phrases, scope))
+    histories = _histories(subjects, query.text, scope, named={entity.id for entity in others})
+    if OWNER_ID not in subjects:
+        own = _about_the_owner(query.text, scope.ontology, names_others=bool(subjects))
+        histories += _histories({OWNER_ID}, own, scope)
+    found = Neighbourhood(sorted(histories, key=lambda h: not _is_unsettled(h))[:MOST_HISTORIES])
     found.names = [name for entity in others for name in (entity.name, *entity.aliases[:2])]
     former = shows("former", query.text)
     for history in found.histories:
@@ -87,25 +91,35 @@ def _latest_about(entity: Entity, scope: Scope) -> Iterator[Fact | Event]:
     yield from scope.reader.range(Event, f"entity:{entity.id}", limit=PER_ENTITY, reverse=True)
 
 
+def _about_the_owner(text: str, ontology: Ontology, *, names_others: bool) -> str:
+    """The words that may name one of the owner's predicates: not "live" in "my sister lives"."""
+    if _SPEAKER.search(text):
+        return text
+    owned = []
+    for first, *rest in map(str.split, _OWN.findall(text.casefold())):
+        owned += [first] if "person" in ontology.kinds_of(first) else [first, *rest]
+    is_about_others = names_others or _NAME.search(text) or _OWNED.search(text.casefold())
+    return " ".join(owned) if is_about_others else text
+
+
 def _histories(
-    subjects: set[str], query: Query, phrases: set[str], scope: Scope
+    subjects: Set[str], text: str, scope: Scope, *, named: Set[str] = frozenset()
 ) -> list[list[Fact]]:
-    """Predicates that the question names, and values it names that have changed or clash."""
-    asked = set(query.terms)
+    """Predicates that the text names. A speaker's unlisted ones must have changed or clash."""
+    asked = set(terms(text))
     known = {name for name, each in scope.ontology.predicates.items() if _is_meant(each, asked)}
-    attributes = {p.replace(" ", "_") for p in phrases if terms(p.partition(" ")[0])}
+    attributes = {p.replace(" ", "_") for p in _phrases(text) if terms(p.partition(" ")[0])}
     predicates = known | (attributes - scope.ontology.predicates.keys())
     tags = [with_predicate(subject, predicate) for subject in subjects for predicate in predicates]
     lanes: dict[tuple[str, str], list[Fact]] = {}
-    for fact in scope.reader.find(Fact, tags):
+    for fact in scope.reader.find(Fact, tags) if tags else ():
         if fact.is_state or fact.status == "disputed":
             lanes.setdefault((fact.subject_id, fact.predicate), []).append(fact)
-    histories = [
+    return [
         facts
-        for (_, predicate), facts in sorted(lanes.items())
-        if predicate in known or _is_unsettled(facts)
+        for (subject, predicate), facts in sorted(lanes.items())
+        if predicate in known or subject in named or _is_unsettled(facts)
     ]
-    return sorted(histories, key=lambda facts: not _is_unsettled(facts))[:MOST_HISTORIES]
 
 
 def _is_unsettled(facts: list[Fact]) -> bool:
