@@ -13,8 +13,11 @@ from graphmem.agent.journal import Journal
 from graphmem.agent.notebook import Notebook
 from graphmem.agent.tenant import Clock, Tenant
 from graphmem.errors import GraphmemError, InputError
+from graphmem.model.graph import Fact
 from graphmem.model.message import DEFAULT_SESSION
 from graphmem.model.notes import Kind
+from graphmem.query.scope import Scope
+from graphmem.query.staleness import later_mention
 
 if TYPE_CHECKING:
     from graphmem.memory import Memory
@@ -147,19 +150,8 @@ class Tools(Tenant):
             values = [{"value": r.value, "from": r.written_at.isoformat()} for r in revisions]
             return {"history": values}
         intervals = self.memory.history(subject, key, user_id=self.user_id).intervals
-        return {
-            "history": [
-                {
-                    "value": fact.object,
-                    "from": str(fact.began) if fact.began else None,
-                    "until": str(fact.ended) if fact.ended else None,
-                    "current": fact.holds_at(self.now()),
-                    "said": fact.said_at.date().isoformat(),
-                }
-                for fact in intervals
-                if fact.is_state
-            ]
-        }
+        scope = self.scope()
+        return {"history": [_interval(fact, scope) for fact in intervals if fact.is_state]}
 
     def mem_edit_block(
         self,
@@ -225,3 +217,15 @@ def _parameters(model: type[BaseModel]) -> dict[str, Any]:
             field.update(field.pop("anyOf")[0])
             del field["default"]
     return schema
+
+
+def _interval(fact: Fact, scope: Scope) -> Result:
+    later = later_mention(fact, scope)
+    return {
+        "value": fact.object,
+        "from": str(fact.began) if fact.began else None,
+        "until": str(fact.ended) if fact.ended else None,
+        "current": fact.holds_at(scope.now) and not later,
+        "said": fact.said_at.date().isoformat(),
+        **({"may_be_outdated_by": later.model_dump(mode="json")} if later else {}),
+    }

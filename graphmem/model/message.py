@@ -52,7 +52,7 @@ class Message(Record):
 
     @property
     def speaker(self) -> str:
-        return self.name or self.source or self.role
+        return self.name or self.source or ("record" if self.typed else self.role)
 
     def tags(self) -> Iterable[str]:
         origins = [from_origin(self.origin)] if self.origin else []

@@ -36,3 +36,10 @@ def test_a_doubtful_fact_is_left_to_its_quote(memory):
     prompt = WorkingContext(memory, session_id="new").prompt("Museums in my city")
     assert "known" not in prompt.sections
     assert "I live in Leeds." in prompt.sections["recalled"]
+
+
+def test_a_typed_fact_is_not_quoted_as_the_owners_words(memory):
+    memory.add_facts(
+        [{"subject": "Fernhill", "predicate": "plan", "object": "Basic"}], at="2024-01-10"
+    )
+    assert memory.recall("Fernhill").text.splitlines()[-1].startswith("record: Fernhill")

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from graphmem import Memory
-from graphmem.agent import Blocks, Notebook, WorkingContext
+from graphmem.agent import Blocks, Notebook, Tools, WorkingContext
 from graphmem.model.graph import Fact
 from graphmem.query.context import build_context
 from graphmem.query.scope import Scope
@@ -112,5 +112,7 @@ def test_the_profile_the_prompt_and_search_warn_of_a_change_in_another_language(
     memory.reflect()
     assert Blocks(memory).get("profile").value == line
     assert Notebook(memory).search("Leeds")[0].may_be_outdated_by.quote == "我上个月搬到上海了。"
+    (interval,) = Tools(memory).call("mem_history", {"key": "lives_in"})["history"]
+    assert not interval["current"] and "上海" in interval["may_be_outdated_by"]["quote"]
     memory.forget(session_id="b")
     assert Blocks(memory).get("profile") is None

@@ -1,38 +1,27 @@
 """A context: what was computed, what changed, notes, and then the words behind them."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
-
-import numpy as np
+from collections.abc import Iterator, Sequence
 
 from graphmem.language.cues import shows
 from graphmem.language.tokens import TokenCounter
-from graphmem.language.traits import Trait
 from graphmem.model.graph import Evidence, Fact
 from graphmem.model.message import Passage
 from graphmem.model.record import from_message
 from graphmem.model.results import Answer, Context, ContextItem
 from graphmem.query.context.corrections import mark_corrected
 from graphmem.query.context.histories import MOST_VALUES, history_items
+from graphmem.query.context.offering import Doubts, offer
 from graphmem.query.context.packing import fitting, pack
-from graphmem.query.context.sentences import Sentence, sentences_of, worth
 from graphmem.query.scope import Scope
 from graphmem.query.search.graph import Neighbourhood, neighbourhood
-from graphmem.query.search.pool import Pool
 from graphmem.query.search.query import read_query, vital_terms
 from graphmem.query.search.ranking import Found, gather, rank
 from graphmem.query.staleness import later_mention
 
 MOST_EVIDENCE = 12
-# The chance given to a sentence that an answer or a dispute rests on, where search gave it less.
-EVIDENCE_WORTH = 0.1
 TOKENS_PER_PASSAGE = 33  # about what is quoted from each passage that is used
-CONSIDERED_PER_TOKEN = 10  # characters weighed for each token of the budget
-LEAST_CONSIDERED = 6000
-QUOTE_OVERHEAD = 15  # characters that a quote costs beyond its own
 SMALL_BUDGET = 120  # below this, computed lines may take all of it
 BEST_CHECKED = 3  # passages whose facts are checked for a later mention
-
-Doubts = Sequence[tuple[Fact, Evidence]]  # each with the message that may have outdated it
 
 
 def build_context(
@@ -56,7 +45,7 @@ def build_context(
     found = rank(pool)
     doubts = _doubts(graph, found, scope)
     found = _with_later_mentions(found, doubts, scope)
-    offered = _offered(pool, found, evidence, doubts, budget)
+    offered = offer(pool, found, evidence, doubts, budget)
     mark_corrected(offered, scope.reader)
     if quotes_only:
         return pack([], offered, budget, count_tokens)
@@ -86,7 +75,7 @@ def _computed(
 
 
 def _doubts(graph: Neighbourhood, found: Sequence[Found], scope: Scope) -> Doubts:
-    """The later mentions of what may be given as current, in a line or in one of the best quotes."""
+    """The later mentions of what may be given as current, in a line or in a leading quote."""
     best = [from_message(each.passage.message_id) for each in found[:BEST_CHECKED]]
     facts: dict[str, Fact] = {}
     for history in (*graph.histories, scope.reader.find(Fact, best)):
@@ -108,35 +97,3 @@ def _evidence(answer: Answer | None, graph: Neighbourhood) -> list[Evidence]:
     disputed = [f for history in graph.histories for f in history if f.status == "disputed"]
     sides = [each for fact in disputed[-4:] for each in fact.evidence[-1:]]
     return [*(answer.evidence[:MOST_EVIDENCE] if answer else ()), *sides]
-
-
-def _offered(
-    pool: Pool, found: Sequence[Found], evidence: Sequence[Evidence], doubts: Doubts, budget: int
-) -> dict[Sentence, float]:
-    """Sentences with their scores, in order of worth for their length."""
-    cited = {each.message_id for each in (*evidence, *(later for _, later in doubts))}
-    room = max(LEAST_CONSIDERED, budget * CONSIDERED_PER_TOKEN)
-    sentences = sentences_of(_considered(found, room, cited))
-    if not sentences:
-        return {}
-    scores = worth(sentences, pool)
-    vital = vital_terms(pool.query)
-    for i, sentence in enumerate(sentences):
-        if sentence.traits & Trait.PREFERENCE.value and not vital.isdisjoint(sentence.terms):
-            scores[i] = 1
-        if sentence.passage.message_id in cited and any(map(sentence.is_in, evidence)):
-            scores[i] = max(scores[i], EVIDENCE_WORTH)
-    lengths = np.array([s.end - s.start + QUOTE_OVERHEAD for s in sentences])
-    value = scores / lengths
-    for fact, later in doubts:  # the later words go in before those that they may outdate
-        told = [i for i, s in enumerate(sentences) if any(map(s.is_in, fact.evidence))]
-        for i in (i for i, sentence in enumerate(sentences) if sentence.is_in(later)):
-            scores[i], value[i] = scores[[i, *told]].max(), value[[i, *told]].max() * 1.01
-    return {sentences[i]: float(scores[i]) for i in np.argsort(-value, kind="stable")}
-
-
-def _considered(found: Iterable[Found], room: int, cited: Container[str]) -> Iterator[Found]:
-    for each in found:
-        if room > 0 or each.passage.message_id in cited:
-            room -= len(each.passage.text)
-            yield each

@@ -16,6 +16,7 @@ MOST_WORDS = 60
 MOST_ENTITIES = 3
 PER_ENTITY = 6
 MOST_HISTORIES = 3
+LATEST_FACTS = 40  # of a named entity, to learn its predicates
 
 _OWNED = re.compile(r"(?:\b(?:my|our)|['’]s) (\w+)")
 _SPEAKER = re.compile(r"(?i)\b(?:i|we)\b")
@@ -110,6 +111,9 @@ def _histories(
     known = {name for name, each in scope.ontology.predicates.items() if _is_meant(each, asked)}
     attributes = {p.replace(" ", "_") for p in _phrases(text) if terms(p.partition(" ")[0])}
     predicates = known | (attributes - scope.ontology.predicates.keys())
+    for subject in named:
+        latest = scope.reader.range(Fact, f"subject:{subject}", limit=LATEST_FACTS, reverse=True)
+        predicates |= {fact.predicate for fact in latest if _is_named(fact.predicate, asked)}
     tags = [with_predicate(subject, predicate) for subject in subjects for predicate in predicates]
     lanes: dict[tuple[str, str], list[Fact]] = {}
     for fact in scope.reader.find(Fact, tags) if tags else ():
@@ -120,6 +124,11 @@ def _histories(
         for (subject, predicate), facts in sorted(lanes.items())
         if predicate in known or subject in named or _is_unsettled(facts)
     ]
+
+
+def _is_named(predicate: str, asked: set[str]) -> bool:
+    held = _cue_terms(predicate.replace("_", " "))
+    return bool(held) and asked.issuperset(held)
 
 
 def _is_unsettled(facts: list[Fact]) -> bool:
