@@ -15,6 +15,8 @@ from graphmem.errors import (
 if TYPE_CHECKING:
     from graphmem.agent import AsyncMemory
     from graphmem.client import AsyncClient, Client
+    from graphmem.ingest.extract.contract import Background, Extractor
+    from graphmem.ingest.extract.local import LocalExtractor
     from graphmem.llm import LLM
     from graphmem.memory import Memory
     from graphmem.model.graph import Entity, Event, Evidence, Fact, Transition
@@ -30,17 +32,20 @@ __all__ = [
     "Answer",
     "AsyncClient",
     "AsyncMemory",
+    "Background",
     "Change",
     "Client",
     "Context",
     "Entity",
     "Event",
     "Evidence",
+    "Extractor",
     "Fact",
     "GraphmemError",
     "GraphmemWarning",
     "History",
     "InputError",
+    "LocalExtractor",
     "Memory",
     "ModelError",
     "Period",
@@ -64,6 +69,8 @@ _HOMES = {
     "memory": ["Memory"],
     "agent": ["AsyncMemory"],
     "client": ["AsyncClient", "Client"],
+    "ingest.extract.contract": ["Background", "Extractor"],
+    "ingest.extract.local": ["LocalExtractor"],
     "llm": ["LLM"],
     "model.graph": ["Entity", "Event", "Evidence", "Fact", "Transition"],
     "model.results": ["Answer", "Change", "Context", "History", "Receipt"],

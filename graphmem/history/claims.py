@@ -14,7 +14,7 @@ from graphmem.model.assertion import (
     FactAssertion,
     Mention,
 )
-from graphmem.model.claim import Claim, Naming, cell_tag
+from graphmem.model.claim import Claim, Link, Naming, cell_tag
 from graphmem.model.graph import Evidence
 from graphmem.model.message import Message
 from graphmem.model.record import content_id
@@ -80,6 +80,9 @@ def bound(
         if claim.is_typed and isinstance(said, EventAssertion):
             cells = [cell_tag(group, said.text.casefold(), said.period)]
         return claim.model_copy(update={**update, "group": group, "cells": tuple(cells)})
+    if link := claim.link:
+        said = said.model_copy(update={"predicate": link.predicate, "attribute": link.attribute})
+        _follow(link, entities)
     slot = predicates.slot(said)
     group = content_id(entities["subject"], slot.topic)
     values = [entities[end] for end in ("object", "previous") if end in entities]
@@ -95,6 +98,17 @@ def bound(
             "cells": tuple(cell_tag(group, slot.predicate, value) for value in values),
         }
     )
+
+
+def _follow(link: Link, entities: dict[str, str]) -> None:
+    """Gives a claim the subject that it is linked to, and keeps those that were spoken of."""
+    if link.subject:
+        ends = [end for end in ("subject", "object", "previous") if end in entities]
+        entities |= {f"spoken {end}": entities[end] for end in ends}
+        entities["subject"] = link.subject
+    if link.turned:
+        entities["object"] = entities["spoken subject"]
+        entities.pop("previous", None)
 
 
 def _names_all_it_bears_on(said: FactAssertion, *, is_typed: bool) -> bool:

@@ -10,7 +10,6 @@ from graphmem.history.claims import evidence_of, said_order
 from graphmem.history.lane import Exclusion, Interval, Lane
 from graphmem.history.statements import Statement, apply_corrections, statements
 from graphmem.history.takeovers import Tenure
-from graphmem.model.assertion import FactAssertion
 from graphmem.model.claim import Claim
 from graphmem.model.graph import Entity, Fact, Transition
 from graphmem.model.ontology import Ontology
@@ -40,7 +39,7 @@ def fold(
 
 
 def _is_attribute(claim: Claim) -> bool:
-    return isinstance(claim.assertion, FactAssertion) and claim.assertion.attribute
+    return (claim.link or claim.fact).attribute
 
 
 def _exclusion(

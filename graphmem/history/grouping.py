@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from graphmem.history.events import fold_events
 from graphmem.history.fold import fold
+from graphmem.history.slots import UNKNOWN
 from graphmem.history.takeovers import tenures
 from graphmem.model.claim import Claim
 from graphmem.model.graph import Entity, Event, Fact, Transition
@@ -26,7 +27,12 @@ def fold_all(
     for group in groups.values():
         if group[0].assertion.kind == "event":
             derived += fold_events(group, entities)
-        elif group[0].assertion.kind == "fact":
+        elif group[0].assertion.kind == "fact" and not _is_unplaced(group[0]):
             facts, transitions = fold(group, entities, ontology, held)
             derived += [*facts, *transitions]
     return derived
+
+
+def _is_unplaced(claim: Claim) -> bool:
+    """Whether it is a new value for which no slot was found. That is no fact."""
+    return claim.predicate == UNKNOWN and claim.is_loose

@@ -28,6 +28,12 @@ def role_of(mention: Mention) -> str:
     return heads("role_synonyms").get(noun, noun)
 
 
+def sort_of(mention: Mention) -> str:
+    """The noun by which alone it may be called: "the loan", of the warehouse loan."""
+    is_fuller = mention.form in ("thing", "name") and mention.name.casefold() != mention.noun
+    return mention.noun if is_fuller and mention.type not in ("person", "animal") else ""
+
+
 def shortenings(key: str) -> set[str]:
     """What a name can be cut down to: its beginnings, its endings and its initials."""
     parts = key.split()[:8]
@@ -137,7 +143,8 @@ class Names:
         """Every role that a named mention answers to: a beagle is also "my dog" and "my pet"."""
         if mention.form != "name" or not mention.owner or not mention.noun:
             return set()
-        return {role_of(mention), *self.ontology.kinds_of(role_of(mention))}
+        role = role_of(mention)
+        return {role, *self.ontology.kinds_of(role), role.rpartition(" ")[2]}
 
     def offers(self, mention: Mention, alias_of: Mention | None) -> tuple[str, ...]:
         """The tags by which a mention is found by those that it bears on."""
@@ -152,6 +159,8 @@ class Names:
         if mention.form == "name" and not mention.exact:
             offers |= {("name", key) for key in keys} | {("holds", r) for r in self.roles(mention)}
             offers |= {("contains", part) for key in keys for part in shortenings(key)}
+        if sort := sort_of(mention):
+            offers.add(("sort", sort))
         if mention.owner and mention.owner.form != "speaker":
             offers.add(("owned_by", self.key(mention.owner)))
         return tuple(sorted(tag(*pair) for pair in offers))
@@ -173,8 +182,10 @@ class Names:
             wants.add(("exact", self.name_key(mention.name)))
         else:
             wants |= {("exact", form) for key in keys for form in (key, bare_company(key))}
+        if sort := sort_of(mention):
+            wants.add(("is", f"the:{sort}"))
         if mention.form == "role":
-            wants.add(("holds", role_of(mention)))
+            wants.add(("holds", role_of(mention)) if mention.owner else ("sort", mention.noun))
         if mention.owner and mention.owner.form != "speaker":
             wants.add(("is", self.key(mention.owner)))
         return {tag(*pair) for pair in wants}
@@ -185,4 +196,6 @@ class Names:
         return {tag("part", self.key(mention))} if is_loose else set()
 
     def _keys(self, mention: Mention, alias_of: Mention | None) -> set[str]:
+        if mention.form == "role" and not mention.owner:
+            return {f"the:{mention.noun}", self.name_key(mention.name)}
         return {self.key(mention), *([self.key(alias_of)] if alias_of else [])}

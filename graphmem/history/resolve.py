@@ -13,6 +13,7 @@ from graphmem.history.names import (
     initials,
     role_of,
     shortenings,
+    sort_of,
 )
 from graphmem.language.terms import stem
 from graphmem.model.assertion import ASSISTANT, USER, Mention
@@ -25,6 +26,7 @@ from graphmem.resources import words
 
 _BEINGS = ("person", "animal")
 _SHORTEST_NICKNAME = 3
+_SHORTEST_SERIAL = 4  # digits, which can then stand alone for what they number
 
 
 def entity_id(identity: str) -> str:
@@ -52,6 +54,7 @@ class _Resolver:
         self.longer: dict[str, set[str]] = defaultdict(set)
         self.holders: dict[str, list[Naming]] = defaultdict(list)
         self.exact: dict[str, list[Naming]] = defaultdict(list)
+        self.sorts: dict[str, list[Naming]] = defaultdict(list)
         self.spoken = {exact_spelling(name) for name in (*profile.speakers, profile.owner or "")}
         has_chat = any(n.mention.form != "speaker" and not n.mention.exact for n in namings)
         for naming in namings if has_chat else ():
@@ -61,6 +64,8 @@ class _Resolver:
                     self.exact[names.key(naming.mention)].append(naming)
                 for role in names.roles(naming.mention):
                     self.holders[role].append(naming)
+            if sort := sort_of(naming.mention):
+                self.sorts[sort].append(naming)
         for key in [*self.bearers, *self.speakers]:
             for short in shortenings(key) if self._is_spoken(key) else exact_shortenings(key):
                 if not names.kept_apart(short, key):
@@ -96,7 +101,7 @@ class _Resolver:
             is_speaker = exact_spelling(mention.name) in self.spoken
             found = self.names.key(mention) if is_speaker else self.names.exact_key(mention)
         elif mention.form == "role":
-            found = self._holder(naming)
+            found = self._holder(naming) if mention.owner else self._definite(naming)
         elif mention.form == "value":
             is_code = mention.number is None and not mention.period
             typed = is_code and self._typed(self.names.name_key(mention.name), mention)
@@ -105,9 +110,7 @@ class _Resolver:
             found = self._named(naming)
             found = self._typed(found, mention) or found
         else:
-            *modifiers, noun = self.names.key(mention).split() or [""]
-            found = "thing:" + " ".join([*modifiers, stem(noun) if noun.endswith("s") else noun])
-            found = found.removesuffix("e").removesuffix("y").removesuffix("i")
+            found = _thing(self.names.key(mention))
         found = self.names.after_merges(found)
         return OWNER_ID if found == self.owner else found
 
@@ -147,9 +150,15 @@ class _Resolver:
             key = self._in_full(key, naming)
         if key not in seen and (meant := self.aliases.get(key)) and meant.form == "name":
             key = self._in_full(self.names.key(meant), naming)  # "Moreau", of a married name
+        if naming.mention.type == "place" and self._is_someone(key):
+            return f"{key}|place"  # a friend called Jordan, and the country
         if key in self.speakers:
             return self._not_the_possessor(naming, OWNER_ID if key == self.owner else key)
         return self._among_namesakes(key, naming)
+
+    def _is_someone(self, key: str) -> bool:
+        mentions = (naming.mention for naming in self.bearers.get(key, ()))
+        return key in self.speakers or any(m.type in _BEINGS and m.owner for m in mentions)
 
     def _not_the_possessor(self, naming: Naming, speaker: str) -> str:
         """Dana's "my aunt Dana" is someone else."""
@@ -195,7 +204,9 @@ class _Resolver:
         if any(character.isdigit() for character in short) and begins:
             return False  # "iPhone 15" and "iPhone 15 Pro"
         if short.replace(" ", "").isdigit():
-            return False
+            return len(short) >= _SHORTEST_SERIAL and kind != "product"
+        if short_kind == "plan":
+            return kind == "plan"
         if kind in _BEINGS:
             return short_kind != "product" and len(full.split()) <= 3
         if short_kind in _BEINGS and self._families(short):
@@ -206,7 +217,7 @@ class _Resolver:
             return True
         # People give a name in full and shorten it later, so "Google" is not a later "Google Maps".
         introduced = self._known_by(full, min(self._days(short), default=date.max))
-        return introduced and (begins or kind == "product")
+        return introduced and (begins or kind in ("product", "thing"))
 
     def _among_namesakes(self, key: str, naming: Naming) -> str:
         """ "My cousin Sam" and "my colleague Sam" are two people."""
@@ -224,6 +235,14 @@ class _Resolver:
             likely = (today - {""}) or (known - {""})
             family = likely.pop() if len(likely) == 1 else ""
         return f"{key}|{family}"
+
+    def _definite(self, naming: Naming) -> str:
+        """ "The loan" is the one loan that has a fuller name, or else any loan."""
+        key = self.names.name_key(naming.mention.name)
+        if key in self.bearers:
+            return self._typed(key, naming.mention) or key
+        fuller = {self.identity(other.id) for other in self.sorts.get(naming.mention.noun, ())}
+        return fuller.pop() if len(fuller) == 1 else _thing(key)
 
     def _holder(self, naming: Naming) -> str:
         """Who "my sister" is, or an entity of its own where that is not known."""
@@ -275,6 +294,12 @@ class _Resolver:
         return min(self._days(key), default=date.min) <= (day or date.max)
 
 
+def _thing(key: str) -> str:
+    *modifiers, noun = key.split() or [""]
+    found = "thing:" + " ".join([*modifiers, stem(noun) if noun.endswith("s") else noun])
+    return found.removesuffix("e").removesuffix("y").removesuffix("i")
+
+
 def _depth(mention: Mention) -> int:
     """How many roles deep a possessor lies. Holders are no deeper, so resolving cannot loop."""
     return 0 if mention.owner is None else (mention.owner.form == "role") + _depth(mention.owner)
@@ -308,7 +333,7 @@ def describe(namings: Sequence[Naming], names: Names, profile: Profile) -> Entit
             mention.form == "speaker",
             mention.exact,
             mention.form == "name",
-            names.plain_key(text) == own_key,
+            names.plain_key(text) == own_key or _thing(names.plain_key(text)) == own_key,
             not text.islower(),
             len(text) if mention.form == "name" else -len(text),
         )

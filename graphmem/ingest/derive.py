@@ -10,6 +10,7 @@ from graphmem.history.claims import bound, claims_of
 from graphmem.history.names import Names
 from graphmem.history.predicates import Predicates, predicate_id
 from graphmem.history.resolve import describe, resolve
+from graphmem.ingest.linking import relinked
 from graphmem.ingest.refolding import Refolder
 from graphmem.model.assertion import Extraction, FactAssertion
 from graphmem.model.claim import LOOSE, USAGES, Claim, Naming, using
@@ -46,6 +47,7 @@ class Deriver:
             {name for use in tx.find(PredicateUse, [TYPED]) for name in use.typed}
         )
         self.refolder = Refolder(tx, ontology)
+        self._moved: list[Claim] = []  # those that came, went or changed since slots were linked
 
     def update(self, extracted: Extracted, *, speakers_changed: bool = False) -> None:
         """Follow new, changed and removed messages."""
@@ -58,6 +60,7 @@ class Deriver:
         gone = [claim for claim in old.values() if claim.id not in kept]
         self.tx.delete(Claim, [claim.id for claim in gone])
         self.refolder.mark(gone)
+        self._moved += gone
         retyped = self._retype(new.values(), gone)
 
         stored = self.tx.get(Naming, used)
@@ -100,9 +103,15 @@ class Deriver:
 
     def _finish(self, entity_ids: set[str], predicates: set[str]) -> None:
         emptied = self._describe(entity_ids)
+        self._link()
         self.refolder.fold()
         self._describe_predicates(predicates)
         self.tx.delete(Entity, emptied)
+
+    def _link(self) -> None:
+        linked = {claim.id: claim for claim in relinked(self.tx, self._moved, self.predicates)}
+        self._bind(linked, self.tx.get(Claim, linked))
+        self._moved = []
 
     def _predicates(self, typed: set[str]) -> Predicates:
         return Predicates(self.ontology, self.edits, self.tx.find(Declaration, [EVERY]), typed)
@@ -193,6 +202,7 @@ class Deriver:
             if not before.group or after != before:
                 changed.append(after)
                 self.refolder.mark([before, after] if before.group else [after])
+                self._moved += [before, after]
         self.tx.put(changed)
 
     def _describe(self, entity_ids: set[str]) -> set[str]:

@@ -22,7 +22,7 @@ from graphmem.model.tenant import PROFILE_ID, Profile
 from graphmem.store.interface import Reader, Records, Store, Transaction, Vector
 
 if TYPE_CHECKING:
-    from graphmem.ingest.extract import RuleExtractor
+    from graphmem.ingest.extract.local import LocalExtractor
 
 # A batch is what an interruption can cost, and how long other writers may have to wait.
 BATCH_MESSAGES = 250
@@ -50,10 +50,10 @@ class Pipeline:
     draw: Drawer | None = None
 
     @cached_property
-    def extractor(self) -> "RuleExtractor":
-        from graphmem.ingest.guarded import GuardedExtractor  # slow, and only writers need it
+    def extractor(self) -> "LocalExtractor":
+        from graphmem.ingest.extract.local import LocalExtractor  # slow, and only writers need it
 
-        return GuardedExtractor(self.ontology)
+        return LocalExtractor(self.ontology)
 
     def add(
         self, user_id: str, messages: Iterable[Message], *, me: str | None, wait: bool = True

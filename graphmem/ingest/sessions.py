@@ -4,14 +4,14 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
+from graphmem.ingest.extract.contract import WINDOW, Turn
 from graphmem.model.assertion import Extraction
 from graphmem.model.message import Message, Succession, in_session
 from graphmem.store.interface import Transaction
 
 if TYPE_CHECKING:
-    from graphmem.ingest.extract import RuleExtractor
+    from graphmem.ingest.extract.local import LocalExtractor
 
-WINDOW = 8  # how many earlier messages an extraction may depend on
 _PAGE = 64
 
 
@@ -19,11 +19,11 @@ class SessionWalker:
     def __init__(
         self,
         tx: Transaction,
-        extractor: "RuleExtractor",
+        extractor: "LocalExtractor",
         prepared: Mapping[str, Any],
         drawn: Mapping[str, Extraction],
     ) -> None:
-        """`drawn` holds extractions that stand in place of the rules'."""
+        """`drawn` holds extractions that stand in place of the local extractor's."""
         self.tx, self.extractor, self.prepared, self.drawn = tx, extractor, prepared, drawn
         self.extracted: dict[str, tuple[Message, Extraction] | None] = {}
 
@@ -81,7 +81,9 @@ class SessionWalker:
             return kept
         prepared = self.prepared if message.id in self.prepared else None
         prepared = prepared or self.extractor.prepare([message])
-        return self.extractor.extract(message, prepared[message.id], earlier)
+        turns = [Turn(other, extraction.assertions) for other, extraction in earlier]
+        found = self.extractor.read(message, prepared[message.id], turns)
+        return Extraction(id=message.id, assertions=tuple(found))
 
     def _onwards(self, session: str, start: str) -> Iterator[tuple[Message, Extraction | None]]:
         while page := self.tx.range(Message, session, start=start, limit=_PAGE):

@@ -12,6 +12,11 @@ LONGEST_SENTENCE = 600
 
 _BREAK = re.compile(r"[.!?…][\"'”’)\]*_]*(?=\s)|[。！？।]+[」』”）]*|\n")
 _LAST_WORD = re.compile(r"[\w.]*$")
+# "Ada K. Byron", but not "Plan B. Then".
+_INITIAL = re.compile(
+    r"\b(?!Plan|Vitamin|Line|Room|Block)[A-Z][a-z]+ [A-HJ-Z]\. "
+    r"(?!(?:The[ny]?|It|We|My|He|She|So|But|And)\b)[A-Z][a-z]"
+)
 _LIST_NUMBER = re.compile(r"[\s#*>-]*\d{1,2}")
 
 
@@ -35,6 +40,8 @@ def _leads_on(text: str, start: int, stop: int) -> bool:
     last = _LAST_WORD.search(text, max(start, stop - 8), stop)
     word = last[0] if last else ""
     if word.casefold() in words("terms", "abbreviations"):
+        return True
+    if len(word) == 1 and _INITIAL.search(text[max(start, stop - 24) : stop + 8]):
         return True
     is_dotted = "." in word and len(word.rpartition(".")[2]) == 1 and word[-1].isalpha()
     if is_dotted and word[0].islower():  # "at 5 p.m. on Monday", but "at 5 p.m. We left."

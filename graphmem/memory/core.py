@@ -6,8 +6,10 @@ from functools import partial
 from typing import TYPE_CHECKING, Self
 
 from graphmem import arguments
-from graphmem.errors import StoreError
+from graphmem.errors import InputError, StoreError
 from graphmem.ingest.derive import derive_again
+from graphmem.ingest.extract import contract
+from graphmem.ingest.extract.contract import Extractor
 from graphmem.ingest.pipeline import Pipeline, profile_of
 from graphmem.language.embedder import Embedder, MiniLM
 from graphmem.model.ontology import load_ontology
@@ -36,6 +38,7 @@ class Core:
         embedder: Embedder | None = None,
         llm: "str | LLM | None" = None,
         planner: Planner | None = None,
+        extractor: Extractor | None = None,
     ) -> None:
         self.ontology = load_ontology(
             arguments.path(ontology, "ontology") if ontology else settings().ontology
@@ -49,6 +52,10 @@ class Core:
 
             self.llm = llm if isinstance(llm, model.LLM) else model.LLM(llm)
             draw = partial(drawing.draw, self.llm, self.ontology)
+        if extractor is not None:
+            if not callable(getattr(extractor, "extract", None)):
+                raise InputError("extractor must have a method extract(message, background)")
+            draw = partial(contract.draw, extractor)
         store = open_store(db, auth=auth, database=database)
         try:
             store.upgrade(lambda tx: derive_again(tx, self.ontology, profile_of(tx)))

@@ -79,6 +79,9 @@ class FactAssertion(_Statement):
     slot: str = ""
     # The words did not name the predicate, so it may be another name of one that the subject has.
     implied: bool = False
+    # Where the words do not name the subject, it may be whichever has such a slot. Failing that, a
+    # "guessed" subject stands ("the target rose"), and an "unknown" one gives no fact ("it rose").
+    subject_is: Literal["named", "guessed", "unknown"] = "named"
 
 
 class EventAssertion(_Statement):
@@ -118,7 +121,7 @@ class Extraction(Record):
     logged: ClassVar[bool] = True
 
     assertions: tuple[Assertion, ...] = ()
-    # What later turns may point back at, most salient first.
+    # No longer written. Format 1 kept here what later turns might point back at.
     antecedents: tuple[Mention, ...] = ()
     # The language model that made the assertions, or CALLER. They are then never drawn again.
     model: str = ""

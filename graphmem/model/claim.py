@@ -1,6 +1,6 @@
 """The steps between assertions and the graph, stored so that an add redoes only what it touches."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import ClassVar
 
@@ -9,11 +9,14 @@ from pydantic import AwareDatetime
 from graphmem.model.assertion import Assertion, FactAssertion, Mention
 from graphmem.model.graph import Evidence, in_group
 from graphmem.model.predicates import ONE_SUBJECT, Cardinality
-from graphmem.model.record import Record, content_id, from_message
+from graphmem.model.record import Frozen, Record, content_id, from_message
 from graphmem.model.words import exact_spelling
 
 LOOSE = "loose"  # the tag of the namings whose entity can change with the tenant's speakers
 USAGES = ("typed", "attribute", "relation")
+_AMOUNTS, _HOMES = ("price", "count", "dose"), ("uses", "location")
+AKIN = {sort: sorts for sorts in (_AMOUNTS, _HOMES) for sort in sorts}  # readers mix these up
+OWNING = ("owns", "leads", "maintains", "runs", "responsible_for")  # what "owner" turns round
 
 
 def using(name: str, usage: str) -> str:
@@ -33,6 +36,20 @@ def cell_tag(group: str, *key: object) -> str:
 def spanning(group: str) -> str:
     """The tag of a group's claims that are in no cell, since they can bear on any other."""
     return f"spans:{group}"
+
+
+def slot_tag(purpose: str, *key: str) -> str:
+    """A tag by which slot linking finds claims."""
+    return f"slot:{purpose}:{content_id(*key)}"
+
+
+class Link(Frozen):
+    """The slot that a claim turned out to be about, where its words give another or none."""
+
+    predicate: str
+    attribute: bool
+    subject: str = ""  # the entity, where that is not the one that the words give
+    turned: bool = False  # its subject is the object: "X's owner is Y" is "Y owns X"
 
 
 class Naming(Record):
@@ -74,6 +91,58 @@ class Claim(Record):
     # The fuller names that its predicate must not be read as; None where it is read as no other.
     apart: tuple[str, ...] | None = None
     cells: tuple[str, ...] = ()  # the tags of the only parts of its group that it bears on
+    link: Link | None = None
+
+    @property
+    def fact(self) -> FactAssertion:
+        assert isinstance(self.assertion, FactAssertion)
+        return self.assertion
+
+    def spoken(self, end: str) -> str:
+        """The entity that the words give as subject, object or previous value, before any link."""
+        return self.entities.get(f"spoken {end}") or self.entities.get(end, "")
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether it is from chat, and may be about a slot of another name."""
+        said = self.fact
+        is_open = said.slot or said.previous or (said.phase == "ends" and said.object)
+        return bool(is_open) and not self.is_typed
+
+    @property
+    def is_floating(self) -> bool:
+        """Whether it changes a slot without saying whose."""
+        said = self.fact
+        is_change = said.phase != "holds" or said.corrects or said.subject_is == "unknown"
+        return bool(said.slot) and said.subject_is != "named" and is_change
+
+    @property
+    def is_owning(self) -> bool:
+        return self.is_typed and self.fact.predicate in OWNING
+
+    @property
+    def slot_keys(self) -> list[str]:
+        """Its value, its sort of slot and that slot's last word. It floats by the last of them."""
+        said = self.fact
+        if not said.slot:
+            return []
+        if self.is_floating and said.slot == "unknown" and said.previous:
+            return [self.spoken("previous")]
+        keys = [self.spoken("object"), AKIN.get(said.slot, (said.slot,))[0]]
+        return keys if said.implied else [*keys, said.predicate.rpartition("_")[2]]
+
+    def _slot_tags(self) -> Iterator[str]:
+        subject = self.spoken("subject")
+        if self.is_typed or self.is_loose:
+            yield slot_tag("typed" if self.is_typed else "loose", subject)
+        else:
+            yield slot_tag("holds", subject, self.spoken("object"))
+        if self.is_owning:
+            yield slot_tag("owned", self.spoken("object"))
+        if self.is_floating:
+            yield slot_tag("floats", self.slot_keys[-1])
+        else:
+            yield from (slot_tag("key", key) for key in self.slot_keys)
 
     @property
     def rivalry(self) -> str:
@@ -89,7 +158,7 @@ class Claim(Record):
         found |= {*(self.cells or [spanning(self.group)]), self.rivalry} - {""}
         if isinstance(said := self.assertion, FactAssertion):
             usage = "typed" if self.is_typed else "attribute" if said.attribute else "relation"
-            found.add(using(said.predicate, usage))
+            found |= {using(said.predicate, usage), *self._slot_tags()}
         if self.corrected_at:
             found.add(retracted(self.signature))
         if self.assertion.replaces:

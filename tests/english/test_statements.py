@@ -1,6 +1,5 @@
 """Many ways of telling one thing give one graph."""
 
-from datetime import date
 from pathlib import Path
 
 import pytest
@@ -8,8 +7,8 @@ import pytest
 from graphmem import Memory
 
 
-def cases():
-    for line in Path(__file__).with_name("statements.txt").read_text(encoding="utf-8").splitlines():
+def cases(path):
+    for line in path.read_text(encoding="utf-8").splitlines():
         if line.startswith("## "):
             heading = [part.strip() for part in line[3:].split("|")]
         elif line and not line.startswith("#"):
@@ -22,15 +21,22 @@ def shared(tmp_path_factory):
         yield memory
 
 
-@pytest.mark.parametrize(("said", "before", "history", "values", "day"), list(cases()))
-def test_statement(shared, said, before, history, values, day):
+def outcome(memory, said, before, history, *, dated):
+    """The values that hold afterwards, and where it is asked for the one day of the change."""
     user_id = f"{before} {said}"
     if before:
-        shared.add(before, at="2023-06-12T12:00:00Z", user_id=user_id)
-    shared.add(said, at="2024-06-12T12:00:00Z", user_id=user_id)
-    intervals = shared.history(*history.split(), user_id=user_id).intervals
+        memory.add(before, at="2023-06-12T12:00:00Z", user_id=user_id)
+    memory.add(said, at="2024-06-12T12:00:00Z", user_id=user_id)
+    intervals = memory.history(*history.split(), user_id=user_id).intervals
     held = [fact for fact in intervals if fact.valid_to is None]
-    assert ", ".join(fact.object for fact in held) == values
-    if day:
-        changed = held[-1].began if held else intervals[-1].ended
-        assert changed and changed.first == changed.last == date.fromisoformat(day)
+    changed = held[-1].began if held else intervals and intervals[-1].ended
+    day = str(changed.first) if dated and changed and changed.days == 1 else ""
+    return ", ".join(fact.object for fact in held), day
+
+
+CASES = list(cases(Path(__file__).with_name("statements.txt")))
+
+
+@pytest.mark.parametrize(("said", "before", "history", "values", "day"), CASES)
+def test_statement(shared, said, before, history, values, day):
+    assert outcome(shared, said, before, history, dated=bool(day)) == (values, day)

@@ -6,7 +6,6 @@ from datetime import date
 import pytest
 
 from graphmem import GraphmemWarning, InputError, Memory, QueryError, StoreError
-from graphmem.ingest.extract import RuleExtractor
 from graphmem.model.log import Pending
 from tests.memory.stories import MOVE, graph, homes, long_story, turn
 
@@ -102,21 +101,6 @@ def test_me_may_be_part_of_a_speakers_name(memory):
     ]
     memory.add(turns, me="ada")
     assert homes(memory) == ["Oslo"]
-
-
-def test_a_message_that_trips_a_rule_is_still_stored(memory, monkeypatch):
-    extract = RuleExtractor.extract
-    monkeypatch.setattr(
-        RuleExtractor,
-        "extract",
-        lambda self, message, *rest: (
-            [][0] if "Ingrid" in message.content else extract(self, message, *rest)
-        ),
-    )
-    with pytest.warns(GraphmemWarning, match="IndexError"):
-        assert memory.add(MOVE).added == len(MOVE)
-    assert homes(memory) == ["San Francisco"]
-    assert "Ingrid lives in Bergen" in memory.recall("Ingrid").text
 
 
 def test_a_time_with_no_zone_warns(memory):

@@ -8,7 +8,8 @@ from graphmem.agent.tenant import Tenant
 from graphmem.agent.workspace.pages import Line, event_sentence
 from graphmem.dates import find_times
 from graphmem.errors import InputError
-from graphmem.ingest.extract import RuleExtractor
+from graphmem.ingest.extract.contract import Background
+from graphmem.ingest.extract.local import LocalExtractor
 from graphmem.ingest.pipeline import Pipeline
 from graphmem.model.assertion import (
     USER,
@@ -43,9 +44,7 @@ def store(tenant: Tenant, statement: Statement) -> None:
 
 def read_sentence(tenant: Tenant, text: str) -> Statement:
     message = _message(tenant, text)
-    extractor = RuleExtractor(tenant.memory.ontology)
-    prepared = extractor.prepare([message])[message.id]
-    return message, extractor.extract(message, prepared, []).assertions
+    return message, tuple(LocalExtractor(tenant.memory.ontology).extract(message, Background()))
 
 
 def read_fact(tenant: Tenant, line: Line, old: Fact | None) -> Statement | None:

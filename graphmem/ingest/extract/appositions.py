@@ -1,213 +1,106 @@
-"""Noun phrases that name what stands beside them: "my sister, Noor"."""
+"""Patterns around a name: "my sister Noor", "a beagle called Otto", "my first day at Acme"."""
 
-from dataclasses import replace
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from graphmem.ingest.extract.lexicon import listed
-from graphmem.ingest.extract.syntax import Phrase
+from graphmem.ingest.extract.lexicon import cue, kinds, lemmas, listed
+from graphmem.ingest.extract.syntax import extent, overlap
+from graphmem.language.frames import Frame, Span
 from graphmem.model.ontology import Ontology
 
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
-def with_appositions(phrases: list[Phrase], ontology: Ontology) -> list[Phrase]:
-    for _ in range(2):  # "our third, a boy named Rafa" holds one inside another
-        phrases = _folded(phrases, ontology)
-    return phrases
-
-
-def _folded(phrases: list[Phrase], ontology: Ontology) -> list[Phrase]:
-    joined: list[Phrase] = []
-    at = 0
-    while at < len(phrases):
-        phrase = phrases[at]
-        at += 1
-        while phrase.kind == "noun" and (taken := _appose(phrase, phrases[at : at + 5], ontology)):
-            at += taken
-        named, taken = _each_by_name(phrase, phrases[at : at + 12], ontology)
-        joined += named
-        at += taken
-    return joined
-
-
-def _each_by_name(
-    group: Phrase, ahead: list[Phrase], ontology: Ontology
-) -> tuple[list[Phrase], int]:
-    """ "Two cats, Salt and Pepper" is the cat Salt and the cat Pepper."""
-    is_beings = (
-        bool(group.core)
-        and (group.head.tag == "NNS" or group.core[0].tag == "CD")
-        and bool(_kinds(group, ontology) & {"person", "pet"})
+_WORD = r"(?!I\b)[A-ZÀ-Þ][\w-]*(?:['’][A-Z]\w+)?"
+_NAME = rf"\b(?:(?:Dr|Mr|Mrs|Ms|Prof)\. )?{_WORD}(?: {_WORD}){{0,2}}"
+_OWNER = rf"\b(?P<owner>(?i:my|our|his|her|their)|(?:(?i:my) [a-z]+|{_NAME})(?=['’]s))(?:['’]s)?"
+_NOUN = r"(?P<noun>(?:[a-z][\w-]* ){0,2}?(?:[a-z][\w-]*|GP))"
+_RELATIONS = [
+    re.compile(pattern)
+    for pattern in (
+        rf"{_OWNER} {_NOUN}(?:, | \(| | (?:is )?(?:called|named) |['’]s name is )(?P<name>{_NAME})",
+        rf"(?P<name>{_NAME})(?:, | \(){_OWNER} {_NOUN}(?=[,.)!]|$)",
     )
-    links = 0
-    while links < min(2, len(ahead)) and ahead[links].lower in (",", ":", ";", "called", "named"):
-        links += 1
-    names = [Phrase("noun", group.name, name=group.name)] if is_beings and group.name else []
-    at = links
-    while is_beings and (links or names) and at < len(ahead):
-        if ahead[at].is_name:
-            names.append(ahead[at])
-        elif not (
-            ahead[at].kind in ("and", "comma") and at + 1 < len(ahead) and ahead[at + 1].is_name
-        ):
-            break
-        at += 1
-    if len(names) < 2:
-        return [group], 0
-    found: list[Phrase] = []
-    for name in names:
-        words = (
-            name.words if found else [w for w in group.words if w not in name.words] + name.words
-        )
-        if found:
-            found.append(
-                Phrase("and", next(p.words for p in reversed(ahead[:at]) if p.kind != "noun"))
-            )
-        found.append(
-            replace(group, words=words, core=[w for w in group.core if w.is_noun], name=name.name)
-        )
-    return found, at + (
-        at + 1 < len(ahead) and ahead[at].kind == "comma" and ahead[at + 1].kind == "verb"
-    )
+]
+AFFILIATION = re.compile(
+    rf"(?<=[a-z]),? of the (?P<body>{_NAME}(?: department)?)(?:,|(?= became| is| was|\.))"
+)
+_AFFILIATED = re.compile(rf"(?P<name>{_NAME}){AFFILIATION.pattern}")
+APPOSED = re.compile(rf"(?: (?:called|named) |, (?={_NAME}(?:[,.!]|$)))(?P<name>{_NAME})")
+_WORKING_DAY = re.compile(
+    rf"(?:{_OWNER} )?\b(?i:(?:first|(?P<last>last|final)) (?:day|shift)|day one) "
+    rf"at (?P<name>{_NAME})"
+)
+_HOME = re.compile(
+    rf"(?:^|, |\bmy )[Hh]ome (?:for me |now )?(?:is|has been) (?:in )?(?P<name>{_NAME})|"
+    rf"(?P<first>{_NAME}) (?:is|has been) (?:my |our )?home(?= (?:now|since|for)|[.,!])"
+)
+_DEATH = re.compile(rf"(?P<name>{_NAME}),? (?:has )?(?:died|passed away|was put (?:down|to sleep))")
+_CALLED = (
+    r"(?:called|named|calling|(?<=he )goes by|by the name of|name is|name['’]s) "
+    rf"(?:him |her |it )?(?P<name>{_NAME})"
+)
+_CHRISTENED = re.compile(
+    rf"(?:(?P<pronoun>\b(?i:he|she|his|her|it|its))\b[\w'’]* (?:is )?)?{_CALLED}"
+)
+_NICKNAME = re.compile(
+    rf"(?P<subject>{_NAME}|\bI),? \(?(?:(?:who |but )?(?:goes|go) by|aka|a\.k\.a\.|"
+    rf"(?:also |better )?known as|\w+(?: all)? calls? (?:him|her|me)) (?P<name>{_NAME})|"
+    rf"(?P<called>{_NAME})(?:, | \()(?P<short>{_NAME}) (?:to (?:all|us|every|his|her)|for short)"
+)
 
 
-def _appose(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
-    """Folds what follows into the phrase if it names the same thing. Gives how much it took."""
-    if taken := _appose_by_pattern(phrase, ahead, ontology):
-        return taken
-    lead = 1 if ahead and ahead[0].kind == "comma" else 0
-    link = ahead[lead].lower if lead < len(ahead) else ""
-    is_linked = link in ("called", "named", "nicknamed", "aka")
-    at = lead + is_linked
-    if not at or at >= len(ahead) or ahead[at].kind != "noun" or phrase.is_pronoun:
-        return 0
-    other, after = ahead[at], ahead[at + 1] if at + 1 < len(ahead) else None
-    if other.name and other.core and other.core[0].lower == "aka" and phrase.name:
-        phrase.alias = other.name
-    elif not phrase.name and _is_several(phrase):
-        return 0
-    elif is_linked and other.is_name and (phrase.core or link != "called" or lead):
-        phrase.name, phrase.alias = (
-            (phrase.name, other.name) if phrase.name else (other.name, phrase.alias)
-        )
-    elif is_linked or not _merged(phrase, other, after, ontology):
-        return 0
-    phrase.words = phrase.words + [word for taken in ahead[: at + 1] for word in taken.words]
-    resumes = lead and after is not None and after.kind == "comma"
-    next_one = ahead[at + 2] if at + 2 < len(ahead) else None
-    return at + 1 + bool(resumes and next_one and next_one.kind != "noun")
+def relation_kind(noun: str, ontology: Ontology) -> str:
+    """The kind of frame for someone's `noun`, or nothing where that is no person or pet."""
+    found = kinds(noun, ontology)
+    if "pet" in found:
+        return "has_pet"
+    if "person" not in found:
+        return ""
+    is_single = found & {"job", "partner", "boss", "manager", "supervisor", "landlord", "landlady"}
+    return "role" if is_single and "follower" not in found else "relative"
 
 
-def _appose_by_pattern(phrase: Phrase, ahead: list[Phrase], ontology: Ontology) -> int:
-    kinds = [p.kind for p in ahead]
-    is_placed = kinds == ["preposition", "noun", "comma", "noun", "comma"] and not ahead[1].name
-    if is_placed and ahead[3].is_name and not phrase.name and _is_being(phrase, ontology):
-        phrase.name = ahead[3].name  # "my friend from college, David,"
-        return 5
-    is_subject = kinds[:2] in (["noun", "verb"], ["noun", "auxiliary"]) and phrase.is_name
-    if is_subject and not ahead[0].name and _is_being(ahead[0], ontology):
-        phrase.core, phrase.determiner = ahead[0].core, "my"  # "Dave the electrician"
-        return 1
-    if kinds[:2] == ["comma", "noun"] and _is_town_and_region(phrase, ahead[1:], ontology):
-        phrase.words = phrase.name = [*phrase.name, *ahead[0].words, *ahead[1].name]
-        return 2
-    return 0
+def apposition_frames(sentence: "Doc", ontology: Ontology) -> Iterator[Frame]:
+    text, offset = sentence.text, extent(sentence)[0]
 
+    def at(found: re.Match[str], group: str) -> Span:
+        return offset + found.start(group), offset + found.end(group)
 
-def _merged(phrase: Phrase, other: Phrase, after: Phrase | None, ontology: Ontology) -> bool:
-    """Gives a role the name after its comma, or a name the role."""
-    closes = after is None or after.kind in ("comma", "stop")
-    is_mine = phrase.determiner in ("my", "our")
-    if other.is_name and not phrase.name and _takes_name(phrase, after, ontology):
-        phrase.name = other.name
-    elif not closes:
-        return False
-    elif is_mine and not phrase.name and other.name and other.determiner == "a":
-        if not _is_being(other, ontology):
-            return False
-        phrase.core, phrase.name = other.core, other.name  # "our third, a boy named Rafa"
-    elif (
-        phrase.is_name
-        and not other.name
-        and (_is_being(other, ontology) or other.determiner == "my")
-    ):
-        is_own = other.determiner == "the" and not _is_pet(other, ontology)  # "Pat, the foreman,"
-        phrase.core, phrase.possessor = other.core, other.possessor
-        phrase.determiner = "my" if is_own else other.determiner
-    else:
-        return False
-    return True
-
-
-def _takes_name(role: Phrase, after: Phrase | None, ontology: Ontology) -> bool:
-    follows = after.kind if after else "stop"
-    if _is_being(role, ontology):
-        return follows in ("comma", "stop", "and", "time", "preposition")
-    is_owned = role.determiner in ("my", "our") or role.possessor is not None
-    is_closed = follows == "comma" or (follows == "stop" and _is_role(role, ontology))
-    return is_owned and after is not None and is_closed
-
-
-def _is_several(phrase: Phrase) -> bool:
-    return phrase.head.tag == "NNS" or phrase.core[0].lower in ("two", "three", "four")
-
-
-def _is_being(phrase: Phrase, ontology: Ontology) -> bool:
-    is_determined = bool(phrase.determiner or phrase.possessor)
-    return is_determined and bool(_kinds(phrase, ontology) & {"person", "pet"})
-
-
-def _is_pet(phrase: Phrase, ontology: Ontology) -> bool:
-    return "pet" in _kinds(phrase, ontology)
-
-
-def _is_town_and_region(town: Phrase, after: list[Phrase], ontology: Ontology) -> bool:
-    """ "Paris, Texas", but not the list "Paris, Spain and Italy"."""
-    if (
-        not (town.is_name and after[0].is_name)
-        or town.determiner
-        or (after[1:] and after[1].kind in ("and", "verb", "auxiliary"))
-    ):
-        return False
-    regions = {"country", "us state"}
-    is_listed = len(after) > 2 and after[1].kind == "comma" and after[2].is_name
-    is_town = town.head.entity != "PERSON" and not ontology.kinds_of(town.lower) & regions
-    return is_town and not is_listed and bool(ontology.kinds_of(after[0].lower) & regions)
-
-
-def _is_role(phrase: Phrase, ontology: Ontology) -> bool:
-    return any(phrase.head.lemma in known.nouns for known in ontology.predicates.values())
-
-
-def _kinds(phrase: Phrase, ontology: Ontology) -> frozenset[str]:
-    pair = " ".join(word.lemma for word in phrase.core[-2:])
-    return ontology.kinds_of(phrase.head.lemma) | ontology.kinds_of(pair)
-
-
-def restore_my(phrases: list[Phrase], ontology: Ontology) -> None:
-    """ "Mum had a fall", "Home is Porto" and "Favorite color is green" leave out "my"."""
-    said = {phrase.head.lemma for phrase in phrases}  # "nurse was a mistake" quotes a word
-    for before, phrase, following in zip(
-        [None, *phrases], phrases, [*phrases[1:], *phrases[:1]], strict=False
-    ):
-        opens = before is None or before.kind in ("comma", "stop", "and")
-        is_bare = (
-            bool(phrase.core)
-            and not (phrase.determiner or phrase.possessor)
-            and phrase.head.tag != "NNS"
-        )
-        owner = phrase.possessor or phrase
-        if owner.kind == "noun" and not owner.determiner and owner.lower in listed("family_names"):
-            owner.determiner = "my"
-        if before and before.head.lemma == "be" and phrase.lower == "home" and phrases[0].is_name:
-            phrase.determiner = "my"
-        if opens and is_bare and following.kind in ("verb", "auxiliary"):
-            kinds = ontology.kinds_of(phrase.head.lemma)
-            is_personal = phrase.head.lemma in ("home", "name") or phrase.core[0].lower in (
-                "favorite",
-                "new",
-                "current",
-            )
-            if is_personal or (
-                kinds & {"person", "pet", "phone", "car"}
-                and not (following.lower in ("was", "is") and "job" in kinds and "mistake" in said)
-                and phrase.head.lemma not in ("job", "woman", "man", "guy", "person")
-            ):
-                phrase.determiner = "my"
+    named: list[Span] = []
+    for found in (each for pattern in _RELATIONS for each in pattern.finditer(text)):
+        *modifiers, _ = found["noun"].split()
+        kind, name = relation_kind(found["noun"], ontology), at(found, "name")
+        is_phrase = all(lemmas(w).keys() & {"NOUN", "ADJ"} or not lemmas(w) for w in modifiers)
+        is_date = any(overlap(name, date) for date in sentence.user_data["dates"])
+        is_opener = not found.start("name") and lemmas(found["name"]).keys() & {"ADV", "VERB"}
+        is_linked = listed("function_words") & {*modifiers, found["name"].lower()}
+        if kind and is_phrase and not (is_date or is_opener or is_linked):
+            named.append(name)
+            phase = "held" if listed("former") & {*modifiers} else "holds"
+            yield Frame(at(found, "owner"), kind, name, at(found, "noun"), phase, confidence=0.9)  # type: ignore[arg-type]
+    for found in _WORKING_DAY.finditer(text):
+        phase = "ends" if found["last"] else "begins"
+        whose = at(found, "owner") if found["owner"] else "speaker"
+        yield Frame(whose, "works_at", at(found, "name"), phase=phase, confidence=0.7)  # type: ignore[arg-type]
+    for found in _HOME.finditer(text):
+        phase = "begins" if cue("change").search(text) else "holds"
+        home = at(found, "name" if found["name"] else "first")
+        if found["name"] or "place" in kinds(found["first"], ontology):  # not "Ila is home"
+            yield Frame("speaker", "lives_in", home, phase=phase, confidence=0.75)  # type: ignore[arg-type]
+    for found in _DEATH.finditer(text):
+        yield Frame("speaker", "unknown", at(found, "name"), phase="ends", confidence=0.6)
+    for found in _AFFILIATED.finditer(text):
+        if " " in found["name"] and not lemmas(
+            found["name"].split()[-1]
+        ):  # not "Head of the Union"
+            yield Frame(at(found, "name"), "member_of", at(found, "body"), confidence=0.7)
+    for found in _NICKNAME.finditer(text):
+        subject, alias = ("subject", "name") if found["name"] else ("called", "short")
+        named.append(at(found, alias))
+        yield Frame(at(found, subject), "alias", at(found, alias), confidence=0.9)
+    for found in _CHRISTENED.finditer(text):
+        if not any(overlap(at(found, "name"), name) for name in named):
+            # What bears the name is the pet or child that was just spoken of.
+            yield Frame("earlier", "christening", at(found, "name"), confidence=0.8)

@@ -1,189 +1,262 @@
-"""Corrections: "sorry, I meant Tuesday", "Charlotte, not Charleston"."""
+"""Corrections: "sorry, I meant Tuesday", "Charlotte, not Charleston", "it's 56k, not 65k"."""
 
 import re
 from collections.abc import Iterator
 from datetime import timedelta
-from typing import NamedTuple
+from difflib import SequenceMatcher
+from typing import Any, NamedTuple
 
-from graphmem.ingest.extract.contrast import Offer, offers_in
-from graphmem.ingest.extract.mending import (
-    Mended,
-    is_date,
-    is_twin,
-    mentions_in,
-    redated,
-    renamed,
-)
-from graphmem.ingest.extract.reading import Earlier, Reading
-from graphmem.ingest.extract.syntax import Clause
+from graphmem.dates import find_times
+from graphmem.ingest.extract.coreference import mentions_in
+from graphmem.ingest.extract.lexicon import cue, listed
+from graphmem.ingest.extract.quantities import amount
+from graphmem.ingest.extract.reading import Reading
+from graphmem.ingest.extract.syntax import extent, noun_phrase, overlap
+from graphmem.language.frames import Span
 from graphmem.language.terms import terms
 from graphmem.model.assertion import (
-    AliasAssertion,
     Assertion,
     EventAssertion,
     FactAssertion,
+    Mention,
     assertion_id,
 )
 from graphmem.model.message import Message
+from graphmem.model.time import Period
 
 _JUST_SAID = timedelta(hours=1)
-_ADDING = re.compile(r"\b(?:also|too|as well|another|forgot|add)\b", re.IGNORECASE)
+_DENIED = re.compile(
+    r"(?:\bnot|n['’]t|\bnever|\binstead of|\b(?:said|say|typed?|wrote))(?: \w+){0,2} $", re.I
+)
+_CONTRAST = re.compile(r", not |\bnot [^,.]{1,30}, (?:but )?\S+$|^\*\w|\w\*$")
+_DISOWNED = re.compile(
+    r"\bit['’]s [^.]{1,30}\. [^.]{0,12}\bnever\b", re.I
+)  # "It's X. I never had Y"
+_NUMBER = re.compile(r"[$£€]?\d[\d,.]*\d?(?: ?(?:k|%|mg|kg|m)\b)?")
 
 
-class _Said(NamedTuple):
-    """What one earlier sentence asserted."""
+class _Offer(NamedTuple):
+    """A date, an amount or a name in a message that corrects."""
 
+    span: Span
+    sort: str
+    is_denied: bool
+
+
+class _Told(NamedTuple):
     message: Message
-    assertions: list[Assertion]
+    assertion: Assertion
 
 
-def mend(
-    reading: Reading, clauses: list[Clause], rest: list[Clause], earlier: Earlier
-) -> list[Clause]:
-    """Applies the correction that a sentence makes, if any, and gives the clauses it used up.
-
-    `rest` is the rest of the message, which may name the wrong word: "It was never chemistry".
-    """
-    own = offers_in(clauses)
-    if not own:
-        return []
-    offered = [offer for offer in own if not offer.is_denied]
-    denied = [offer for offer in (*own, *offers_in(rest)) if offer.is_denied]
-    denied = [offer for offer in denied if reading.corrects or offer.is_contrast]
-    if not (denied or reading.corrects or any(offer.is_bare for offer in offered)):
-        return []
-    sentences = _likeliest_first(reading, earlier)
-    attempts = (
-        *(_by_denial(reading, said, old, offered) for old in denied for said in sentences),
-        *(_by_repetition(reading, said, offered, not n) for n, said in enumerate(sentences)),
+def correct(reading: Reading) -> None:
+    """Puts the right date, amount or name in the place of a wrong one that was told before."""
+    text = reading.analysis.text
+    is_cued = bool(cue("correction").search(text)) or any(
+        f.corrects for f in reading.analysis.frames
     )
-    for attempt in attempts:
-        for said, mended, used in attempt:
-            if mended:
-                _apply(reading, said.message, mended)
-                return _used_up(used, said)
-    return []
+    is_cued = is_cued or bool(_DISOWNED.search(text))
+    if not (is_cued or _CONTRAST.search(text.strip())):
+        return
+    offers = list(_offers(reading))
+    for wrong, right in _pairs(offers, is_cued):
+        if _replace(reading, wrong, right):
+            return
+    if is_cued and not cue("adding").search(text):
+        reading.assertions[:] = [_as_correction(reading, a) for a in reading.assertions]
 
 
-_Attempt = Iterator[tuple[_Said, Mended, list[Offer]]]
+def _offers(reading: Reading) -> Iterator[_Offer]:
+    text = reading.analysis.text
+    for sentence in reading.analysis.sentences:
+        found = dict.fromkeys(sentence.user_data["dates"], "date")
+        numbers = [m.span() for m in _NUMBER.finditer(text, *extent(sentence))]
+        nouns = [w for w in sentence if w.pos_ in ("NOUN", "PROPN") and w.dep_ != "compound"]
+        nouns += [w for w in sentence if w.is_title and w.pos_ not in ("PRON", "DET") and w.i]
+        phrases = [(noun_phrase(w), w) for w in nouns if w.lower_ not in listed("apologies")]
+        for span in numbers:
+            is_year = re.fullmatch(r"(?:19|20)\d\d", text[span[0] : span[1]].rstrip(".,"))
+            if (
+                not any(overlap(span, other) for other in found)
+                and not text[span[0] - 2 : span[0]].isalpha()
+            ):
+                found[span[0], span[0] + len(text[span[0] : span[1]].rstrip(".,"))] = (
+                    "date" if is_year else "amount"
+                )
+        for span, noun in phrases:
+            if not any(overlap(span, other) for other in found):
+                found[span] = (
+                    "name" if noun.pos_ == "PROPN" or (noun.is_title and noun.i) else "thing"
+                )
+        for span, sort in sorted(found.items()):
+            is_denied = bool(_DENIED.search(text, max(0, span[0] - 30), span[0]))
+            yield _Offer(span, sort, is_denied and "meant" not in text[span[0] - 12 : span[0]])
 
 
-def _by_denial(reading: Reading, said: _Said, old: Offer, offered: list[Offer]) -> _Attempt:
-    """The wrong word is named, so the right one is whatever of its sort stands beside it."""
-    told = {mention.name for a in said.assertions for mention in mentions_in(a)}
-    alike = [new for new in offered if new.sort == old.sort and new.phrase.text not in told]
-    if old.sort == "name":  # a writer in a hurry gives no capital
-        alike += [
-            new
-            for new in offered
-            if new.sort == "thing" and new.is_bare and new.phrase.head.is_lower_case
+def _pairs(offers: list[_Offer], is_cued: bool) -> Iterator[tuple[_Offer | None, _Offer]]:
+    """The wrong words, where they are named, and the right ones: the nearest of their sort."""
+    right = [offer for offer in offers if not offer.is_denied]
+    for wrong in (offer for offer in offers if offer.is_denied):
+        alike = [
+            o for o in right if o.sort == wrong.sort or {o.sort, wrong.sort} == {"name", "thing"}
         ]
-    nearest_first = sorted(
-        alike, key=lambda new: (not new.is_bare, new.clause.verb is None, new.distance_to(old))
-    )
-    for new in nearest_first[:1]:
-        if is_date(new.phrase):
-            mended = redated(reading, said.message, said.assertions, new.phrase, old.phrase)
-        else:
-            mended = renamed(reading, said.assertions, new.phrase, old.phrase)
-        yield said, mended, [new, old]
-
-
-def _by_repetition(
-    reading: Reading, said: _Said, offered: list[Offer], is_likeliest: bool
-) -> _Attempt:
-    """Only the right word is given: alone, or as the date of a deed that is told again."""
-    names = [m.name for a in said.assertions for m in mentions_in(a) if m.form == "name"]
-    is_recent = reading.message.said_at - said.message.said_at < _JUST_SAID
-    for new in sorted(offered, key=lambda new: (not new.is_bare, new.sort == "thing")):
-        if is_date(new.phrase):
-            about = said.assertions if new.is_bare else _same_deed(new.clause, said.assertions)
-            is_retry = (
-                is_recent
-                and is_likeliest
-                and new.clause.verb is None
-                and len(reading.message.content) < 25
-                and "?" not in reading.message.content
-                and not reading.request
+        if alike:
+            yield (
+                wrong,
+                min(alike, key=lambda o: (o.sort != wrong.sort, abs(o.span[0] - wrong.span[0]))),
             )
-            if (reading.corrects or is_retry) and about:
-                yield said, redated(reading, said.message, about, new.phrase, None), [new]
-        elif new.is_bare and all(
-            known.name != new.phrase.text for known in reading.referents.known
+    if is_cued:
+        yield from ((None, offer) for offer in right if offer.sort != "thing")
+
+
+def _replace(reading: Reading, wrong: _Offer | None, right: _Offer) -> bool:
+    for sentence in _likeliest_first(reading, right):
+        mended = [(told, _mend(reading, told, wrong, right)) for told in sentence]
+        mended = [(told, update) for told, update in mended if update]
+        if not mended or (
+            not wrong and _tells_more(reading, right, [told.assertion for told, _ in mended])
         ):
-            resembles = any(is_twin(name, new.phrase.text) for name in names)
-            is_meant = is_likeliest or resembles if reading.corrects else resembles and is_recent
-            if is_meant and (resembles or not any(other.states_anew for other in offered)):
-                yield said, renamed(reading, said.assertions, new.phrase, None), [new]
+            continue
+        # What the message seemed to say by itself was only the correction.
+        source = reading.source(right.span[0])
+        gone = [told.assertion for told in (each for each, _ in mended)]
+        said = {reading.analysis[offer.span].casefold() for offer in (wrong, right) if offer}
+        reading.assertions[:] = [
+            a
+            for a in reading.assertions
+            if a not in gone
+            and not _is_about(a, said, right.sort == "date" and a.start == source["start"])
+        ]
+        for told, update in mended:
+            if told.message is not reading.message:
+                replaces = assertion_id(told.message.id, told.assertion)
+                update |= source | {"replaces": replaces, "corrects": False}
+            reading.assertions.append(told.assertion.model_copy(update=update))
+        return True
+    return False
 
 
-def _same_deed(clause: Clause, assertions: list[Assertion]) -> list[Assertion]:
-    """The assertions that share their date with a deed under this clause's verb."""
-    deeds = (a for a in assertions if isinstance(a, EventAssertion))
-    periods = [
-        deed.period for deed in deeds if deed.verb.split()[0] == clause.lemma and deed.period
-    ]
-    return [a for a in assertions if not isinstance(a, AliasAssertion) and a.period in periods]
+def _tells_more(reading: Reading, right: _Offer, mended: list[Assertion]) -> bool:
+    """Whether the words belong to news of their own: "oops, also Ila moved on Friday"."""
+    own = [a for a in reading.assertions if a.start <= right.span[0] < a.end and a not in mended]
+    return (
+        bool(own)
+        and not {*map(_topic, own)} & {*map(_topic, mended)}
+        and any(a.period for a in own)
+    )
 
 
-def _likeliest_first(reading: Reading, earlier: Earlier) -> list[_Said]:
+def _topic(assertion: Assertion) -> str:
+    return (
+        assertion.predicate
+        if isinstance(assertion, FactAssertion)
+        else getattr(assertion, "verb", "")
+    )
+
+
+def _is_about(assertion: Assertion, said: set[str], dated: bool) -> bool:
+    names = {mention.name.casefold() for mention in mentions_in(assertion)[1:]}
+    return any(name in words or words in name for name in names for words in said) or dated
+
+
+def _likeliest_first(reading: Reading, right: _Offer) -> list[list[_Told]]:
     """The speaker's own sentences: those just said, and those that share words with this one."""
     message = reading.message
-    replaced = {a.replaces for _, extraction in earlier for a in extraction.assertions}
-    replaced |= {a.replaces for a in reading.assertions}
-    turns = [(message, [a for a in reading.assertions if not a.replaces])]
-    turns += [
-        (other, [a for key, a in extraction.by_id.items() if key not in replaced])
-        for other, extraction in reversed(earlier)
-        if other.speaker == message.speaker
-    ]
-    words = set(terms(message.content))
+    replaced = {assertion.replaces for assertion in reading.told()}
+    own = set(terms(message.content))
+    before = [a for a in reading.assertions if a.end <= right.span[0]]
+    turns = [(m, said) for m, said in reading.earlier if m.speaker == message.speaker]
     ranked = []
-    for other, assertions in turns:
-        claims = [a for a in assertions if not isinstance(a, AliasAssertion)]
-        for start, end in dict.fromkeys((a.start, a.end) for a in reversed(claims)):
-            shared = 0 if other is message else len(words & set(terms(other.content[start:end])))
-            nearness = 2 * (other is message) + 1.5 * (message.said_at - other.said_at < _JUST_SAID)
-            ranked.append(
-                (shared + nearness, _Said(other, [a for a in claims if a.start == start]))
+    for other, assertions in reversed([*turns, (message, before)]):
+        live = [a for a in assertions if assertion_id(other.id, a) not in replaced]
+        for start, end in dict.fromkeys((a.start, a.end) for a in reversed(live)):
+            shared = 0 if other is message else len(own & set(terms(other.content[start:end])))
+            score = (
+                shared + 1.5 * (message.said_at - other.said_at < _JUST_SAID) + (other is message)
             )
-    return [said for _, said in sorted(ranked, key=lambda pair: -pair[0])]
+            ranked.append((score, [_Told(other, a) for a in live if a.start == start]))
+    return [told for score, told in sorted(ranked, key=lambda pair: -pair[0]) if score]
 
 
-def _apply(reading: Reading, message: Message, mended: Mended) -> None:
-    for wrong, update in mended:
-        if message is reading.message:
-            reading.assertions[reading.assertions.index(wrong)] = wrong.model_copy(update=update)
-            continue
-        place = {"start": reading.span[0], "end": reading.span[1], "corrects": False}
-        update |= place | {"replaces": assertion_id(message.id, wrong)}
-        reading.assertions.append(wrong.model_copy(update=update))
+def _mend(reading: Reading, told: _Told, wrong: _Offer | None, right: _Offer) -> dict[str, Any]:
+    """The fields of an earlier assertion that the correction changes."""
+    assertion = told.assertion
+    if not isinstance(assertion, FactAssertion | EventAssertion):
+        return {}
+    new, old = reading.analysis[right.span], reading.analysis[wrong.span] if wrong else ""
+    value = assertion.object if isinstance(assertion, FactAssertion) else None
+    if right.sort == "date":
+        was = value.period if value and value.period else assertion.period
+        period, denied = (_period(words, told, was) for words in (new, old))
+        if not (was and period) or period == was or (denied and not denied.overlaps(was)):
+            return {}
+        if value and value.period:
+            return {"object": value.model_copy(update={"name": new, "period": period})}
+        return {"period": period}
+    meant = amount(new) if right.sort == "amount" else reading.mentions.at(right.span)
+    mentions = mentions_in(assertion)
+    if meant is None or any(m.name.casefold() == meant.name.casefold() for m in mentions):
+        return {}
+    mistaken = next((m for m in reversed(mentions) if _is_mistaken(m, old, meant)), None)
+    if mistaken is None:
+        return {}
+    name = (
+        f"{meant.name} {mistaken.unit}"
+        if mistaken.name.endswith(f" {mistaken.unit}") and not meant.unit
+        else meant.name
+    )
+    kept = {"name": name, "number": meant.number, "unit": meant.unit or mistaken.unit}
+    fixed = mistaken.model_copy(update=kept) if mistaken.form != "thing" else meant
+    if mistaken == assertion.subject:
+        return {"subject": fixed}
+    if isinstance(assertion, FactAssertion):
+        return {"object": fixed}
+    arguments = tuple(
+        a.model_copy(update={"mention": fixed}) if a.mention == mistaken else a
+        for a in assertion.arguments
+    )
+    return {"arguments": arguments, "text": assertion.text.replace(mistaken.name, fixed.name)}
 
 
-def _used_up(used: list[Offer], said: _Said) -> list[Clause]:
-    """A clause that says more than the correction is still worth reading."""
-    verbs = {a.verb for a in said.assertions if isinstance(a, EventAssertion)}
-    return [
-        offer.clause
-        for offer in used
-        if offer.is_bare or offer.is_denied or offer.clause.phrasal in verbs
-    ]
+def _is_mistaken(mention: Mention, old: str, meant: Mention) -> bool:
+    if meant.number is not None:
+        denied = amount(old) if old else None
+        is_alike = mention.number is not None and meant.unit in ("", mention.unit)
+        return mention.number == denied.number if denied else is_alike
+    if mention.form not in ("name", "thing"):
+        return False
+    if old:
+        return bool(terms(old)) and set(terms(old)) <= set(terms(mention.name))
+    likeness = SequenceMatcher(None, mention.name.lower(), meant.name.lower()).ratio()
+    is_part = set(terms(meant.name)) <= set(terms(mention.name))
+    return mention.form == meant.form == "name" and likeness >= 0.6 and not is_part
 
 
-def name_what_was_wrong(reading: Reading) -> None:
+def _period(words: str, told: _Told, was: Period | None) -> Period | None:
+    """The date as it would have been read in the message that is corrected."""
+    if not words or was is None:
+        return None
+    said_at = told.message.said_at
+    lead = "in " if words.isdigit() else "on "
+    found = find_times(lead + words, said_at, tense="future" if was.start > said_at else "past")
+    return found[0].period if found else None
+
+
+def _as_correction(reading: Reading, assertion: Assertion) -> Assertion:
     """After "I misspoke, she studies physics", the one subject told before was never true."""
-    if _ADDING.search(reading.message.content):
-        return
-    for n, fact in enumerate(reading.assertions):
-        if not isinstance(fact, FactAssertion) or not fact.corrects or fact.previous:
-            continue
+    update: dict[str, Any] = {"corrects": assertion.kind != "alias"}
+    if isinstance(assertion, FactAssertion) and assertion.object and not assertion.previous:
         rivals = {
             known.object.name: known.object
-            for known in reading.known_facts
-            if (known.subject.name, known.predicate) == (fact.subject.name, fact.predicate)
-            if known.object and known.modality == "asserted"
+            for turn in reading.earlier
+            for known in turn.assertions
+            if isinstance(known, FactAssertion) and known.object and known.modality == "asserted"
+            if (known.subject.name, known.predicate)
+            == (assertion.subject.name, assertion.predicate)
         }
-        is_single = reading.triggers.ontology.is_single(fact.predicate) or fact.attribute
-        is_other = fact.object is not None and fact.object.name not in rivals
-        if len(rivals) == 1 and is_other and fact.modality == "asserted" and not is_single:
-            reading.assertions[n] = fact.model_copy(update={"previous": rivals.popitem()[1]})
+        if (
+            len(rivals) == 1
+            and assertion.object.name not in rivals
+            and assertion.modality == "asserted"
+        ):
+            update["previous"] = rivals.popitem()[1]
+    return assertion.model_copy(update=update)

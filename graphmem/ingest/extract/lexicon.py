@@ -1,67 +1,91 @@
-"""The word lists of data/extraction.toml, and numbers written in words or digits."""
+"""The word lists of data/extraction.toml, and what the ontology and a dictionary know of a word."""
 
 import re
 from functools import cache
 
-from graphmem.language.parser import pipeline
+from graphmem.language import inflection
+from graphmem.model.ontology import Ontology
 from graphmem.resources import data, words
 
-_AMOUNT = re.compile(r"([$€£¥₹]?)(\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(\.\d{1,9})?([A-Za-z%]{0,7})")
-_CLOCK = re.compile(r"\d{1,2}(?::\d\d){1,2}")
-_SCALES = {"hundred": 1e2, "k": 1e3, "thousand": 1e3, "grand": 1e3, "million": 1e6, "billion": 1e9}
+_COMMON = ("jargon", "office_holders", "attribute_nouns", "stops", "function_words")
+_TYPES = ("person", "animal", "place", "organization")
 
 
-def listed(key: str) -> frozenset[str]:
-    return words("extraction", key)
-
-
-def table(key: str) -> dict[str, str]:
-    found: dict[str, str] = data("extraction")[key]
-    return found
-
-
-def is_past_form(word: str) -> bool:
-    regular = len(word) > 3 and word.endswith("ed") and not word.endswith("eed")
-    return regular or word in listed("past_forms")
-
-
-def amount(parts: list[str]) -> tuple[float, str, int] | None:
-    """The number that opens these words, any unit written on it, and how many words it took."""
-    first, unit = parts[0].lower(), ""
-    spelled = data("extraction")["numbers"]
-    if _CLOCK.fullmatch(first):
-        places = reversed(first.split(":"))
-        return float(sum(int(place) * 60**n for n, place in enumerate(places))), "second", 1
-    if match := _AMOUNT.fullmatch(parts[0]):
-        number = float(match[2].replace(",", "") + (match[3] or ""))
-        suffix = match[4].lower()
-        if suffix in ("st", "nd", "rd", "th", "s"):
-            return None
-        if suffix == "k" or (suffix == "m" and match[1]):
-            number, suffix = number * (1e3 if suffix == "k" else 1e6), ""
-        unit = match[1] or suffix
-    elif all(piece in spelled for piece in first.split("-")):
-        number = float(sum(spelled[piece] for piece in first.split("-")))
-    else:
-        return None
-    if len(parts) > 1 and (scale := _SCALES.get(parts[1].lower())):
-        return number * scale, unit, 2
-    return number, unit, 1
-
-
-def base_form(past: str) -> str:
-    forms = (base for base, forms in data("terms")["irregular"].items() if past in forms)
-    stems = (past[:-1], past[:-2], past[:-3], f"{past[:-3]}y") if past.endswith("ed") else ()
-    return next(forms, None) or next((stem for stem in stems if stem in dictionary("verb")), past)
+def listed(name: str) -> frozenset[str]:
+    return words("extraction", name)
 
 
 @cache
-def dictionary(*parts_of_speech: str) -> frozenset[str]:
-    """The English lemmas that spaCy's lemmatizer carries."""
-    index = pipeline().get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
-    return frozenset(word for part in parts_of_speech for word in index.get(part, ()))
+def cue(*names: str) -> re.Pattern[str]:
+    """Lists of patterns as one, which matches whole words in any letter case."""
+    patterns = (each for name in names for each in data("extraction")["cues"][name])
+    pattern = "|".join(patterns).replace("'", "['’]")
+    return re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.IGNORECASE)
 
 
-def is_english(word: str) -> bool:
-    known = dictionary("noun", "verb", "adj", "adv")
-    return word in known or word.removesuffix("s") in known or word.endswith(("ing", "ed"))
+def lemmas(word: str) -> dict[str, str]:
+    """By part of speech. Empty for a word that is in no dictionary, as most names are."""
+    return inflection.lemmas(word.lower())
+
+
+def is_past_form(word: str) -> bool:
+    lemma = lemmas(word).get("VERB", word.lower())
+    return lemma != word.lower() and not word.lower().endswith(("s", "ing", "are", "am", "did"))
+
+
+def singular(phrase: str) -> str:
+    first, space, last = phrase.lower().rpartition(" ")
+    return first + space + lemmas(last).get("NOUN", last)
+
+
+def kinds(phrase: str, ontology: Ontology) -> frozenset[str]:
+    """The kinds of the whole phrase or else of its last words, and those of a leading brand."""
+    parts = singular(phrase).split() or [""]
+    found: frozenset[str] = ontology.kinds_of(phrase.lower())
+    for start in range(len(parts)):
+        found |= ontology.kinds_of(" ".join(parts[start:]))
+    brand = ontology.kinds_of(parts[0])
+    is_model = not phrase.split(" ")[-1].islower() or not lemmas(parts[-1])
+    return found | brand if is_model and brand & {"vehicle", "device"} else found
+
+
+def is_name(phrase: str, ontology: Ontology) -> bool:
+    """Whether it has a capital, or a word that neither the dictionary nor the ontology has."""
+    parts = [word for word in phrase.split() if word.lower() not in listed("function_words")]
+    return any(
+        (
+            word[0].isupper()
+            and word not in listed("common_acronyms")
+            and (len(parts) > 1 or not lemmas(word) or word == phrase)
+        )
+        or is_coined(word, ontology)
+        for word in parts
+    )
+
+
+def is_coined(word: str, ontology: Ontology) -> bool:
+    word = word.lower()
+    if any(word in listed(name) for name in _COMMON):
+        return False
+    if len(ontology.kinds_of(singular(word)) - {"city", "country", "place", "us state"}) > 1:
+        return False
+    return word[0].isalpha() and not all(map(lemmas, word.split("-")))
+
+
+def is_role(noun: str, ontology: Ontology) -> bool:
+    return noun in listed("office_holders") or bool(
+        kinds(noun, ontology) & {"job", "manager", "landlord", "roommate"}
+    )
+
+
+def is_happening(phrase: str, ontology: Ontology) -> bool:
+    found = kinds(phrase, ontology)
+    is_subscription = "service" in found and not phrase.endswith("service")
+    return bool(found & {"event", "illness", "injury", "vaccination"}) and not is_subscription
+
+
+def type_of(found: frozenset[str]) -> str:
+    """The type of entity that has these kinds."""
+    if found & {"vehicle", "device"}:
+        return "product"
+    return next((each for each in _TYPES if each in found), "thing")

@@ -1,283 +1,288 @@
-"""What a noun phrase refers to, given who is speaking and what was said before."""
+"""From spans of a message to mentions: speakers, names, roles, things and values."""
 
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
-from graphmem.ingest.extract.lexicon import amount, listed
-from graphmem.ingest.extract.syntax import Phrase, Word, spelled
-from graphmem.model.assertion import Mention
+from graphmem.ingest.extract import coreference
+from graphmem.ingest.extract.analysis import Analysis
+from graphmem.ingest.extract.appositions import APPOSED
+from graphmem.ingest.extract.contract import Turn
+from graphmem.ingest.extract.lexicon import (
+    is_coined,
+    is_role,
+    kinds,
+    lemmas,
+    listed,
+    singular,
+    type_of,
+)
+from graphmem.ingest.extract.ownership import is_placed, split_owner, with_determiner
+from graphmem.ingest.extract.selection import is_assistant
+from graphmem.ingest.extract.syntax import extent, in_date, noun_phrase, overlap, span_of, start_of
+from graphmem.language.frames import Span
+from graphmem.model.assertion import ASSISTANT, USER, Mention
+from graphmem.model.message import Message
 from graphmem.model.ontology import Ontology
 
-_FIRST_PERSON = frozenset(("i", "me", "my", "we", "us", "our", "myself", "ourselves", "user"))
-_SECOND_PERSON = frozenset(("you", "your", "yourself"))
-_GENDERS = {"he": "male", "him": "male", "his": "male", "she": "female", "her": "female"}
-_TYPES_OF_ENTITY = {
-    "GPE": "place", "LOC": "place", "FAC": "place", "PERSON": "person", "ORG": "organization",
-    "PRODUCT": "product",
-}  # fmt: skip
-_TYPES_OF_KIND = {
-    "person": "person", "animal": "animal", "organization": "organization", "venue": "place",
-    "vehicle": "product", "device": "product", "service": "product",
-}  # fmt: skip
-_HEDGES = frozenset(("about", "around", "over", "only", "just", "almost", "nearly", "roughly"))
-_TRADE_ENDINGS = ("er", "or", "ist", "ian", "man", "ant")
-MOST_ANTECEDENTS = 12
+_WORD = re.compile(r"\S+")
+_REGION = re.compile(r", ([A-Z]\w+(?: [A-Z]\w+)?)")
+_NAMED_TYPES = ("person", "place", "organization", "named")  # "named" is any of these
+_ENTITY_TYPES = {"GPE": "place", "LOC": "place", "PERSON": "person"}
+_LOOK_BACK = 400  # characters
 
 
-@dataclass
-class Referents:
-    ontology: Ontology
-    speaker: Mention
-    addressee: Mention | None
-    recent: list[Mention] = field(default_factory=list)  # most salient first
-    known: list[Mention] = field(default_factory=list)  # names from earlier turns, latest first
-    distant: list[Mention] = field(default_factory=list)  # what the speaker spoke of days ago
-    is_note: bool = False  # the speaker is told of in the third person: "User lives in Leeds"
-    _resolved: dict[Phrase, Mention | None] = field(default_factory=dict)
+def speaker_of(message: Message) -> Mention:
+    if is_assistant(message):
+        return Mention(name=ASSISTANT, form="speaker", type="assistant")
+    kind = "assistant" if message.role == "assistant" else "person"
+    return Mention(name=message.name or USER, form="speaker", type=kind)
 
-    def of(self, phrase: Phrase) -> Mention | None:
-        if phrase not in self._resolved:
-            self._resolved[phrase] = self._resolve(phrase)
-        return self._resolved[phrase]
 
-    def notice(self, mention: Mention) -> None:
-        is_vague = mention.noun in listed("vague_nouns") | listed("portions")
-        is_vague = is_vague or mention.name.startswith("wrong ")
-        if mention.form in ("name", "role", "thing") and not is_vague:
-            others = [m for m in self.recent if m.name != mention.name]
-            self.recent = [mention, *others][:MOST_ANTECEDENTS]
+def _is_titled(mention: Mention) -> bool:
+    return mention.name.lower().startswith(("mr ", "mrs ", "ms ", "mr. ", "mrs. ", "ms. "))
 
-    def rename(self, old: Mention, new: Mention) -> None:
-        self.recent = [new if mention == old else mention for mention in self.recent]
-        self._resolved = {p: new if m == old else m for p, m in self._resolved.items()}
 
-    def kinds(self, mention: Mention) -> frozenset[str]:
-        """Every kind that the noun, the name or a word of the name belongs to."""
-        parts = mention.name.lower().split()
-        keys = [mention.noun, " ".join(parts), " ".join(parts[-2:])]
-        if mention.noun and len(parts) > 1:
-            keys.append(f"{parts[-2]} {mention.noun}")
-        if mention.form == "name" and not mention.noun:
-            keys += [
-                part for part in (*parts, " ".join(parts[:2])) if part not in ("service", "group")
+class Mentions:
+    def __init__(
+        self, message: Message, analysis: Analysis, earlier: Sequence[Turn], ontology: Ontology
+    ) -> None:
+        self.message, self.analysis, self.earlier = message, analysis, earlier
+        self.ontology = ontology
+        self.speaker = speaker_of(message)
+        others = (t.message for t in reversed(earlier) if t.message.speaker != message.speaker)
+        self.addressee = next((speaker_of(m) for m in others if m.role == "user"), None)
+        if message.role == "assistant" and self.addressee is None:
+            self.addressee = Mention(name=USER, form="speaker", type="person")
+        self.made: dict[Span, Mention] = {}
+
+    def at(self, span: Span, wanted: str = "", *, resolving: bool = True) -> Mention | None:
+        """What the words refer to. `wanted` is the type that their place in a frame calls for."""
+        span = with_determiner(self.analysis.text, span)
+        mention = self._read(span, wanted, resolving)
+        if (
+            mention
+            and mention.form in ("role", "thing")
+            and self.analysis[span].lower() not in listed("pronouns")
+        ):
+            mention = self._named_beside(mention, span[1]) or mention
+        if mention and resolving:
+            self.made[span] = mention
+        return mention
+
+    def _named_beside(self, mention: Mention, end: int) -> Mention | None:
+        """The Noor of "my sister Noor", and the Atlas of "our search service, Atlas, is"."""
+        for (start, _), made in self.made.items():
+            if 0 <= start - end <= 2 and made.form == "name" and made.noun == mention.noun:
+                return made
+        found = APPOSED.match(self.analysis.text, end)
+        if not found or any(map(in_date, self.analysis.tokens(found.span("name")))):
+            return None
+        kind = type_of(kinds(mention.name, self.ontology))
+        owner = mention.owner if kind in ("person", "animal") else None
+        return Mention(name=found["name"], form="name", type=kind, noun=mention.noun, owner=owner)
+
+    def antecedents(self, offset: int, *, recent: bool = True) -> Iterator[Mention]:
+        """What was spoken of before this place: the nearest sentence first, from its start."""
+        near = [s for s in self.analysis.sentences if offset - _LOOK_BACK < extent(s)[1]]
+        for sentence in reversed([s for s in near if extent(s)[0] < offset]):
+            spans = [span for span in self.made if overlap(span, extent(sentence))]
+            for noun in sentence:
+                is_head = noun.pos_ in ("NOUN", "PROPN") and noun.dep_ not in ("compound", "nmod")
+                taken = (*spans, *sentence.user_data["dates"])
+                if is_head and not any(overlap(span_of(noun), span) for span in taken):
+                    spans.append(noun_phrase(noun))
+            named = [
+                span
+                for span, m in self.made.items()
+                if m.owner and m.form == "name" and not _is_titled(m.owner)
             ]
-            found = frozenset().union(*(self.ontology.kinds_of(key) for key in keys))
-            return found - {
-                "city",
-                "country",
-                "person",
-                "job",
-                "animal",
-                "pet",
-                "dog",
-                "cat",
-                "relative",
-            }
-        found = frozenset().union(*(self.ontology.kinds_of(key) for key in keys if key))
-        if (role := mention.noun.rpartition(" ")[2]) in listed(
-            "narrowed_roles"
-        ) and role != mention.noun:
-            found |= self.ontology.kinds_of(role) - {"partner"}
-        return found - {"person"} if mention.noun == "job" else found
-
-    def latest(self, *types: str) -> Mention | None:
-        return next((mention for mention in self.recent if mention.type in types), None)
-
-    def _resolve(self, phrase: Phrase) -> Mention | None:
-        if phrase.kind == "adjective":
-            return Mention(name=phrase.lower, form="thing", noun=phrase.lower)
-        if phrase.kind != "noun":
-            return None
-        if phrase.lower in listed("vague_nouns") and phrase.lower != "one":
-            return None
-        if phrase.is_pronoun and phrase.words[0].tag == "EX":
-            return None
-        if phrase.is_pronoun:
-            return self._pronoun(phrase.lower)
-        if phrase.lower in ("user", "the user"):
-            self.is_note = True
-            return self.speaker
-        owner = self.of(phrase.possessor) if phrase.possessor else None
-        if phrase.determiner in ("my", "our", "your", "his", "her", "their"):
-            owner = self._pronoun(phrase.determiner)
-        if phrase.name:
-            return self._named(phrase, owner)
-        if phrase.core[-1].lower in ("one", "ones") and (len(phrase.core) > 1 or not owner):
-            return self._nearest_kind()
-        return self._value(phrase) or self._common(phrase, owner)
-
-    def _nearest_kind(self) -> Mention | None:
-        """What "one" or "another" is one of."""
-        nearest = [
-            m.model_copy(update={"name": m.name.removeprefix("one "), "number": None})
-            for p, m in reversed(self._resolved.items())
-            if m and not p.is_pronoun and p.words[0].lower in ("a", "an", "another", "one")
-        ]
-        things = nearest[:2] + [m for m in self.recent if m.form in ("thing", "role")]
-        return next((m for m in things if m.type != "person" and m.form != "value"), None)
-
-    def _articled(self) -> list[Mention | None]:
-        """The names said with "the" or "a", as a van or a hotel is and a town is not."""
-        return [m for p, m in self._resolved.items() if p.name and p.determiner in ("the", "a")]
-
-    def _pronoun(self, word: str) -> Mention | None:
-        if word in _FIRST_PERSON:
-            return self.speaker
-        if word in _SECOND_PERSON:
-            return self.addressee
-        if word in _GENDERS:
-            unlike = listed("female" if _GENDERS[word] == "male" else "male")
-            beings = [m for m in self.recent if m.noun not in unlike and self._may_be_alive(m)]
-            beings.sort(key=lambda m: m.form == "thing" and "job" in self.kinds(m))
-            beings += [m for m in self.recent[:3] if m.form == "name" and not m.noun]
-            if beings or self.is_note:
-                return beings[0] if beings else self.speaker
-            only = {
-                m.name: m
-                for m in self.distant
-                if (m.noun not in unlike and self._may_be_alive(m) and m.form != "thing")
-                or m.type == "animal"
-            }
-            return next(iter(only.values())) if len(only) == 1 else None
-        if word in ("here", "there"):
-            names = [m for m in self.recent if m.form == "name" and m not in self._articled()]
-            places = [m for m in names if m.type in ("place", "organization")]
-            nearby = [m for m in names if m in self.recent[:2] and not m.owner]
-            bodies = [m for m in self.recent if m.form == "name" and m.type == "organization"]
-            return next(iter(places + nearby + bodies), None)
-        if word == "another" and (kind := self._nearest_kind()):
-            return kind
-        if word in ("it", "that", "this", "another"):
-            return next((m for m in self.recent[:4] if m.type != "person"), None)
-        if word in ("they", "their") and self.is_note:
-            return self.speaker
-        if word in ("they", "them"):
-            several = (m for m in self.recent[:2] if m.form == "role" and m.name.endswith("s"))
-            firms = (m for m in self.recent[:2] if (m.form, m.type) == ("name", "organization"))
-            return next(several, None) or (next(firms, None) if word == "they" else None)
-        return None
-
-    def _may_be_alive(self, mention: Mention) -> bool:
-        is_plural = (
-            mention.form == "thing" and mention.name != mention.noun and mention.name.endswith("s")
-        )
-        return mention.type in ("person", "animal") and not is_plural
-
-    def _named(self, phrase: Phrase, owner: Mention | None) -> Mention:
-        name = spelled(phrase.name)
-        if phrase.determiner == "the" and phrase.words[0].text == "The" and phrase.words[0].start:
-            name = f"The {name}"
-        if phrase.possessor and phrase.possessor.is_name and not phrase.core:
-            name = f"{spelled(phrase.possessor.name)}'s {name}"  # "the Men's Shed"
-            name = name.replace("s's ", "s' ") if "s' " in phrase.text else name
-        noun = self.noun_of(phrase) if phrase.core else ""
-        mention = Mention(name=name, form="name", noun=noun, owner=owner if noun else None)
-        if not noun and (
-            known := next((m for m in self.recent + self.known if m.name == name), None)
-        ):
-            is_doubtful = (
-                known.type == "person"
-                and known.owner is not None
-                and sum(
-                    m.name == name and m.noun != known.noun and bool(m.noun) for m in self.known
+            found = [
+                self.made.get(span) or self.at(span, resolving=False)
+                for span in sorted(
+                    spans, key=lambda span: (span not in named, -self._rank(span), span)
                 )
+                if span[1] <= offset
+            ]
+            yield from filter(None, found)
+        yield from coreference.in_turns(self.message, self.earlier, recent=recent)
+
+    def _rank(self, span: Span) -> int:
+        """The subjects of main clauses come first, and the later of them before the earlier."""
+        subjects = (t for t in self.analysis.tokens(span) if t.dep_ in ("nsubj", "nsubjpass"))
+        return span[1] * any(t.head.dep_ in ("ROOT", "conj", "ccomp") for t in subjects)
+
+    def _read(self, span: Span, wanted: str, resolving: bool) -> Mention | None:
+        word = re.sub(r"['’]\w*$", "", self.analysis[span].lower())
+        if word in listed("first_person"):
+            return self.speaker
+        if word in ("you", "your", "u", "ur"):
+            return self.addressee
+        if word in listed("pronouns"):
+            word = {"hes": "he", "shes": "she", "theyre": "they"}.get(word, word)
+            candidates = self.antecedents(span[0]) if resolving else ()
+            found = coreference.of_pronoun(
+                word, "" if wanted in ("named", "holder") else wanted, candidates
             )
-            return known.model_copy(update={"noun": "", "owner": None}) if is_doubtful else known
-        if noun and "person" in self.ontology.kinds_of(noun) and _is_former(phrase):
-            return mention.model_copy(update={"noun": f"former {noun}", "type": "person"})
-        if (
-            owner
-            and phrase.name[-1].entity == "PERSON"
-            and noun.endswith(_TRADE_ENDINGS)
-            and not self._type(mention)
-        ):
-            return mention.model_copy(update={"type": "person"})
-        kind = self._type(mention) or _TYPES_OF_ENTITY.get(phrase.name[-1].entity, "thing")
-        if (
-            not noun
-            and self.ontology.kinds_of(self.ontology.canonical_name(name))
-            & {
-                "city",
-                "country",
-            }
-        ) or ", " in name:
-            kind = "place"
-        elif phrase.name[0].lower.rstrip(".") in listed("titles"):
-            kind = "person"
-        elif kind == "person" and phrase.determiner and not noun:
-            kind = "thing"  # nobody is "the Clio"
-        return mention.model_copy(update={"type": kind})
-
-    def noun_of(self, phrase: Phrase) -> str:
-        head = phrase.head
-        before = phrase.core[phrase.core.index(head) - 1] if head in phrase.core[1:] else None
-        if before and len(self.ontology.kinds_of(pair := f"{before.lower} {head.lemma}")) > 1:
-            return pair
-        is_narrowed = before is not None and (before.is_noun or before.lower == "social")
-        if before and is_narrowed and head.lemma in listed("narrowed_roles") and not before.is_name:
-            return f"{before.lower} {head.lemma}"
-        return head.lemma
-
-    def _type(self, mention: Mention) -> str | None:
-        kinds = self.kinds(mention)
-        return next((name for kind, name in _TYPES_OF_KIND.items() if kind in kinds), None)
-
-    def _value(self, phrase: Phrase) -> Mention | None:
-        words = [word for word in phrase.core if word.lower not in _HEDGES]
-        if not words:
+            return found or (coreference.of_session(word, self.earlier) if resolving else None)
+        possessor, rest = split_owner(self.analysis.text, span)
+        owner = possessor and self._read(possessor, "", resolving)
+        if possessor and owner is None and not resolving:
             return None
-        found = amount([word.text for word in words])
-        if found is None:
-            is_code = len(words) == 1 and is_literal(words[0])
-            return Mention(name=words[0].text, form="value", type="value") if is_code else None
-        number, unit, taken = found
-        rest = words[taken:]
-        if rest and (rest[0].lemma not in listed("units") or rest[-1].lemma not in listed("units")):
+        words = [m.span() for m in _WORD.finditer(self.analysis.text, *rest)]
+        opening = list(takewhile(lambda w: self._is_filler(w, words), words[:-1]))
+        body = words[len(opening) :]
+        if not body or (self.analysis[body[0]].lower() in listed("pronouns") and len(body) == 1):
             return None
-        if rest and len(rest) > 1 and phrase.days:
-            number, unit = phrase.days * 86_400, "second"
-        elif rest:
-            unit = unit or rest[0].lemma
-        return Mention(name=spelled(words), form="value", type="quantity", number=number, unit=unit)
-
-    def _common(self, phrase: Phrase, owner: Mention | None) -> Mention:
-        noun = self.noun_of(phrase)
-        words = [w for w in phrase.core if w.lower not in listed("empty_modifiers")] or phrase.core
-        name = " ".join(word.text if word.is_name else word.lower for word in words)
-        counted = amount([word.text for word in words])
-        number = counted[0] if counted and not counted[1] and len(words) > counted[2] else None
-        mention = Mention(name=name, form="thing", noun=noun, number=number)
-        mention = mention.model_copy(update={"type": self._type(mention) or "thing"})
+        said = [self.analysis[w] for w in body]
         if (
-            words[0].is_name
-            and not words[-1].is_name
+            said[0].istitle()
+            and len(said) > 1
+            and said[-1].islower()
+            and is_role(said[-1], self.ontology)
             and not owner
-            and self.kinds(mention) & {"group", "organization", "venue", "family"}
+            and self._is_capitalised(body[0])
         ):
-            return mention.model_copy(update={"form": "name", "type": "organization"})
-        if owner is None:
-            if phrase.determiner == "the" and mention.type in ("person", "animal"):
-                return next((m for m in self.recent if noun in self.kinds(m) and m.owner), mention)
+            size = len(list(takewhile(lambda w: not w.islower(), said)))  # "the Atlas project lead"
+            owner, body = self._described(body[:size], "", None), body[size:]
+        is_bare = (
+            not (opening or owner)
+            and len(body) == 1
+            and said[0].lower() not in listed("family_names")
+        )
+        is_team = len(body) > 1 and said[-1] == "team"
+        if (
+            wanted == "holder"
+            and (is_team or is_bare)
+            and type_of(kinds(said[-1], self.ontology)) != "person"
+        ):
+            last = body[-2] if is_team else body[0]
+            return Mention(
+                name=self.analysis[body[0][0], last[1]], form="name", noun="team" * is_team
+            )
+        wanted = "" if wanted == "holder" else wanted
+        mention = self._described(body, wanted, owner)
+        is_definite = [self.analysis[w].lower() for w in opening] == ["the"]
+        if mention.form != "thing":
             return mention
-        if mention.type not in ("person", "animal"):
-            return mention.model_copy(update={"owner": owner})
-        if _is_former(phrase) and mention.type == "person":
-            noun = f"former {noun}"
-        name = name if phrase.head.tag == "NNS" else noun
-        return mention.model_copy(
-            update={"form": "role", "owner": owner, "name": name, "noun": noun}
+        if is_definite and len(body) == 1 and resolving:
+            found = coreference.of_description(
+                mention.noun,
+                self.antecedents(
+                    extent(self.analysis.sentence_at(span[0]))[0], recent=wanted != "holder"
+                ),
+            )
+            return found or mention.model_copy(update={"form": "role"})
+        if owner is None and mention.name in listed("family_names"):
+            owner = self.speaker
+        if owner is None:
+            return mention
+        # "Our backend" is "the backend", whoever says it.
+        is_shared = owner == self.speaker and (owner.name == USER or word.startswith("our "))
+        is_personal = mention.type in ("person", "animal") or mention.noun in listed("belongings")
+        if is_shared and not (is_personal and (len(body) == 1 or mention.type != "product")):
+            return mention
+        noun = singular(re.sub(rf"^(?:{'|'.join(listed('epithets'))}) ", "", mention.name))
+        return mention.model_copy(update={"form": "role", "owner": owner, "noun": noun})
+
+    def _is_filler(self, word: Span, words: list[Span]) -> bool:
+        said = self.analysis[word]
+        is_in_title = said.istitle() and said != "Meet" and self.analysis[words[-1]].istitle()
+        is_article = said.lower() in ("a", "an", "the") and (said.islower() or self._opens(word))
+        return is_article or (said.lower() in listed("fillers") and not is_in_title)
+
+    def _opens(self, word: Span) -> bool:
+        return start_of(self.analysis.sentence_at(word[0])[0]) == word[0]
+
+    def _described(self, body: list[Span], wanted: str, owner: Mention | None) -> Mention:
+        """A name, with any noun that stands beside it, or else a thing."""
+        said = [self.analysis[word] for word in body]
+        text = self.analysis[body[0][0], body[-1][1]]
+        found = kinds(text, self.ontology)
+        capitals = [self._is_capitalised(word) for word in body]
+        is_name = any(capitals) or self._is_lower_case_name(said, found, wanted)
+        wanted = "" if wanted == "named" else wanted
+        if not is_name:
+            name = text if any(map(str.isupper, text[1:])) else text.lower()
+            kind = type_of(found) if type_of(found) != "thing" else wanted or "thing"
+            return Mention(name=name, form="thing", type=kind, noun=singular(said[-1]))
+        noun = ""
+        if any(capitals) and (first := capitals.index(True)):
+            before = " ".join(said[:first]).rstrip(",").lower()
+            if type_of(kinds(before, self.ontology)) in ("person", "animal") or before.endswith(
+                " of"
+            ):
+                noun, body = singular(before.removesuffix(" of")), body[first:]  # "my sister Noor"
+                found = kinds(before, self.ontology)
+        if len(body) > 1 and said[-1] in listed("classifiers") and said[-2].lower() != "the":
+            noun, body = said[-1], body[:-1]  # "the Growth plan"
+        start, end = body[0][0], body[-1][1]
+        kind = wanted or type_of(found)
+        if kind == "thing" and not noun:
+            kind = _ENTITY_TYPES.get(self.analysis.tokens(body[-1])[-1].ent_type_, "thing")
+            kind = "thing" if kind == "place" and not self._follows_link(start) else kind
+        region = _REGION.match(self.analysis.text, end)
+        if kind == "place" and region and kinds(region[1], self.ontology) & {"us state", "country"}:
+            end = region.end()
+        is_being = kind in ("person", "animal") and noun
+        name = self.analysis[start, end]
+        return Mention(
+            name=name, form="name", type=kind, noun=noun, owner=owner if is_being else None
         )
 
+    def _follows_link(self, start: int) -> bool:
+        before = self.analysis.text[max(0, start - 12) : start].lower().split()[-1:]
+        return bool({*before} & {"in", "to", "from", "at", "around", "visited", "visit", "for"})
 
-def _is_former(phrase: Phrase) -> bool:
-    is_long_known = phrase.core[0].lower == "old" and phrase.head.lemma in (
-        "friend",
-        "mate",
-        "pal",
-        "buddy",
-    )
-    return len(phrase.core) > 1 and phrase.core[0].lower in listed("former") and not is_long_known
+    def _is_capitalised(self, word: Span) -> bool:
+        """Whether it has a capital that the start of a sentence does not account for."""
+        said = self.analysis[word]
+        if said.islower() or not any(map(str.isalpha, said)):
+            return False
+        if said.lower() in listed("family_names") or said in listed("common_acronyms"):
+            return False
+        if not self._opens(word) or not said.istitle():
+            return True
+        if len(kinds(said, self.ontology) & {"hobby", "person", "medication", "condition"}):
+            return False
+        is_numbered = re.match(r" \d+\b", self.analysis.text[word[1] :][:8])
+        is_proper = any(t.pos_ == "PROPN" for t in self.analysis.tokens(word))
+        return bool(is_numbered) or not lemmas(said) or is_proper
 
+    def _is_lower_case_name(self, said: list[str], found: frozenset[str], wanted: str) -> bool:
+        if any(is_coined(word, self.ontology) for word in said) or said[-1].isdigit():
+            return not found & {"hobby", "medication", "condition", "diet", "food", "job"}
+        if found & {"city", "country", "us state"} - {said[-1]}:
+            return True
+        if len(said) > 1 and said[-1] in listed("premises"):
+            return True
+        return wanted in _NAMED_TYPES and (
+            len(found) <= len(said) or (len(said) > 1 and wanted == "named")
+        )
 
-def is_literal(word: Word) -> bool:
-    """A code, a version or an address, rather than a word."""
-    return any(map(str.isdigit, word.text)) or "@" in word.text
+    def last_subject(self, offset: int) -> Mention | None:
+        """What the talk is about: the latest name that is no one's holder of a role."""
+        named = (m for m in self.antecedents(offset) if not m.owner)
+        return next((m for m in named if m.form == "name" or m.type == "organization"), None)
+
+    def place_before(self, words: Span) -> Mention | None:
+        """The Acme of "Acme, where our contact is" and of "Acme. Our contact there is"."""
+        if not is_placed(self.analysis.text, words):
+            return None
+        near = [
+            t for s in self.analysis.sentences for t in s if 0 < words[0] - start_of(t) < _LOOK_BACK
+        ]
+        spans = [noun_phrase(t) for t in near if t.pos_ == "PROPN" and t.dep_ != "compound"]
+        spans = [
+            span
+            for span in spans
+            if not any(
+                overlap(span, d) for s in self.analysis.sentences for d in s.user_data["dates"]
+            )
+        ]
+        found = (
+            self.made.get(span) or self.at(span, resolving=False)
+            for span in sorted([*spans, *self.made], reverse=True)
+            if span[1] <= words[0]
+        )
+        return next((m for m in found if m and m.form == "name" and not m.owner), None)

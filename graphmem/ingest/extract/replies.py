@@ -32,6 +32,7 @@ _LEAD_IN = re.compile(
     r"(?:(?:oh|um|uh|hmm|well|just|probably|it's|it was|that's|that'd be|that would be),? )*",
     re.IGNORECASE,
 )
+_WHERE = {("mov", "go", "travel", "fl"): "to ", ("work", "stud", "teach"): "at "}
 _PERSONS = {"you": "I", "your": "my", "yourself": "myself"}
 _PREPOSITIONS = frozenset(
     ("in", "at", "to", "for", "with", "on", "from", "since", "as", "about", "into")
@@ -89,13 +90,8 @@ def _opening(match: re.Match[str]) -> str:
 def _confirmed(question: re.Match[str], answer: str) -> str | None:
     rest = _turned(_ASIDES.sub("", f" {question['rest']}"))
     more = answer.partition(", ")[2]
-    if question["subject"].lower() == "it" or rest.split(" ")[0] in (
-        "want",
-        "need",
-        "think",
-        "know",
-        "",
-    ):
+    verb = rest.split(" ")[0]
+    if question["subject"].lower() == "it" or verb in ("want", "need", "think", "know", ""):
         return None
     if _NO.match(answer):
         ending = " anymore" if rest.startswith("still ") or "more" in answer else ""
@@ -119,17 +115,9 @@ def _completed(question: re.Match[str], answer: str) -> str:
         answer = f"{answer} {noun}"
     elif not is_linked and last not in _PREPOSITIONS:
         if asking == "where":
-            link = (
-                "to "
-                if last.startswith(("mov", "go", "travel", "fl"))
-                else "at "
-                if last.startswith(("work", "stud", "teach"))
-                else "in "
-            )
+            link = next((to for verbs, to in _WHERE.items() if last.startswith(verbs)), "in ")
         elif asking == "how long":
             link = "for "
-        elif asking == "when" and answer.split(" ")[0].lower() in listed("months_and_days"):
-            link = "on " if answer.lower().endswith("day") or answer[-1].isdigit() else "in "
-        elif asking == "when" and answer.isdigit():
-            link = "in "
+        elif asking == "when" and (answer.istitle() or answer[-1].isdigit()):
+            link = "on " if " " in answer or answer.endswith("day") else "in "
     return f"{_opening(question)} {rest} {link}{answer}."

@@ -1,140 +1,113 @@
-"""The shapes that a sentence is read into: words, phrases and clauses."""
+"""Finding subjects, objects and noun phrases in spaCy's parse of a sentence."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
-from graphmem.ingest.extract.times import When
+from graphmem.ingest.extract.lexicon import listed
+from graphmem.language.frames import Span
 
-CLITICS = frozenset(("'s", "'m", "'re", "'ve", "'d", "'ll", "n't", "not", "'"))
-_NEGATIONS = frozenset(("not", "n't", "never", "neither"))
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
 
-SUBJECT_PRONOUNS = frozenset(("i", "we", "he", "she", "they"))
-
-
-@dataclass(eq=False)
-class Word:
-    text: str
-    lemma: str
-    tag: str  # Penn Treebank
-    dep: str
-    entity: str
-    start: int
-    end: int
-    head: "Word | None" = None
-    is_name: bool = False
-    is_restored: bool = False  # the "I" that was put before "got there yesterday"
-    is_lower_case: bool = False  # from a writer who does not give names a capital
-
-    @property
-    def lower(self) -> str:
-        return self.text.lower()
-
-    @property
-    def is_verb(self) -> bool:
-        return self.tag.startswith("VB")
-
-    @property
-    def is_noun(self) -> bool:
-        return self.tag.startswith("NN")
+_MODIFIERS = ("compound", "amod", "nummod", "nmod", "poss", "det", "quantmod")
+_CLAUSES = ("ROOT", "conj", "ccomp", "advcl", "relcl", "parataxis")
 
 
-def spelled(words: list[Word]) -> str:
-    parts = (word.text if word.text in CLITICS - {"not"} else f" {word.text}" for word in words)
-    return "".join(parts).replace(" ,", ",").strip()
+def start_of(token: "Token") -> int:
+    """The token's offset in the message."""
+    return int(token.doc.user_data["offset"]) + token.idx
 
 
-Kind = Literal[
-    "noun", "verb", "auxiliary", "adjective", "adverb", "preposition", "particle", "time",
-    "and", "subordinator", "relative", "to", "comma", "stop",
-]  # fmt: skip
+def span_of(first: "Token", last: "Token | None" = None) -> Span:
+    last = first if last is None else last
+    return start_of(first), start_of(last) + len(last)
 
 
-@dataclass(eq=False)
-class Phrase:
-    kind: Kind
-    words: list[Word]  # all of it, as written
-    core: list[Word] = field(default_factory=list)  # a noun phrase less its determiner and name
-    determiner: str = ""  # or a possessive pronoun; for a time, its preposition
-    possessor: "Phrase | None" = None  # "Celeste" in "Celeste's boss"
-    name: list[Word] = field(default_factory=list)  # "Noor" in "my sister Noor"
-    alias: list[Word] = field(default_factory=list)
-    when: When | None = None  # also a date inside a noun phrase: "yesterday's meeting"
-    days: float | None = None  # the length of time that it spells
-
-    @property
-    def text(self) -> str:
-        return self.words[0].text if len(self.words) == 1 else spelled(self.words)
-
-    @property
-    def lower(self) -> str:
-        return self.text.lower()
-
-    @property
-    def head(self) -> Word:
-        words = self.core or self.words
-        return next((word for word in reversed(words) if word.is_noun), words[-1])
-
-    @property
-    def is_pronoun(self) -> bool:
-        return self.kind == "noun" and not self.core and not self.name
-
-    @property
-    def is_name(self) -> bool:
-        return bool(self.name) and not self.core
+def extent(sentence: "Doc") -> Span:
+    return span_of(sentence[0], sentence[-1])
 
 
-@dataclass(eq=False)
-class Slot:
-    role: str  # "object", "recipient", "quality", "instead", or a preposition
-    phrase: Phrase
-    joined: bool = False  # the second of "tea and coffee"
+def overlap(one: Span | str | None, other: Span | str | None) -> bool:
+    if not (isinstance(one, tuple) and isinstance(other, tuple)):
+        return False
+    return one[0] < other[1] and other[0] < one[1]
 
 
-@dataclass(eq=False)
-class Clause:
-    """A verb and what goes with it. With no verb, it is a fragment such as "another migraine"."""
+def in_date(token: "Token") -> bool:
+    return any(overlap(span_of(token), date) for date in token.doc.user_data["dates"])
 
-    verb: Word | None
-    subjects: list[Phrase] = field(default_factory=list)  # none where the subject was dropped
-    auxiliaries: list[Word] = field(default_factory=list)
-    adverbs: list[str] = field(default_factory=list)
-    marker: str = ""  # "because", "if", "who"; or how it hangs on `governor`: "to", "about"
-    governor: "Clause | None" = None  # "plan" for "plan to move"
-    sibling: "Clause | None" = None  # "left" for "left and moved"
-    previous: "Clause | None" = None
-    complement: "Clause | None" = None  # "done" in "had a filling done"
-    is_governing: bool = False
-    is_run_on: bool = False  # nothing parts it from the clause before: "I wish | I lived there"
-    is_asked: bool = False
-    is_label: bool = False  # a colon or a dash follows it
-    particle: str = ""
-    slots: list[Slot] = field(default_factory=list)
-    times: list[Phrase] = field(default_factory=list)
-    shared_times: list[Phrase] = field(default_factory=list)  # those of a clause joined to it
-    lead: list[Phrase] = field(default_factory=list)  # from its first phrase up to the verb
-    tail: list[Phrase] = field(default_factory=list)  # after the verb
 
-    @property
-    def lemma(self) -> str:
-        return self.verb.lemma if self.verb else ""
+def children(token: "Token", *relations: str) -> "list[Token]":
+    return [child for child in token.children if child.dep_ in relations]
 
-    @property
-    def phrasal(self) -> str:
-        return f"{self.lemma} {self.particle}".strip()
 
-    @property
-    def is_negated(self) -> bool:
-        target = self.first("object")
-        denies = target is not None and target.determiner == "no"
-        return denies or "no longer" in self.adverbs or not _NEGATIONS.isdisjoint(self.adverbs)
+def is_verb(token: "Token") -> bool:
+    return token.pos_ in ("VERB", "AUX") and token.dep_ not in ("aux", "auxpass", *_MODIFIERS)
 
-    @property
-    def is_passive(self) -> bool:
-        is_participle = self.verb is not None and self.verb.tag in ("VBN", "VBD")
-        return is_participle and any(word.lemma in ("be", "get") for word in self.auxiliaries)
 
-    def all(self, *roles: str) -> list[Phrase]:
-        return [slot.phrase for slot in self.slots if slot.role in roles]
+def clause_of(token: "Token") -> "Token":
+    """The main verb of the clause that the token is in, or else the root of its sentence."""
+    chain = [token, *token.ancestors]
+    return next((each for each in chain if is_verb(each) and each.dep_ in _CLAUSES), chain[-1])
 
-    def first(self, *roles: str) -> Phrase | None:
-        return next(iter(self.all(*roles)), None)
+
+def governors(verb: "Token") -> "Iterator[Token]":
+    """The verb, then those that it completes or shares a subject with: "hope to start work"."""
+    yield verb
+    while not children(verb, "nsubj", "nsubjpass"):
+        if verb.dep_ == "pcomp":
+            verb = verb.head.head
+        elif verb.dep_ in ("xcomp", "conj", "acomp") and verb.head.pos_ in ("VERB", "AUX", "ADJ"):
+            verb = verb.head
+        else:
+            return
+        yield verb
+
+
+def subjects(verb: "Token") -> "list[Token]":
+    *_, top = governors(verb)
+    found = children(top, "nsubj", "nsubjpass")[-1:]
+    if found and found[0].right_edge.i <= 1 and top.doc[1].text == "," and top.i == 2:
+        return []  # "Well, moved again"
+    if top.dep_ in ("relcl", "acl") and all(each.tag_ in ("WP", "WDT") for each in found):
+        return [top.head]
+    if not found and top.dep_ in ("advcl", "ccomp", "dep") and top.head.i < top.i:
+        return subjects(top.head)
+    return [each for first in found for each in listed_with(first)]
+
+
+def listed_with(token: "Token") -> "list[Token]":
+    return [token, *(each for each in token.conjuncts if each.i > token.i and not is_verb(each))]
+
+
+def noun_phrase(head: "Token") -> Span:
+    """The noun with its modifiers, or the whole name that it is part of."""
+    doc, first, last = head.doc, head.i, head.i
+    for child in head.lefts:
+        if child.dep_ in _MODIFIERS and not in_date(child):
+            first = min(first, child.left_edge.i)
+    if last + 1 < len(doc) and doc[last + 1].is_digit and doc[last + 1].head == head:
+        last += not in_date(doc[last + 1])
+    while last + 1 < len(doc) and not doc[last].is_lower and doc[last].pos_ != "PRON":
+        step = 2 if doc[last + 1].text in ("of", "&", "-") and last + 2 < len(doc) else 1
+        following = doc[last + step]
+        is_model = following.like_num and following.dep_ == "nummod" and following.head.i <= last
+        is_name = following.text[0].isupper() and following.pos_ != "PRON"
+        if not (is_name or is_model) or in_date(following):
+            break
+        last += step
+    while last + 2 < len(doc) and doc[last + 1].text == "-" and not doc[last].whitespace_:
+        last += 2
+    return span_of(doc[first], doc[last])
+
+
+def is_past(verb: "Token") -> bool:
+    """Whether the clause is in a past or perfect tense, or is clipped from one: "moved house"."""
+    helpers = [each for above in governors(verb) for each in children(above, "aux", "auxpass")]
+    *_, top = governors(verb)
+    if any(helper.tag_ == "VBD" for helper in helpers) or "VBD" in (verb.tag_, top.tag_):
+        return True
+    if top.lower_ in listed("unchanged_pasts") and not helpers:
+        return True
+    is_perfect = any(helper.lower_.lstrip("'’") in ("have", "has", "ve") for helper in helpers)
+    return top.tag_ == "VBN" and (is_perfect or not helpers)

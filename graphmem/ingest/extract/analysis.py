@@ -1,0 +1,262 @@
+"""One analysis of each message by itself: its sentences, their parse, and their frames."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from graphmem.dates import find_times
+from graphmem.history.slots import SURE
+from graphmem.ingest.extract.appositions import apposition_frames
+from graphmem.ingest.extract.happenings import event_frames
+from graphmem.ingest.extract.lexicon import cue, is_past_form, kinds
+from graphmem.ingest.extract.modality import is_supposed
+from graphmem.ingest.extract.ownership import with_holder
+from graphmem.ingest.extract.predicates import ATTRIBUTES
+from graphmem.ingest.extract.states import StatePatterns
+from graphmem.ingest.extract.syntax import clause_of, extent, overlap, span_of, subjects
+from graphmem.ingest.extract.templates import template_frames
+from graphmem.language.frames import Frame, Span
+from graphmem.language.parser import parse_all
+from graphmem.language.tagger import read_frames
+from graphmem.model.ontology import Ontology
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+LINKABLE = 0.3  # a frame between this and SURE counts only if its subject has such a slot
+_NEEDS_NO_CUE = 0.8  # below this, "I'm with Acme" is not taken to be about a bank or a flatmate
+_LONGEST_RUN = 400  # characters that the tagger is given at once, as in its training
+_OPENING = re.compile(
+    r"(?:just |finally |also |recently )?([a-z]+) (?!by |of |or |and )", re.IGNORECASE
+)
+_EXCLAIMED = re.compile(r", \w+ed ")
+_CAPITAL = re.compile(r" (?!I\b)[A-Z]|^(?!(?:I|My|We|Our|It|The|That|This|And|But|So)\b)[A-Z]")
+
+
+@dataclass(frozen=True)
+class Analysis:
+    text: str = ""
+    sentences: Sequence["Doc"] = ()
+    frames: Sequence[Frame] = ()
+
+    def __getitem__(self, span: Span | None) -> str:
+        return self.text[span[0] : span[1]] if span else ""
+
+    def sentence_at(self, offset: int) -> "Doc":
+        return next((s for s in self.sentences if offset < extent(s)[1]), self.sentences[-1])
+
+    def tokens(self, span: Span) -> "list[Token]":
+        return [token for token in self.sentence_at(span[0]) if overlap(span_of(token), span)]
+
+
+def place_of(frame: Frame) -> Span:
+    """The words that a frame is found at."""
+    parts = (frame.value, frame.words, frame.previous, frame.subject, frame.time)
+    return next((part for part in parts if isinstance(part, tuple)), (0, 0))
+
+
+class Analyser:
+    def __init__(self, ontology: Ontology, *, tagger: bool = True, patterns: bool = True) -> None:
+        self.ontology, self.tagger, self.patterns = ontology, tagger, patterns
+        self._states = StatePatterns(ontology)
+
+    def analyse(self, texts: Sequence[tuple[str, list[Span], datetime]]) -> list[Analysis]:
+        """Each is a text, the sentences to read in it, and when it was said."""
+        parsed = _parsed([text[a:b] for text, spans, _ in texts for a, b in spans])
+        runs = [(n, run) for n, (_, spans, _) in enumerate(texts) for run in _runs(spans)]
+        runs = runs if self.tagger else []
+        tagged: list[list[Frame]] = [[] for _ in texts]
+        found = read_frames([texts[n][0][a:b] for n, (a, b) in runs]) if runs else []
+        for (n, run), frames in zip(runs, found, strict=True):
+            tagged[n] += [_shifted(frame, run[0]) for frame in frames]
+        analyses = []
+        for (text, spans, said_at), frames in zip(texts, tagged, strict=True):
+            sentences = [next(parsed) for _ in spans]
+            for sentence, (start, _) in zip(sentences, spans, strict=True):
+                dates = find_times(sentence.text, said_at)
+                sentence.user_data["offset"] = start
+                sentence.user_data["dates"] = [(start + d.start, start + d.end) for d in dates]
+            analysis = Analysis(text, sentences)
+            matched = [frame for s in sentences if self.patterns for frame in self._match(s)]
+            tagged_here = [
+                _checked(analysis, with_holder(f, text, self.ontology), self.ontology)
+                for f in frames
+            ]
+            matched = [with_holder(frame, text, self.ontology) for frame in matched]
+            matched = [
+                _checked(analysis, f, self.ontology) if f.kind == "event" else f for f in matched
+            ]
+            analyses.append(replace(analysis, frames=_combined(tagged_here, matched)))
+        return analyses
+
+    def _match(self, sentence: "Doc") -> Iterator[Frame]:
+        yield from apposition_frames(sentence, self.ontology)
+        yield from template_frames(sentence, self.ontology)
+        yield from self._states.frames(sentence)
+        yield from event_frames(sentence, self.ontology)
+
+
+def _parsed(sentences: list[str]) -> "Iterator[Doc]":
+    """Named entities are looked for only where there is a capital."""
+    whole = [_with_subject(sentence) for sentence in sentences]
+    docs: dict[int, Doc] = {}
+    for entities in (True, False):
+        wanted = [n for n, text in enumerate(whole) if bool(_CAPITAL.search(text)) == entities]
+        if wanted:
+            found = parse_all([whole[n] for n in wanted], entities=entities)
+            docs.update(zip(wanted, found, strict=True))
+    for n, sentence in enumerate(sentences):
+        yield docs[n] if whole[n] == sentence else _without_subject(docs[n], sentence)
+
+
+def _with_subject(sentence: str) -> str:
+    """The parser misreads "Visited Budapest" unless it is given "I visited Budapest"."""
+    opening = _OPENING.match(sentence)
+    if not (opening and is_past_form(opening[1])) or sentence.endswith("?"):
+        return sentence
+    return (
+        f"{'I have' if opening[1].lower() == 'been' else 'I'} {sentence[0].lower()}{sentence[1:]}"
+    )
+
+
+def _without_subject(doc: "Doc", sentence: str) -> "Doc":
+    span = doc.char_span(len(doc.text) - len(sentence), len(doc.text), alignment_mode="expand")
+    return span.as_doc() if span else doc
+
+
+def _runs(spans: Iterable[Span]) -> list[Span]:
+    runs: list[Span] = []
+    for start, end in spans:
+        if runs and start - runs[-1][1] <= 2 and end - runs[-1][0] <= _LONGEST_RUN:
+            start = runs.pop()[0]
+        runs.append((start, end))
+    return runs
+
+
+def _shifted(frame: Frame, by: int) -> Frame:
+    spans = {name: part for name, part in vars(frame).items() if isinstance(part, tuple)}
+    return replace(frame, **{name: (a + by, b + by) for name, (a, b) in spans.items()})  # type: ignore[arg-type]
+
+
+def _combined(tagged: list[Frame], matched: list[Frame]) -> list[Frame]:
+    """Where two frames read the same words, the surer is kept, and is surer still if they agree."""
+    kept: list[Frame] = []
+    for frame in sorted([*tagged, *matched], key=_rank, reverse=True):
+        rivals = (
+            n
+            for n, other in enumerate(kept)
+            if _same_words(frame, other) and not (frame in tagged and other in tagged)
+        )
+        if (n := next(rivals, None)) is None:
+            kept.append(frame)
+        else:
+            kept[n] = _joined(kept[n], frame, is_tagged=frame in tagged)
+    sure = [f for f in kept if f.confidence >= (LINKABLE if _may_link(f) else SURE)]
+    return sorted(sure, key=lambda frame: (place_of(frame)[0], frame.kind != "christening"))
+
+
+def _rank(frame: Frame) -> float:
+    """A frame that does not know its slot gives way to any likely one that does."""
+    if frame.kind != "unknown":
+        return frame.confidence
+    return min(frame.confidence, 0.7 if frame.previous else LINKABLE)
+
+
+def _may_link(frame: Frame) -> bool:
+    return (
+        frame.kind in (*ATTRIBUTES, "role", "setting", "unknown") and frame.modality == "asserted"
+    )
+
+
+def _joined(best: Frame, other: Frame, *, is_tagged: bool) -> Frame:
+    """`is_tagged` says that `other` is the tagger's, which knows more of phases and dates."""
+    is_likely = other.confidence >= (0.8 if other.modality == "negated" else SURE)
+    if is_tagged and is_likely and other.modality != best.modality == "asserted":
+        return other
+    is_alike = best.kind == other.kind or {best.kind, other.kind} & {"unknown", "role", "setting"}
+    if not is_alike or best.modality != other.modality:
+        return best
+    pattern = best if is_tagged else other
+    return replace(
+        best,
+        confidence=1 - (1 - best.confidence) * (1 - other.confidence),
+        phase=other.phase
+        if best.phase == "holds" and (is_tagged or other.phase == "begins")
+        else best.phase,
+        subject=other.subject
+        if isinstance(best.subject, str) and not isinstance(other.subject, str)
+        else best.subject,
+        value=pattern.value if best.kind == "event" else best.value,
+        words=best.words or (other.words if best.kind == other.kind else None),
+        previous=best.previous or other.previous,
+        time=best.time or other.time,
+        until=best.until or other.until,
+        reason=best.reason or other.reason,
+        corrects=best.corrects or other.corrects,
+    )
+
+
+def _same_words(one: Frame, other: Frame) -> bool:
+    pair = {one.kind, other.kind}
+    if pair == {"alias", "christening"}:
+        return overlap(one.value, other.value)
+    if len(pair) > 1 and pair & {"event", "alias", "christening"}:
+        return False
+    if len(pair) > 1 and "relative" in pair:
+        return overlap(one.value, other.value) and overlap(one.words, other.words)
+    if pair == {"owner", "owns"}:
+        return overlap(one.value, other.subject)
+    is_shared = (
+        isinstance(one.subject, tuple)
+        and isinstance(other.subject, tuple)
+        and len(pair) == 1
+        and one.kind not in ("event", "role", *ATTRIBUTES)
+    )
+    if is_shared and not overlap(one.subject, other.subject) and one.confidence == other.confidence:
+        return False  # "Ila and Tom moved"
+    return overlap(one.value, other.value) or (len(pair) == 1 and not one.value and not other.value)
+
+
+def _checked(analysis: Analysis, frame: Frame, ontology: Ontology) -> Frame:
+    """A wrong fact costs more than a missing one, so the grammar can overrule the tagger."""
+    tokens = analysis.tokens(place_of(frame))
+    if frame.corrects and not cue("correction", "contrast").search(analysis.text):
+        frame = replace(frame, corrects=False)
+    if isinstance(frame.subject, tuple) and _EXCLAIMED.match(analysis.text, frame.subject[1]):
+        is_word = analysis[frame.subject].isalpha() and len(analysis.tokens(frame.subject)) == 1
+        if (
+            is_word
+            and not analysis.tokens(frame.subject)[0].i
+            and tokens
+            and not subjects(clause_of(tokens[-1]))
+        ):
+            frame = replace(frame, subject="speaker")  # "Well, moved again"
+    if tokens and cue("not_happening").search(tokens[-1].doc[tokens[-1].i :].text):
+        return replace(frame, modality="negated", phase="begins")
+    if not tokens or frame.modality != "asserted" or frame.kind in ("relative", "role", "alias"):
+        return frame
+    if is_supposed(clause_of(tokens[-1])):
+        return replace(frame, modality="hypothetical")
+    is_sure = frame.confidence >= _NEEDS_NO_CUE
+    if frame.kind in ("banks_with", "lives_with") and not (
+        is_sure or cue(frame.kind).search(analysis.text)
+    ):
+        return replace(frame, confidence=0)
+    if (
+        frame.kind == "has_pet"
+        and frame.phase != "ends"
+        and not any("animal" in kinds(w.text, ontology) for s in analysis.sentences for w in s)
+    ):
+        return replace(frame, confidence=0)
+    if frame.kind == "lives_in" and cue("visit").match(analysis.text, place_of(frame)[1] + 1):
+        return replace(frame, confidence=0)
+    verb = clause_of(tokens[-1])
+    if (
+        frame.phase in ("holds", "begins")
+        and any(w.dep_ == "neg" for w in verb.lefts)
+        and verb.i < tokens[0].i <= verb.i + 3
+    ):
+        return replace(frame, modality="negated")
+    return frame
