@@ -3,6 +3,8 @@
 from graphmem import arguments
 from graphmem.language import tokens
 from graphmem.memory.core import DEFAULT_USER, Core
+from graphmem.model.graph import Evidence
+from graphmem.model.message import Message
 from graphmem.model.results import Answer, Context
 from graphmem.model.time import TimeLike
 from graphmem.query.answer import DEFAULT_FLOOR, answer_question
@@ -40,6 +42,7 @@ class Asking(Core):
         answer = answer_question(question, scope, self.planner, floor)
         if not answer.known and (advice := scope.profile.advice_on(question)):
             answer.text = f"{answer.text} {advice}"
+        answer.evidence = _with_labels(answer.evidence, scope)
         answer.context = _context(question, scope, answer, budget, tokens.count_tokens)
         return self.llm.answer(question, scope, answer) if self.llm else answer
 
@@ -63,6 +66,13 @@ class Asking(Core):
             else None
         )
         return _context(query, scope, answer, budget, count_tokens)
+
+
+def _with_labels(evidence: list[Evidence], scope: Scope) -> list[Evidence]:
+    """What was read from a passage lacks its message's agent and metadata."""
+    messages = scope.reader.get(Message, [each.message_id for each in evidence])
+    labels = {id_: {"agent_id": m.agent_id, "metadata": m.metadata} for id_, m in messages.items()}
+    return [each.model_copy(update=labels.get(each.message_id)) for each in evidence]
 
 
 def _context(

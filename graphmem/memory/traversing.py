@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from graphmem import arguments
 from graphmem.errors import InputError
+from graphmem.memory.browsing import page
 from graphmem.memory.core import DEFAULT_USER, Core
 from graphmem.model.graph import Entity, Fact
 from graphmem.model.query import MOST_HOPS, Query, Time
@@ -16,6 +17,7 @@ from graphmem.query import lookup
 from graphmem.query.algebra.running import run
 from graphmem.query.algebra.windows import DAWN, DOOM, Window
 from graphmem.query.changes import changes_within
+from graphmem.query.filters import Filters
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.paths import paths_between
 
@@ -31,10 +33,11 @@ class Traversing(Core):
         user_id: str = DEFAULT_USER,
         as_of: TimeLike | None = None,
         known_at: TimeLike | None = None,
+        filters: Filters | None = None,
     ) -> Answer:
         """Where predicates that held together lead from an entity. "^owner" goes backwards."""
         plan = {"select": {"start": arguments.identifier(start, "start"), "path": path}}
-        return self.query(plan, user_id=user_id, as_of=as_of, known_at=known_at)
+        return self.query(plan, user_id=user_id, as_of=as_of, known_at=known_at, filters=filters)
 
     def query(
         self,
@@ -43,6 +46,7 @@ class Traversing(Core):
         user_id: str = DEFAULT_USER,
         as_of: TimeLike | None = None,
         known_at: TimeLike | None = None,
+        filters: Filters | None = None,
         now: TimeLike | None = None,
     ) -> Answer:
         """Run a `Query`, or its JSON. `as_of` is the time of each selection that names none."""
@@ -59,7 +63,7 @@ class Traversing(Core):
                 time = Time(relation="at" if is_at else "until", date=str(as_of))
                 timed.append(select.model_copy(update={"time": select.time or time}))
             query = query.model_copy(update={"select": tuple(timed)})
-        return run(query, self._inquiry(user_id, now, known_at))
+        return run(query, self._inquiry(user_id, now, known_at, filters))
 
     def paths(
         self,
@@ -69,13 +73,14 @@ class Traversing(Core):
         user_id: str = DEFAULT_USER,
         as_of: TimeLike | None = None,
         known_at: TimeLike | None = None,
+        filters: Filters | None = None,
         max_hops: int = 4,
         limit: int = 20,
     ) -> list[list[Fact]]:
         """Chains of facts from one entity to another, shortest first, that held at one time."""
         hops = arguments.whole_number(max_hops, "max_hops", 1, MOST_HOPS)
         most = arguments.whole_number(limit, "limit", 1, MOST_PATHS)
-        inquiry = self._inquiry(user_id, None, known_at)
+        inquiry = self._inquiry(user_id, None, known_at, filters)
         period = _period(as_of, "as_of")
         window = Window.as_of(period) if period else Window.at(inquiry.scope.now)
         one, other = _entity(start, inquiry), _entity(end, inquiry)
@@ -92,6 +97,9 @@ class Traversing(Core):
         entity: str | None = None,
         as_of: TimeLike | None = None,
         known_at: TimeLike | None = None,
+        filters: Filters | None = None,
+        limit: int | None = None,
+        offset: int = 0,
     ) -> list[Change]:
         """What began, ended or changed from the start of `since` to the end of `until`.
 
@@ -103,14 +111,19 @@ class Traversing(Core):
         if first and end <= first.start:
             raise InputError(f"since is {since}, which is after {until or as_of}")
         is_local = all(period.precision != "moment" for period in (first, *lasts) if period)
-        inquiry = self._inquiry(user_id, None, known_at)
+        inquiry = self._inquiry(user_id, None, known_at, filters)
         about = None if entity is None else _entity(entity, inquiry)
         if entity is not None and about is None:
             return []
-        return changes_within(Window(first.start if first else DAWN, end, is_local), about, inquiry)
+        window = Window(first.start if first else DAWN, end, is_local)
+        return changes_within(window, about, inquiry)[page(limit, offset)]
 
-    def _inquiry(self, user_id: str, now: TimeLike | None, known_at: TimeLike | None) -> Inquiry:
-        return Inquiry(self._scope(user_id, now).as_known_at(known_at, is_now=now is None))
+    def _inquiry(
+        self, user_id: str, now: TimeLike | None, known_at: TimeLike | None, filters: Filters | None
+    ) -> Inquiry:
+        return Inquiry(
+            self._scope(user_id, now).as_known_at(known_at, is_now=now is None, filters=filters)
+        )
 
 
 def _checked(plan: object) -> Query:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from datetime import date, datetime
-from typing import ClassVar, Literal
+from operator import not_
+from typing import Any, ClassVar, Literal
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
 from graphmem.model.assertion import Modality
 from graphmem.model.message import EVERY, Message, Passage, offset_minutes
@@ -53,13 +54,21 @@ class Evidence(Frozen):
     speaker: str
     said_at: AwareDatetime
     quote: str
+    # The message's. Most have neither, and then neither takes room in a store or a prompt.
+    agent_id: str | None = Field(default=None, exclude_if=not_)
+    metadata: dict[str, Any] = Field(default_factory=dict, exclude_if=not_)
+
+    def __hash__(self) -> int:
+        return hash((self.message_id, self.said_at, self.quote))
 
     @classmethod
     def of(cls, source: Message | Passage, quote: str) -> "Evidence":
-        message_id = source.id if isinstance(source, Message) else source.message_id
-        return cls(
-            message_id=message_id, speaker=source.speaker, said_at=source.said_at, quote=quote
+        own: dict[str, Any] = (
+            {"message_id": source.id, "agent_id": source.agent_id, "metadata": source.metadata}
+            if isinstance(source, Message)
+            else {"message_id": source.message_id}
         )
+        return cls(speaker=source.speaker, said_at=source.said_at, quote=quote, **own)
 
 
 def corrected_in(message_id: str) -> str:

@@ -52,7 +52,8 @@ class Message(Record):
 
     @property
     def speaker(self) -> str:
-        return self.name or self.source or ("record" if self.typed else self.role)
+        agent = self.agent_id if self.typed or self.role == "assistant" else None
+        return self.name or self.source or agent or ("record" if self.typed else self.role)
 
     def tags(self) -> Iterable[str]:
         origins = [from_origin(self.origin)] if self.origin else []

@@ -13,13 +13,24 @@ def spans(memory, subject="Acme", predicate="plan", **options):
 def test_every_listing_pages(memory):
     for n in range(3):
         memory.add_facts(
-            {"subject": "Acme", "predicate": f"p{n}", "object": n}, source=f"s{n}", at=f"202{n}"
+            {"subject": "Acme", "predicate": f"p{n}", "object": n, "valid_from": 2019},
+            source=f"s{n}",
+            at=f"202{n}",
         )
         memory.add_events(
             {"subject": "Acme", "text": f"opened shop {n}"}, source=f"s{n}", at="2023"
         )
         memory.add_facts({"subject": "Acme", "predicate": "p", "object": n}, user_id=f"u{n}")
-    for name in ("users", "sessions", "messages", "facts", "events", "entities", "predicates"):
+    for name in (
+        "users",
+        "sessions",
+        "messages",
+        "facts",
+        "events",
+        "entities",
+        "predicates",
+        "changes",
+    ):
         listing = getattr(memory, name)
         whole = listing()
         assert len(whole) >= 3

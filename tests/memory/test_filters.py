@@ -52,6 +52,9 @@ def test_listings_are_those_of_the_admitted_alone(memory, story, filters):
         facts, timeline = memory.facts(everything=True, **options), memory.timeline(**options)
         own = memory.facts(subject="X1", predicate="^owns", everything=True, **options)
         return (
+            memory.follow("Acme", ["plan"], **options).values,
+            memory.paths("Acme", "Globex", **options),
+            memory.changes(**options),
             facts,
             own,
             timeline.rows,
@@ -175,3 +178,31 @@ def test_a_hidden_correction_does_not_count_and_a_retraction_does(memory):
     memory.retract(memory.facts(subject="Acme")[0].id)
     assert not memory.facts(subject="Acme", filters=A)
     assert memory.facts(subject="Acme", filters=A, known_at="2024-06")
+
+
+def test_agents_and_metadata_come_back_with_each_side_of_a_conflict(memory):
+    for agent, value in (("billing", "Pro"), ("support", "Starter")):
+        memory.add_facts(
+            plan(value),
+            at="2024-05-03T10:00Z",
+            agent_id=agent,
+            metadata={"by": f"Zed at {agent}", "n": 1},
+        )
+    sides = {
+        f.object: (f.status, f.evidence[0].speaker, f.evidence[0].metadata["by"])
+        for f in memory.facts(everything=True)
+    }
+    assert sides == {
+        "Pro": ("disputed", "billing", "Zed at billing"),
+        "Starter": ("disputed", "support", "Zed at support"),
+    }
+    assert memory.follow("Acme", "plan", filters={"agent_id": "support"}).values == ["Starter"]
+    memory.add("I live in Leeds.", agent_id="support", metadata={"by": "Zed"})
+    [said] = memory.facts(subject="me")[0].evidence
+    assert (said.speaker, said.agent_id) == ("user", "support")
+    memory.forget(entity="Zed")
+    assert [f.evidence[0].metadata for f in memory.facts(everything=True)] == [
+        {"n": 1},
+        {"n": 1},
+        {},
+    ]
