@@ -77,6 +77,7 @@ def recall(
     budget: Budget = 2000,
     known_at: KnownAt = None,
     where: Where = None,
+    quotes_only: Annotated[bool, Option("--quotes-only", help="Print only what was said.")] = False,
 ) -> None:
     """Print what bears on a request, as context for a prompt."""
     with shared.open() as memory:
@@ -87,6 +88,7 @@ def recall(
             now=shared.now,
             budget=budget,
             known_at=known_at,
+            quotes_only=quotes_only,
             filters=filters_of(where),
         )
     return say_json(context) if shared.json else say(context.text)

@@ -56,16 +56,20 @@ class Asking(Core):
         count_tokens: tokens.TokenCounter = tokens.count_tokens,
         known_at: TimeLike | None = None,
         filters: Filters | None = None,
+        quotes_only: bool = False,
     ) -> Context:
-        """What bears on a request, as text for a prompt of at most `budget` tokens."""
+        """What bears on a request, as text for a prompt of at most `budget` tokens.
+
+        `quotes_only` leaves out all that was computed, and the notes.
+        """
         query = arguments.question(query)
         scope = self._scope(user_id, now).as_known_at(known_at, is_now=now is None, filters=filters)
         answer = (
             answer_question(query, scope, self.planner, DEFAULT_FLOOR, read=False)
-            if needs_plan(query)
+            if needs_plan(query) and not quotes_only
             else None
         )
-        return _context(query, scope, answer, budget, count_tokens)
+        return _context(query, scope, answer, budget, count_tokens, quotes_only=quotes_only)
 
 
 def _with_labels(evidence: list[Evidence], scope: Scope) -> list[Evidence]:
@@ -76,9 +80,21 @@ def _with_labels(evidence: list[Evidence], scope: Scope) -> list[Evidence]:
 
 
 def _context(
-    query: str, scope: Scope, answer: Answer | None, budget: int, count_tokens: tokens.TokenCounter
+    query: str,
+    scope: Scope,
+    answer: Answer | None,
+    budget: int,
+    count_tokens: tokens.TokenCounter,
+    *,
+    quotes_only: bool = False,
 ) -> Context:
-    budget, notes = arguments.budget(budget), relevant_notes(query, scope)
+    budget, notes = arguments.budget(budget), [] if quotes_only else relevant_notes(query, scope)
     return build_context(
-        query, scope, budget=budget, count_tokens=count_tokens, answer=answer, notes=notes
+        query,
+        scope,
+        budget=budget,
+        count_tokens=count_tokens,
+        answer=answer,
+        notes=notes,
+        quotes_only=quotes_only,
     )

@@ -169,8 +169,8 @@ def test_a_filter_applies_before_ranking(memory):
 
 def test_a_hidden_correction_does_not_count_and_a_retraction_does(memory):
     memory.add("I live in Leeds.", at="2024-01-10T10:00Z", metadata=A)
-    memory.add("Sorry, I meant York.", at="2024-01-10T10:01Z", metadata={"project": "b"})
-    assert [fact.object for fact in memory.facts()] == ["York"]
+    memory.add("Sorry, I was wrong. I live in York, not Leeds.", at="2024-01-10T10:01Z", metadata={"project": "b"})
+    assert ("Leeds", "corrected") in [(f.object, f.status) for f in memory.facts(everything=True)]
     assert [(fact.object, fact.status) for fact in memory.facts(filters=A, everything=True)] == [
         ("Leeds", "valid")
     ]
@@ -197,6 +197,8 @@ def test_agents_and_metadata_come_back_with_each_side_of_a_conflict(memory):
         "Starter": ("disputed", "support", "Zed at support"),
     }
     assert memory.follow("Acme", "plan", filters={"agent_id": "support"}).values == ["Starter"]
+    assert "Pro (said by billing, 3 May 2024)" in memory.recall("Acme's plan").text
+    assert {item.kind for item in memory.recall("Acme's plan", quotes_only=True).items} == {"quote"}
     memory.add("I live in Leeds.", agent_id="support", metadata={"by": "Zed"})
     [said] = memory.facts(subject="me")[0].evidence
     assert (said.speaker, said.agent_id) == ("user", "support")

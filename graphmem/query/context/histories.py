@@ -27,7 +27,10 @@ def history_items(
     lead = _lead(facts[0], scope)
     disputed = [fact for fact in facts if fact.status == "disputed"][-2:]
     if disputed:
-        sides = " against ".join(f"{_value(f)} (said {_day(f.said_at)})" for f in disputed)
+        by = [f"by {fact.evidence[0].speaker}, " for fact in disputed]
+        by = by if len(set(by)) > 1 else [""] * len(by)
+        told = zip(disputed, by, strict=True)
+        sides = " against ".join(f"{_value(f)} (said {who}{_day(f.said_at)})" for f, who in told)
         yield _item("fact", f"{lead}: disputed, {sides}.", disputed[-1])
     settled = _sure([fact for fact in facts if fact.is_state and fact.status != "disputed"])
     changes = [(old, new) for old, new in pairwise(settled) if _replaces(new, old)]
