@@ -30,8 +30,10 @@ def role_of(mention: Mention) -> str:
 
 def sort_of(mention: Mention) -> str:
     """The noun by which alone it may be called: "the loan", of the warehouse loan."""
-    is_fuller = mention.form in ("thing", "name") and mention.name.casefold() != mention.noun
-    return mention.noun if is_fuller and mention.type not in ("person", "animal") else ""
+    noun = mention.noun or mention.name.casefold().rpartition(" ")[2]
+    is_fuller = mention.form in ("thing", "name") and mention.name.casefold() != noun
+    is_sorted = is_fuller and not mention.exact and mention.type not in ("person", "animal")
+    return noun if is_sorted else ""
 
 
 def shortenings(key: str) -> set[str]:

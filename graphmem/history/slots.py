@@ -169,7 +169,7 @@ def holder_of(claim: Claim, alike: Sequence[Claim]) -> Link | None:
             for c in before
             if said.phase == "ends" and c.spoken("object") == claim.spoken("object")
         ]
-    if not holding and said.subject.form != "speaker":
+    if not holding and said.subject_is == "likely":
         return None
     subjects = {_subject(other) for other in holding or before}
     names = {(other.link or other.fact).predicate for other in holding or before}

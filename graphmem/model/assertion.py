@@ -12,6 +12,11 @@ from graphmem.model.time import Period
 Modality = Literal["asserted", "negated", "planned", "hypothetical", "wished"]
 Phase = Literal["holds", "begins", "ends", "held"]
 MentionForm = Literal["speaker", "name", "role", "thing", "value"]
+# Where the words do not name a fact's subject, slot linking may find a better one:
+#   likely   it stands, unless it is itself the slot's last value: "Ila left, and her job is Tom's"
+#   guessed  it stands, unless just one other subject has such a slot: "the target rose"
+#   unknown  there is no fact unless just one subject has such a slot: "it rose"
+SubjectIs = Literal["named", "likely", "guessed", "unknown"]
 USER = "me"  # the name of a speaker mention for a user turn that has none
 ASSISTANT = "assistant"
 CALLER = "caller"  # the `model` of an extraction that was given as a typed fact or event
@@ -79,9 +84,7 @@ class FactAssertion(_Statement):
     slot: str = ""
     # The words did not name the predicate, so it may be another name of one that the subject has.
     implied: bool = False
-    # Where the words do not name the subject, it may be whichever has such a slot. Failing that, a
-    # "guessed" subject stands ("the target rose"), and an "unknown" one gives no fact ("it rose").
-    subject_is: Literal["named", "guessed", "unknown"] = "named"
+    subject_is: SubjectIs = "named"
 
 
 class EventAssertion(_Statement):

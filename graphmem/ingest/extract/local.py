@@ -52,7 +52,7 @@ class LocalExtractor:
             return []
         reading = self._read_frames(message, analysis, earlier)
         if message.role == "assistant":
-            if is_assistant(message):
+            if is_assistant(message) or reading.request.rstrip().endswith("?"):
                 reading.assertions[:] = [a for a in reading.assertions if _is_report(reading, a)]
             read_reply(reading)
         else:

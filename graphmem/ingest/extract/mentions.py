@@ -35,8 +35,9 @@ _LOOK_BACK = 400  # characters
 def speaker_of(message: Message) -> Mention:
     if is_assistant(message):
         return Mention(name=ASSISTANT, form="speaker", type="assistant")
+    agent = message.agent_id if message.role == "assistant" else None
     kind = "assistant" if message.role == "assistant" else "person"
-    return Mention(name=message.name or USER, form="speaker", type=kind)
+    return Mention(name=message.name or agent or USER, form="speaker", type=kind)
 
 
 def _is_titled(mention: Mention) -> bool:
@@ -54,6 +55,8 @@ class Mentions:
         self.addressee = next((speaker_of(m) for m in others if m.role == "user"), None)
         if message.role == "assistant" and self.addressee is None:
             self.addressee = Mention(name=USER, form="speaker", type="person")
+        if message.role == "user" and message.agent_id and self.addressee is None:
+            self.addressee = Mention(name=message.agent_id, form="speaker", type="assistant")
         self.made: dict[Span, Mention] = {}
 
     def at(self, span: Span, wanted: str = "", *, resolving: bool = True) -> Mention | None:

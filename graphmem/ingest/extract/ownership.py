@@ -33,10 +33,11 @@ _SLOTS = (
     "uses",
 )
 _WORD = re.compile(r"\S+")
-_CLAUSE = re.compile(r"[,;:!?] |\b(?:is|are|was|has|because|and|I)\b.|\w{3}\. ")
+_CLAUSE = re.compile(r"[,;:!?] |\b(?:is|are|was|has|to the|because|and|I)\b.|\w{3}\. ")
 _LINK = re.compile(r" (?:of|at|for|on) ")
 _CHANGES_THE = re.compile(r" (?:ha[sd] )?(?:\w+ed|put|cut|set) (?:the|my|our) $")
 _HYPHENATED = re.compile(r"-in-law\b")
+_GIVEN_NAME = re.compile(r"\b[A-Z][a-z]+ [A-Z]\. $")
 _THERE = re.compile(r" there\b")
 _WHERE = re.compile(r"\bwhere (?:the |our |my )?$")
 _POSSESSIVES = r"my|our|your|his|her|their|its"
@@ -51,6 +52,8 @@ def with_determiner(text: str, span: Span) -> Span:
     """The span with the article or possessor that stands before it."""
     if rest := _HYPHENATED.match(text, span[1]):  # the parser parts "sister-in-law"
         span = span[0], rest.end()
+    if given := _GIVEN_NAME.search(text, max(0, span[0] - 30), span[0]):
+        span = given.start(), span[1]
     found = _BEFORE.search(text, max(0, span[0] - 60), span[0])
     if found is None or (found[1] or "").lower() in listed("pronouns"):  # "it's Leeds"
         return span

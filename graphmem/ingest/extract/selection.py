@@ -37,7 +37,7 @@ _TELLING = re.compile(r"\b(?:my|our|now|since|because|given|who|I(?:['â€™]m|['â€
 
 def is_assistant(message: Message) -> bool:
     """Whether it is the assistant who speaks. An agent with a name of its own is a speaker."""
-    name = "".join(filter(str.isalnum, (message.name or "assistant").lower()))
+    name = "".join(filter(str.isalnum, (message.name or message.agent_id or "assistant").lower()))
     products = words("inputs", "assistant_names") | {"assistant", "ai", "bot", "chatgpt", "gpt"}
     return message.role == "assistant" and name in products
 

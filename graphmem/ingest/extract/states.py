@@ -81,6 +81,9 @@ class StatePatterns:
 
     def _triggered(self, verb: "Token", who: "list[Token]") -> Iterator[Frame]:
         """ "Moved to Leeds", "got a job at Acme", "is allergic to kiwi"."""
+        patients = [each for each in children(verb, "dobj") if each.lower_ in ("me", "him", "her")]
+        if patients and verb.lemma_ in ("take", "put", "start"):  # "they took me off it"
+            who = patients
         found: list[Frame] = []
         for path, noun in _complements(verb):
             for item in listed_with(noun) if path in self.triggers else ():
@@ -297,7 +300,7 @@ class StatePatterns:
     def _is_thing(self, subject: "Token") -> bool:
         """Whether it is something that has no home, job or hobby."""
         if subject.pos_ == "PRON":
-            return subject.lower_ not in ("i", "we", "he", "she", "they", "me")
+            return subject.lower_ not in ("i", "we", "he", "she", "they", "me", "him", "her")
         return subject.pos_ != "PROPN" and not self._kinds(subject) & {"person", "animal"}
 
 

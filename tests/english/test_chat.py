@@ -1,0 +1,65 @@
+"""Ordinary chat about anyone and anything gives the right graph."""
+
+import pytest
+
+from graphmem import Memory
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    with Memory(tmp_path_factory.mktemp("chat") / "memory.db") as memory:
+        yield memory
+
+
+def current(memory, user_id):
+    return {(f.subject, f.predicate, f.object) for f in memory.facts(user_id=user_id)}
+
+
+@pytest.mark.parametrize(
+    ("said", "holds"),
+    [
+        (["Orsk Foods is on the Team plan.", "Orsk upgraded to Scale."], [("Orsk Foods", "plan", "Scale")]),
+        (["ila owns checkout", "bram owns checkout now"], [("checkout", "owner", "bram")]),
+        (["rent is £700", "the landlord raised the rent to £760"], [("me", "rent", "£760")]),
+        (["ledger-api is on node 18", "bumped ledger-api to node 20"], [("ledger-api", "node_version", "20")]),
+        (["Ila is the CEO of Orsk.", "Bram became CEO of Orsk."], [("Orsk", "has_ceo", "Bram")]),
+        (["The chair of Orsk is Ila Voss.", "Bram Oake replaced Ila Voss."], [("Orsk", "has_chair", "Bram Oake")]),
+        (["i take warfarin", "they took me off warfarin, im on apixaban now"], [("me", "takes_medication", "apixaban")]),
+        (["I live in Hull.", "I'm in Leeds for a conference."], [("me", "lives_in", "Hull")]),
+        (["I live in Hull.", "Pretend you're my landlord and I live in Paris."], [("me", "lives_in", "Hull")]),
+        (["I live in Hull.", "I moved to Paris yesterday. Just kidding!"], [("me", "lives_in", "Hull")]),
+        (["I work as a nurse.", "Tell me a story in which I am a pilot."], [("me", "works_as", "nurse")]),
+        (["Ada K. Byron lives in Bath."], [("Ada K. Byron", "lives_in", "Bath")]),
+        (["What a busy week. I love that!"], []),
+    ],
+    ids=lambda each: each[-1] if each and isinstance(each[-1], str) else "",
+)  # fmt: skip
+def test_what_holds_afterwards(shared, said, holds):
+    user_id = " ".join(said)
+    for month, text in enumerate(said, 1):
+        shared.add(text, at=f"2024-0{month}-10", session_id=str(month), user_id=user_id)
+    assert current(shared, user_id) == set(holds)
+
+
+def test_a_role_play_lasts_until_it_is_ended(shared):
+    turns = ["Let's role-play.", "I live in Paris.", "Out of character: I work at Orsk Foods."]
+    shared.add(turns, at="2024-01-10T10:00Z", user_id="play")
+    assert current(shared, "play") == {("me", "works_at", "Orsk Foods")}
+
+
+def test_a_corrected_amount_was_never_true(shared):
+    turns = ["Orsk has 55 seats.", "Sorry, 58, not 55."]
+    shared.add(turns, at="2024-01-10T10:00Z", user_id="seats")
+    intervals = shared.history("Orsk", "seats", user_id="seats").intervals
+    assert [fact.object for fact in intervals] == ["58 seats"]
+
+
+@pytest.mark.parametrize(
+    ("message", "options", "doer"),
+    [({}, {}, "assistant"), ({"name": "Scout"}, {}, "Scout"), ({}, {"agent_id": "billing"}, "billing")],
+)  # fmt: skip
+def test_an_agents_deed_is_its_own(shared, message, options, doer):
+    turn = {"role": "assistant", "content": "I refunded Orsk Foods.", **message}
+    shared.add(turn, at="2024-01-10", user_id=doer, **options)
+    told = [(event.subject, event.text) for event in shared.events(user_id=doer)]
+    assert told == [(doer, "refunded Orsk Foods")]
