@@ -15,6 +15,8 @@ from graphmem.model.ontology import Ontology
 from graphmem.model.predicates import ONE_OBJECT, Cardinality, Declaration, PredicateUse
 from graphmem.model.record import content_id
 
+_PAIRS = (("reports_to", "manager"), ("works_at", "employer"), ("works_as", "job_title"))
+
 Topic = tuple[str, str]  # with the subject, it decides which claims can bear on one another
 
 
@@ -53,10 +55,9 @@ class Predicates:
 
     def resolve(self, name: str) -> str:
         """The predicate that a name stands for. Chat's "has_owner" is a typed "owner"."""
-        twin = _twin(name)
-        joins_twin = twin in self.typed and name not in self.typed
-        if joins_twin and name not in self.merges.edited:
-            name = twin
+        twins = [twin for twin in self._twins(name) if twin in self.typed]
+        if twins and name not in self.typed and name not in self.merges.edited:
+            name = twins[0]
         return self.merges.after(name)
 
     def cardinality_of(self, name: str) -> Cardinality | None:
@@ -66,12 +67,20 @@ class Predicates:
     def names_of(self, predicate: str) -> set[str]:
         """Every name that may stand for a predicate."""
         names = {predicate, *self.merges.edited}
-        return {name for name in {*names, *map(_twin, names)} if self.resolve(name) == predicate}
+        return {
+            name
+            for name in names.union(*map(self._twins, names))
+            if self.resolve(name) == predicate
+        }
 
     def related(self, name: str) -> set[str]:
         """The names whose slot can change when something new is known about this one."""
-        names = self.names_of(self.resolve(name)) | self.names_of(self.resolve(_twin(name)))
-        return {name, _twin(name), *names}
+        own = {name, *self._twins(name)}
+        return own.union(*(self.names_of(self.resolve(each)) for each in own))
+
+    def _twins(self, name: str) -> list[str]:
+        """The names that chat and typed facts give to one predicate: "reports_to" and "manager"."""
+        return [_twin(name), *(b for pair in _PAIRS for a, b in (pair, pair[::-1]) if a == name)]
 
     def slot(self, assertion: FactAssertion) -> Slot:
         name = self.resolve(assertion.predicate)

@@ -63,3 +63,22 @@ def test_an_agents_deed_is_its_own(shared, message, options, doer):
     shared.add(turn, at="2024-01-10", user_id=doer, **options)
     told = [(event.subject, event.text) for event in shared.events(user_id=doer)]
     assert told == [(doer, "refunded Orsk Foods")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "said", "holds"),
+    [
+        (("Orsk Foods", "tier", "Team", "one"), "orsk foods downgraded to Basic", ("Orsk Foods", "tier", "Basic")),
+        (("Orsk Foods", "seats", "12", "one"), "Orsk Foods now has 30 seats.", ("Orsk Foods", "seats", "30 seats")),
+        (("Orsk Foods", "account_manager", "Ila", "one"), "Bram took over the Orsk Foods account from Ila.", ("Orsk Foods", "account_manager", "Bram")),
+        (("Ila", "owns", "checkout", "one_subject"), "bram owns checkout now", ("bram", "owns", "checkout")),
+        (("Ila Voss", "manager", "Tom", "one"), "Ila Voss reports to Bram now.", ("Ila Voss", "manager", "Bram")),
+        (("Ila Voss", "employer", "Orsk", "one"), "Ila Voss works at Tarn Mills now.", ("Ila Voss", "employer", "Tarn Mills")),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)  # fmt: skip
+def test_chat_changes_a_typed_slot(shared, typed, said, holds):
+    fact = dict(zip(("subject", "predicate", "object", "cardinality"), typed, strict=True))
+    shared.add_facts([{**fact, "valid_from": "2023-01-01"}], at="2023-01-01", user_id=said)
+    shared.add(said, at="2024-01-10", user_id=said)
+    assert current(shared, said) == {holds}

@@ -32,6 +32,7 @@ _OPENING = re.compile(
     r"(?:just |finally |also |recently )?([a-z]+) (?!by |of |or |and )", re.IGNORECASE
 )
 _EXCLAIMED = re.compile(r", \w+ed ")
+_PAIR = re.compile(r"([A-Z]\w+) and ([A-Z]\w*)")
 _CAPITAL = re.compile(r" (?!I\b)[A-Z]|^(?!(?:I|My|We|Our|It|The|That|This|And|But|So)\b)[A-Z]")
 
 
@@ -70,7 +71,8 @@ class Analyser:
         tagged: list[list[Frame]] = [[] for _ in texts]
         found = read_frames([texts[n][0][a:b] for n, (a, b) in runs]) if runs else []
         for (n, run), frames in zip(runs, found, strict=True):
-            tagged[n] += [_shifted(frame, run[0]) for frame in frames]
+            shifted = (_shifted(frame, run[0]) for frame in frames)
+            tagged[n] += [each for frame in shifted for each in _for_each(frame, texts[n][0])]
         analyses = []
         for (text, spans, said_at), frames in zip(texts, tagged, strict=True):
             sentences = [next(parsed) for _ in spans]
@@ -138,6 +140,14 @@ def _runs(spans: Iterable[Span]) -> list[Span]:
 def _shifted(frame: Frame, by: int) -> Frame:
     spans = {name: part for name, part in vars(frame).items() if isinstance(part, tuple)}
     return replace(frame, **{name: (a + by, b + by) for name, (a, b) in spans.items()})  # type: ignore[arg-type]
+
+
+def _for_each(frame: Frame, text: str) -> list[Frame]:
+    """ "Ila and Tom moved to Leeds" tells of both."""
+    pair = isinstance(frame.subject, tuple) and _PAIR.fullmatch(text, *frame.subject)
+    if not pair or frame.kind not in ("lives_in", "works_at", "studies_at", "has_hobby"):
+        return [frame]
+    return [replace(frame, subject=pair.span(n)) for n in (1, 2)]
 
 
 def _combined(tagged: list[Frame], matched: list[Frame]) -> list[Frame]:

@@ -39,7 +39,7 @@ def of_session(word: str, earlier: Sequence[Turn]) -> Mention | None:
     """The one subject that fits, however long ago the turns before this one spoke of it."""
     spoken_of = (a.subject for turn in reversed(earlier) for a in turn.assertions)
     fitting = [m for m in spoken_of if m.form in ("name", "role") and _fits(word, m)]
-    fitting = [m for m in fitting if m.form == "name" or m.type == "person"]
+    fitting = [m for m in fitting if m.form == "name" or (m.type == "person" and m.owner)]
     is_one = len({mention.name.split()[0].casefold() for mention in fitting}) == 1
     return fitting[0] if is_one and word in (*_FEMALE, *_MALE, "they", "their") else None
 

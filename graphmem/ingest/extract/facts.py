@@ -15,7 +15,7 @@ from graphmem.ingest.extract.negation import is_never
 from graphmem.ingest.extract.predicates import Slot, called, slot_of
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.subjects import PERSONAL, said_subject, subject_of
-from graphmem.ingest.extract.syntax import clause_of, overlap
+from graphmem.ingest.extract.syntax import clause_of, noun_phrase, overlap, span_of
 from graphmem.ingest.extract.timing import timing_of
 from graphmem.ingest.extract.values import in_role, is_chatter, value_of
 from graphmem.language.frames import Frame
@@ -33,6 +33,17 @@ def read_alias(reading: Reading, frame: Frame) -> None:
         return
     if frame.kind == "christening":
         beings = (m for m in reading.mentions.antecedents(frame.value[0]) if m.form != "speaker")
+        before = [
+            t
+            for t in reading.analysis.sentence_at(frame.value[0])
+            if 0 < frame.value[0] - span_of(t)[1] <= len(" called ")
+        ]
+        nouns = [
+            reading.mentions.at(noun_phrase(t), resolving=False)
+            for t in before
+            if t.pos_ == "NOUN" and t.lower_ != "name"
+        ]
+        beings = (m for m in nouns if m) if nouns else beings
         bearer = next((m for m in beings if m.type in ("animal", "person")), None)
         bearer = bearer if bearer and bearer.form != "name" else None
     else:
@@ -68,6 +79,8 @@ def read_fact(reading: Reading, frame: Frame) -> None:
         return
     is_mood = subject.form == "speaker" and slot.predicate in ("status", "date", "owner")
     if (is_mood and subject_is != "unknown") or singular(words) in listed("vague_nouns"):
+        return
+    if frame.kind in ("role", "relative") and (not words or words.startswith("whose ")):
         return
     known = ontology.describe(slot.predicate)
     if value and frame.kind in ("role", "relative", "has_pet"):

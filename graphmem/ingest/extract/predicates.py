@@ -39,8 +39,8 @@ def slot_of(kind: str, words: str, subject: Mention, ontology: Ontology) -> Slot
         is_personal = subject.type == "person" or noun in ("boss", "line manager")
         if key and (key.startswith("has_") or is_personal):
             return Slot(key)
-        key = f"has_{noun.replace(' ', '_') or 'contact'}"
-        return Slot(key, kind == "role" and not ontology.is_single(key), implied=not said)
+        key = f"has_{noun.replace(' ', '_')}"
+        return Slot(key, kind == "role" and not ontology.is_single(key))
     if kind == "relation":
         return Slot(_verb_phrase(said, ontology), implied=not said)
     if not said or kind == "owner":

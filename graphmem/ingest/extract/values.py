@@ -60,7 +60,7 @@ def value_of(
         mention
         and mention.owner
         and mention.form == "role"
-        and kind in ("owns", "takes_medication")
+        and kind in ("owns", "takes_medication", "allergic_to")
     ):
         return mention.model_copy(update={"form": "thing", "owner": None})
     if mention and kind == "plan" and mention.form != "speaker":
