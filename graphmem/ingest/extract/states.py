@@ -21,6 +21,7 @@ from graphmem.ingest.extract.syntax import (
     overlap,
     span_of,
     subjects,
+    text_of,
 )
 from graphmem.language.frames import Frame, Span
 from graphmem.language.terms import stem
@@ -276,7 +277,7 @@ class StatePatterns:
 
     def _taken_for_granted(self, sentence: "Doc") -> Iterator[Frame]:
         """Whoever speaks of "my dog" has one, unless the sentence looks back."""
-        for word in sentence if not cue("looking_back").search(sentence.text) else ():
+        for word in sentence if not cue("looking_back").search(text_of(sentence)) else ():
             noun, verb = word.head, clause_of(word)
             if word.lower_ in ("my", "our") and word.dep_ == "poss" and not children(noun, "appos"):
                 is_named = noun.i + 1 < len(sentence) and noun.nbor().is_title
@@ -310,7 +311,7 @@ def _stem(word: str) -> str:
 
 def _text(token: "Token", span: Span) -> str:
     offset = token.doc.user_data["offset"]
-    return token.doc.text[span[0] - offset : span[1] - offset]
+    return text_of(token.doc)[span[0] - offset : span[1] - offset]
 
 
 def _about(who: "list[Token]", frame: Frame) -> Iterator[Frame]:

@@ -18,6 +18,13 @@ def start_of(token: "Token") -> int:
     return int(token.doc.user_data["offset"]) + token.idx
 
 
+def text_of(sentence: "Doc") -> str:
+    """spaCy joins the tokens anew for each use of `text`."""
+    if "text" not in sentence.user_data:
+        sentence.user_data["text"] = sentence.text
+    return str(sentence.user_data["text"])
+
+
 def span_of(first: "Token", last: "Token | None" = None) -> Span:
     last = first if last is None else last
     return start_of(first), start_of(last) + len(last)

@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from graphmem.dates import TimeExpression, find_durations, find_times
 from graphmem.ingest.extract.analysis import Analysis, place_of
 from graphmem.ingest.extract.lexicon import listed
-from graphmem.ingest.extract.syntax import children, clause_of, extent, is_past, is_verb, overlap
+from graphmem.ingest.extract.syntax import (
+    children,
+    clause_of,
+    extent,
+    is_past,
+    is_verb,
+    overlap,
+    text_of,
+)
 from graphmem.language.frames import Frame, Span
 from graphmem.model.time import Period, Precision
 
@@ -31,7 +39,9 @@ class Timing(NamedTuple):
 
 def dates_in(sentence: "Doc", said_at: datetime, tense: Tense) -> dict[Span, TimeExpression]:
     offset = extent(sentence)[0]
-    found = find_times(sentence.text, said_at, tense=tense) if sentence.user_data["dates"] else ()
+    found = (
+        find_times(text_of(sentence), said_at, tense=tense) if sentence.user_data["dates"] else ()
+    )
     return {(offset + date.start, offset + date.end): date for date in found}
 
 
@@ -90,7 +100,7 @@ def _in_reach(frame: Frame, verb: "Token", dates: list[Span], analysis: Analysis
     other = clauses[dates[0]]
     if any(overlap(dates[0], f.time) and f.modality != "asserted" for f in analysis.frames):
         return None
-    if _DAY_BESIDE.search(verb.doc.text):
+    if _DAY_BESIDE.search(text_of(verb.doc)):
         return dates[0]
     links = {w.lower_ for each in (verb, other) for w in children(each, "mark", "cc", "advmod")}
     is_said_apart = (
@@ -116,10 +126,10 @@ def _lasting(frame: Frame, verb: "Token", analysis: Analysis, said_at: datetime)
     if not is_going_on or frame.phase in ("held", "ends") or frame.modality != "asserted":
         return None
     offset = extent(verb.doc)[0]
-    for length in find_durations(verb.doc.text):
+    for length in find_durations(text_of(verb.doc)):
         place = offset + length.start, offset + length.end
         is_own = clause_of(analysis.tokens(place)[-1]) == verb
-        is_lasting = is_own and _LASTING.search(verb.doc.text, 0, length.start)
+        is_lasting = is_own and _LASTING.search(text_of(verb.doc), 0, length.start)
         if (is_lasting or overlap(place, frame.time)) and length.days < _LONGEST:
             middle = said_at.date() - timedelta(days=length.days)
             reach = timedelta(days=min(length.days // 14, 45))
