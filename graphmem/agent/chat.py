@@ -49,7 +49,8 @@ class Chat:
         )
         self._tools = Tools(memory, user_id=user_id, session_id=session_id, clock=clock)
         # The chat stores the user's words itself, and a model's retelling would count twice.
-        self._schemas = [s for s in Tools.schemas() if s["function"]["name"] != "mem_remember"]
+        retelling = ("mem_remember", "mem_add_facts")
+        self._schemas = [s for s in Tools.schemas() if s["function"]["name"] not in retelling]
 
     def send(self, text: str) -> str:
         """Remember what the user says, and reply."""

@@ -6,25 +6,34 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation, ValidationError, create_model
 
 from graphmem.agent.blocks import Blocks
+from graphmem.agent.facts import add_quoted, entity_view, interval, listed
 from graphmem.agent.journal import Journal
 from graphmem.agent.notebook import Notebook
 from graphmem.agent.tenant import Clock, Tenant
 from graphmem.errors import GraphmemError, InputError
+from graphmem.ingest.loading import checked
+from graphmem.ingest.normalise import to_messages
+from graphmem.llm.planning import OPERATIONS_GUIDE
 from graphmem.model.graph import Fact
 from graphmem.model.message import DEFAULT_SESSION
 from graphmem.model.notes import Kind
-from graphmem.query.scope import Scope
-from graphmem.query.staleness import later_mention
+from graphmem.model.query import Query
+from graphmem.model.record import from_message
+from graphmem.model.results import Answer
+from graphmem.model.typed import LONGEST_TEXT, TypedEvent, TypedFact
+from graphmem.query.lookup import the_entity
 
 if TYPE_CHECKING:
     from graphmem.memory import Memory
 
 Result = dict[str, Any]
 Key = Annotated[str, Field(description="A short name, such as deploy_region")]
+SaidAt = Annotated[str | None, Field(description="When it was said, in ISO 8601")]
 EVIDENCE_SHOWN = 5
+NAMES_SHOWN = 200  # of an answer's values, or of the predicates in use
 _ANSWER_FIELDS = {"known", "text", "values", "when", "days", "count", "yes"}
 
 
@@ -114,13 +123,20 @@ class Tools(Tenant):
         return {"results": [one.model_dump(mode="json", exclude_none=True) for one in found]}
 
     def mem_forget(self, key: Key) -> Result:
-        """Erase a key and its history for good."""
-        return {"key": key, "forgotten": self._notebook.forget(key)}
+        """Erase a key of mem_write, and its history, for good. For a fact, use mem_retract."""
+        if self._notebook.forget(key):
+            return {"key": key, "forgotten": True}
+        hint = (
+            "That is not a saved key, and nothing was erased. mem_search finds keys. For a fact "
+            "that is wrong, give mem_retract its id from mem_facts. To erase what was said, the "
+            "user runs `graphmem forget`."
+        )
+        return {"key": key, "forgotten": False, "hint": hint}
 
     def mem_remember(
         self,
         text: Annotated[str, Field(description='In the user\'s words, where "I" is the user')],
-        at: Annotated[str | None, Field(description="When it was said, in ISO 8601")] = None,
+        at: SaidAt = None,
     ) -> Result:
         """Remember something that the user said. Its facts, events and dates are worked out."""
         if not text.strip():
@@ -135,10 +151,8 @@ class Tools(Tenant):
         order, what came before. The answer is computed from dates and comes with evidence.
         """
         answer = self.memory.ask(question, user_id=self.user_id, now=self.now())
-        evidence = [one.model_dump(mode="json") for one in answer.evidence[:EVIDENCE_SHOWN]]
-        result = answer.model_dump(mode="json", include=_ANSWER_FIELDS, exclude_none=True)
         notes = [item.text for item in answer.context.items if item.kind == "note"]
-        return {**result, "evidence": evidence, **({"notes": notes} if notes else {})}
+        return _answer(answer) | ({"notes": notes} if notes else {})
 
     def mem_history(
         self,
@@ -151,7 +165,86 @@ class Tools(Tenant):
             return {"history": values}
         intervals = self.memory.history(subject, key, user_id=self.user_id).intervals
         scope = self.scope()
-        return {"history": [_interval(fact, scope) for fact in intervals if fact.is_state]}
+        return {"history": [interval(fact, scope) for fact in intervals if fact.is_state]}
+
+    def mem_add_facts(
+        self,
+        facts: SkipValidation[tuple[TypedFact, ...]] = (),
+        events: SkipValidation[tuple[TypedEvent, ...]] = (),
+        quote: Annotated[
+            str, Field(max_length=LONGEST_TEXT, description="The user's exact words, as evidence")
+        ] = "",
+        at: SaidAt = None,
+    ) -> Result:
+        """Store facts and events about anyone or anything; "me" is the user. Reuse the names and
+        predicates that mem_facts shows. Give cardinality "one" where a new value ends the last,
+        or "one_subject" where an object has one holder. Times are ISO years, months or days, and
+        only those that were told. valid_to alone ends a fact. An event's text starts with its
+        verb. The result shows the facts as they now stand.
+        """
+        items: list[TypedFact | TypedEvent] = [
+            *(checked(TypedFact, each, f"fact {n}") for n, each in enumerate(_list(facts), 1)),
+            *(checked(TypedEvent, each, f"event {n}") for n, each in enumerate(_list(events), 1)),
+        ]
+        if not items:
+            raise InputError("give facts or events")
+        now = self.now()
+        if quote.strip():
+            (said,) = to_messages(quote, at=at or now, session_id=self._session_id, clock=now)
+            ids = add_quoted(self, said, items).message_ids
+            added = len(items) * len(ids)
+        else:
+            call: dict[str, Any] = {"user_id": self.user_id, "at": at or now}
+            ids = self.memory.add_facts(_list(facts), **call).message_ids
+            ids += self.memory.add_events(_list(events), **call).message_ids
+            added = len(ids)
+        stored = self.reader.find(Fact, map(from_message, ids))
+        return {"added": added} | listed(stored, self.scope())
+
+    def mem_facts(
+        self, entity: Annotated[str, Field(description="A name or an id")] = "me"
+    ) -> Result:
+        """See an entity's current facts and latest events, with their ids, and the predicates in
+        use, with their cardinality.
+        """
+        used = self.memory.predicates(user_id=self.user_id)
+        found = the_entity(self.reader, self.memory.ontology, entity)
+        view = entity_view(found, self.scope()) if found else {"entity": None, "facts": []}
+        own = {fact["predicate"] for fact in view["facts"]}
+        used.sort(key=lambda use: (use.name not in own, not use.typed))
+        return view | {"predicates": {use.name: use.cardinality for use in used[:NAMES_SHOWN]}}
+
+    def mem_query(
+        self,
+        plan: Annotated[SkipValidation[Query], Field(description=OPERATIONS_GUIDE)],
+        as_of: Annotated[str | None, Field(description="When it was true, in ISO 8601")] = None,
+        known_at: Annotated[str | None, Field(description="Go by what was said by then")] = None,
+    ) -> Result:
+        """Run a plan on the graph: follow predicates at any time, order, count, sum or compare.
+        Use the names and predicates that mem_facts shows.
+        """
+        now = None if known_at else self.now()
+        answer = self.memory.query(
+            plan, user_id=self.user_id, as_of=as_of, known_at=known_at, now=now
+        )
+        scope = self.scope().as_known_at(known_at, is_now=True)
+        return _answer(answer) | listed(answer.path, scope)
+
+    def mem_recall(
+        self, query: str, budget: Annotated[int, Field(le=8000, description="In tokens")] = 1000
+    ) -> Result:
+        """Get the facts, changes and dated quotes that bear on a request, as text to read."""
+        found = self.memory.recall(query, user_id=self.user_id, budget=budget, now=self.now())
+        return {"context": found.text}
+
+    def mem_retract(
+        self, fact_id: Annotated[str, Field(description="A fact's or an event's id")]
+    ) -> Result:
+        """Say that a fact or an event was never true. If it was true and has ended, give
+        mem_add_facts its valid_to instead.
+        """
+        edit = self.memory.retract(fact_id, user_id=self.user_id)
+        return {"retracted": fact_id, "edit_id": edit.id}
 
     def mem_edit_block(
         self,
@@ -174,6 +267,19 @@ class Tools(Tenant):
     ) -> Result:
         """Record how a memory or an action fared, so that what works ranks higher."""
         return {"score": round(self._journal.outcome(target, result), 3)}
+
+
+def _answer(answer: Answer) -> Result:
+    result = answer.model_dump(mode="json", include=_ANSWER_FIELDS, exclude_none=True)
+    if more := len(answer.values[NAMES_SHOWN:]):
+        result |= {"values": answer.values[:NAMES_SHOWN], "values_left_out": more}
+    evidence = [one.model_dump(mode="json") for one in answer.evidence[:EVIDENCE_SHOWN]]
+    return result | {"evidence": evidence}
+
+
+def _list(given: Any) -> list[Any]:
+    """Models send a lone item for a list of one."""
+    return list(given) if isinstance(given, list | tuple) else [given]
 
 
 def _given(arguments: object) -> object:
@@ -208,24 +314,22 @@ def _argument_models() -> dict[str, type[BaseModel]]:
 
 
 def _parameters(model: type[BaseModel]) -> dict[str, Any]:
-    """The schema without titles and nullable unions, which cost tokens and trip some servers."""
+    """The schema without titles, references and unions, which cost tokens and trip some servers."""
     schema = model.model_json_schema()
-    del schema["title"]
-    for field in schema["properties"].values():
-        del field["title"]
-        if "anyOf" in field:
-            field.update(field.pop("anyOf")[0])
-            del field["default"]
-    return schema
+    definitions = schema.pop("$defs", {})
 
+    def plain(part: dict[str, Any]) -> dict[str, Any]:
+        part = {k: v for k, v in part.items() if k != "title" and v is not None and v != []}
+        if "anyOf" in part:
+            return plain(part.pop("anyOf")[0] | part)
+        if "$ref" in part:
+            return plain(definitions[part.pop("$ref").rpartition("/")[2]] | part)
+        if "items" in part:
+            part["items"] = plain(part["items"])
+        if "properties" in part:
+            part["properties"] = {name: plain(each) for name, each in part["properties"].items()}
+        if "enum" in part:
+            part["enum"] = list(filter(None, part["enum"]))
+        return part
 
-def _interval(fact: Fact, scope: Scope) -> Result:
-    later = later_mention(fact, scope)
-    return {
-        "value": fact.object,
-        "from": str(fact.began) if fact.began else None,
-        "until": str(fact.ended) if fact.ended else None,
-        "current": fact.holds_at(scope.now) and not later,
-        "said": fact.said_at.date().isoformat(),
-        **({"may_be_outdated_by": later.model_dump(mode="json")} if later else {}),
-    }
+    return plain(schema)

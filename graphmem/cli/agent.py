@@ -30,6 +30,9 @@ def mcp(
     session: Session = "default",
     skills: Skills = None,
     reflect_after: ReflectAfter = None,
+    print_config: Annotated[
+        bool, Option("--print-config", help="Print the JSON that makes a host run this command.")
+    ] = False,
 ) -> None:
     """Serve one user's memory as MCP tools on standard input and output."""
     from graphmem.agent import Tools
@@ -38,6 +41,9 @@ def mcp(
         from graphmem.agent.server import serve
     except ImportError:
         raise InputError("the MCP SDK 2 is missing: pip install 'mcp>=2'") from None
+    if print_config:
+        say_json(_host_config(shared, session, skills, reflect_after))
+        return
     with _serving(shared, skills, reflect_after) as memory:
         serve(Tools(memory, user_id=shared.user_id, session_id=session, clock=_clock(shared)))
 
@@ -100,6 +106,25 @@ def workspace(
             memory, folder, user_id=shared.user_id, dry_run=dry_run, clock=_clock(shared)
         )
     return say_json(synced) if shared.json else say(str(synced))
+
+
+def _host_config(shared: Shared, session: str, skills: Path | None, idle: float | None) -> object:
+    """A host starts it in another folder, and with another PATH."""
+    from graphmem.store.location import is_uri
+
+    db = shared.location
+    options = {
+        "--db": db if is_uri(db) else Path(db).expanduser().absolute(),
+        "--user": shared.user_id,
+        "--llm": shared.llm,
+        "--now": shared.now,
+        "--session": None if session == "default" else session,
+        "--skills": skills and skills.expanduser().absolute(),
+        "--reflect-after": idle,
+    }
+    given = [str(part) for pair in options.items() if pair[1] is not None for part in pair]
+    server = {"command": sys.executable, "args": ["-m", "graphmem", "mcp", *given]}
+    return {"mcpServers": {"memory": server}}
 
 
 @contextmanager
