@@ -73,17 +73,16 @@ class Chat:
                 reply = client.reply(
                     messages, **({"tools": self._schemas} if self._schemas else {})
                 )
-            except RejectedError:
+            except RejectedError as error:
+                if not self._schemas:
+                    raise
                 reply = client.reply(messages)
-                self._schemas = []  # this server takes no tools
+                self._schemas = []
+                cause = f"{client.model} refused the tools ({error}), and goes on without them"
+                warnings.warn(cause, GraphmemWarning, stacklevel=3)
             if not reply.calls:
                 return reply.text
-            calls = [
-                {"id": id_, "type": "function", "function": {"name": name, "arguments": arguments}}
-                for id_, name, arguments in reply.calls
-            ]
-            messages.append({"role": "assistant", "content": reply.text, "tool_calls": calls})
-            messages += map(self._tools.dispatch, calls)
+            messages += [reply.message, *map(self._tools.dispatch, reply.calls)]
         if text := client.reply(messages, tools=self._schemas, tool_choice="none").text:
             return text
         raise ModelError(f"it was still calling tools after {TOOL_ROUNDS} rounds")

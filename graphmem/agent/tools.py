@@ -190,8 +190,10 @@ class Tools(Tenant):
             raise InputError("give facts or events")
         now = self.now()
         if quote.strip():
-            (said,) = to_messages(quote, at=at or now, session_id=self._session_id, clock=now)
-            ids = add_quoted(self, said, items).message_ids
+            said = to_messages(quote, at=at or now, session_id=self._session_id, clock=now)
+            if not said:
+                raise InputError("the quote holds nothing that the user said")
+            ids = add_quoted(self, said[0], items).message_ids
             added = len(items) * len(ids)
         else:
             call: dict[str, Any] = {"user_id": self.user_id, "at": at or now}

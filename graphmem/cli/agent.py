@@ -1,4 +1,4 @@
-"""The commands for agents: mcp, chat, reflect and workspace."""
+"""The commands for agents: mcp, chat, reread, reflect and workspace."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 from graphmem.cli import browsing, serving
 from graphmem.cli.options import Shared
-from graphmem.cli.output import complain, say, say_json
+from graphmem.cli.output import complain, counted, say, say_json
 from graphmem.errors import InputError
 
 if TYPE_CHECKING:
@@ -82,6 +82,34 @@ def chat(
                 continue
             say_json({"reply": reply}) if shared.json else say(reply)
             sys.stdout.flush()
+
+
+def reread(
+    shared: Shared,
+    dry_run: Annotated[
+        bool, Option("--dry-run", help="Count the messages, estimate the tokens, and send nothing.")
+    ] = False,
+    batch_size: Annotated[int, Option(metavar="N", help="The most messages in one call.")] = 20,
+    concurrency: Annotated[int, Option(metavar="N", help="The most calls at one time.")] = 4,
+    context_window: Annotated[
+        int | None, Option(metavar="TOKENS", help="Fit each call and its reply into this.")
+    ] = None,
+) -> None:
+    """Send the --llm model the messages that no model has read."""
+    from graphmem import llm
+
+    with shared.open() as memory:
+        memory.llm = memory.llm and llm.LLM(
+            memory.llm.model,
+            batch_size=batch_size,
+            concurrency=concurrency,
+            context_window=context_window,
+        )
+        done = llm.reread(memory, user_id=shared.user_id, dry_run=dry_run)
+    unread, tokens = counted(done.unread, "unread message"), counted(done.tokens, "token")
+    text = f"Read {done.read:,} of {unread}, with {tokens}."
+    text = f"Would send {unread}, with about {tokens}." if dry_run else text
+    return say_json(done._asdict()) if shared.json else say(text)
 
 
 def reflect(shared: Shared, skills: Skills = None) -> None:
@@ -166,4 +194,4 @@ def _typed() -> Iterator[str]:
             yield text
 
 
-COMMANDS = (mcp, chat, reflect, workspace, *serving.COMMANDS, *browsing.COMMANDS)
+COMMANDS = (mcp, chat, reread, reflect, workspace, *serving.COMMANDS, *browsing.COMMANDS)

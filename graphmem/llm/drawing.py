@@ -1,17 +1,27 @@
-"""A language model as the pipeline's extractor."""
+"""A language model as the pipeline's extractor, for new messages or for stored ones."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
+from graphmem.errors import InputError
+from graphmem.ingest.pipeline import Pipeline, Work, batches, profile_of
+from graphmem.llm.extraction import ModelExtractor, is_for_a_model
 from graphmem.llm.model import LLM
 from graphmem.model.assertion import Extraction
-from graphmem.model.graph import OWNER_ID, Entity, Fact, called
+from graphmem.model.graph import Event, Fact, corrected_in
 from graphmem.model.message import Message
 from graphmem.model.ontology import Ontology
-from graphmem.store.interface import Reader
+from graphmem.store.interface import Reader, Transaction
 
-_NAME = re.compile(r"(?:\b[A-Z][\w'’-]* ?){1,3}|(?<=\bmy )\w+")
-_KNOWN = 60
+if TYPE_CHECKING:
+    from graphmem.memory import Memory
+
+
+class Rereading(NamedTuple):
+    unread: int  # the messages that no model had read
+    read: int  # those of them that it has read now
+    tokens: int  # as spent, or in a dry run as estimated
 
 
 def draw(
@@ -20,17 +30,41 @@ def draw(
     """The model's extractions. One that is already logged is never paid for again."""
     stored = reader.get(Extraction, [message.id for message in messages])
     drawn = {message_id: each for message_id, each in stored.items() if each.model}
-    if fresh := [message for message in messages if message.id not in stored]:
-        found = llm.extract(fresh, known=_related(fresh, reader), ontology=ontology)
-        drawn |= {i: Extraction(id=i, assertions=a, model=llm.model) for i, a in found.items()}
-    return drawn
+    fresh = [message for message in messages if message.id not in stored]
+    return drawn | ModelExtractor(llm.client, llm.limits, ontology).draw(messages, fresh, reader)
 
 
-def _related(messages: Sequence[Message], reader: Reader) -> list[Entity]:
-    """The entities that the messages seem to name, then those of the owner's latest facts."""
-    phrases = {found for m in messages for found in _NAME.findall(m.content[:4000])}
-    names = {name for phrase in phrases for name in (phrase, *phrase.split())}
-    named = {entity.id: entity for entity in reader.find(Entity, map(called, names))}
-    latest = reader.range(Fact, f"subject:{OWNER_ID}", limit=_KNOWN, reverse=True)
-    entities = named | reader.get(Entity, [fact.object_id for fact in latest])
-    return [entity for entity in entities.values() if entity.named][:_KNOWN]
+def reread(memory: "Memory", *, user_id: str = "default", dry_run: bool = False) -> Rereading:
+    """Send the memory's model the user's messages that no model has read."""
+    if (llm := memory.llm) is None:
+        raise InputError("rereading needs a model: give --llm (llm= in Python)")
+    pipeline = Pipeline(memory.store, memory.ontology, memory.embedder)
+    extractor = ModelExtractor(llm.client, llm.limits, memory.ontology)
+    reader, spent, read = memory.store.reader(user_id), llm.tokens_used, 0
+    pipeline.check_embedder(profile_of(reader))
+    unread = _unread(reader)
+    if dry_run:
+        return Rereading(len(unread), 0, extractor.estimate(unread, reader))
+    for batch in batches(unread):
+        drawn = extractor.draw(batch, batch, reader)
+        read += memory.store.transact(user_id, partial(_commit, pipeline, batch, drawn))
+    return Rereading(len(unread), read, llm.tokens_used - spent)
+
+
+def _unread(reader: Reader) -> list[Message]:
+    """Less those with a claim that was corrected or retracted, which might come back reworded."""
+    done = {each.id for each in reader.scan(Extraction) if each.model}
+    unread = [m for m in reader.scan(Message) if is_for_a_model(m) and m.id not in done]
+    tags = [corrected_in(message.id) for message in unread]
+    corrected: list[Fact | Event] = [*reader.find(Fact, tags), *reader.find(Event, tags)]
+    kept = {said.message_id for record in corrected for said in record.evidence}
+    return sorted((message for message in unread if message.id not in kept), key=Message.order)
+
+
+def _commit(
+    pipeline: Pipeline, batch: list[Message], drawn: Mapping[str, Extraction], tx: Transaction
+) -> int:
+    stored = tx.get(Message, drawn)  # `forget` may have changed one meanwhile
+    same = [message for message in batch if stored.get(message.id) == message]
+    pipeline.settle(tx, same, Work([], drawn={message.id: drawn[message.id] for message in same}))
+    return len(same)

@@ -1,17 +1,16 @@
 """The language model that a memory may be given."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
+from graphmem.arguments import whole_number
 from graphmem.errors import InputError
-from graphmem.llm import answering, extraction
+from graphmem.llm import answering
 from graphmem.llm.client import Client
 from graphmem.llm.endpoint import Endpoint
-from graphmem.model.assertion import Assertion
-from graphmem.model.graph import Entity
-from graphmem.model.message import Message
-from graphmem.model.ontology import Ontology
+from graphmem.llm.extraction import Limits
 from graphmem.model.results import Answer
+from graphmem.query.answer import DEFAULT_FLOOR
 from graphmem.query.scope import Scope
 
 
@@ -19,7 +18,7 @@ class LLM:
     """A chat model at an OpenAI-compatible endpoint. Nothing is sent until it is used.
 
     `options` go into each request as they are, as in `{"temperature": 0, "max_tokens": 2000}`.
-    With `word_answers=False`, an answer that the rules computed keeps their wording, at no cost.
+    With `word_answers=False`, an answer that is computed and sure keeps its wording, at no cost.
     """
 
     def __init__(
@@ -32,6 +31,10 @@ class LLM:
         retries: int = 2,
         options: Mapping[str, Any] | None = None,
         word_answers: bool = True,
+        batch_size: int = 20,
+        concurrency: int = 4,
+        context_window: int | None = None,
+        rate_limit_wait: int = 300,
     ) -> None:
         if not isinstance(model, str) or not model.strip():
             raise InputError(f"the LLM's name must be text such as 'gpt-4o-mini', not {model!r}")
@@ -39,21 +42,24 @@ class LLM:
         self.model = model
         self.client = Client(model, endpoint, options or {})
         self._word_answers = word_answers
+        self.limits = Limits(
+            whole_number(batch_size, "batch_size", 1, 250),
+            whole_number(concurrency, "concurrency", 1, 64),
+            context_window and whole_number(context_window, "context_window", 3000, 10**8),
+            whole_number(rate_limit_wait, "rate_limit_wait", 0, 86_400),
+        )
 
     @property
     def tokens_used(self) -> int:
         """Prompt and reply tokens so far, as the server counted them."""
         return self.client.endpoint.tokens_used
 
-    def extract(
-        self, messages: Sequence[Message], *, known: Sequence[Entity], ontology: Ontology
-    ) -> dict[str, tuple[Assertion, ...]]:
-        """Assertions by message id. A failure warns, and leaves its messages out."""
-        return extraction.extract(self.client, messages, known, ontology)
-
-    def answer(self, question: str, scope: Scope, answer: Answer) -> Answer:
+    def answer(
+        self, question: str, scope: Scope, answer: Answer, floor: float = DEFAULT_FLOOR
+    ) -> Answer:
         """The rules' answer, planned or worded by the model. A failure warns, and keeps it."""
-        return answering.improve(self.client, question, scope, answer, word=self._word_answers)
+        word = self._word_answers
+        return answering.improve(self.client, question, scope, answer, word=word, floor=floor)
 
     def __repr__(self) -> str:
         return f"LLM({self.model!r})"

@@ -1,13 +1,13 @@
 """The form in which a model reports what messages say, and its reading as assertions."""
 
-import calendar
 import re
 from collections.abc import Set
-from datetime import date
+from datetime import date, timedelta
 from typing import Any, Literal
 
 from pydantic import Field
 
+from graphmem.errors import InputError
 from graphmem.language.terms import terms
 from graphmem.llm.client import Form
 from graphmem.model.assertion import (
@@ -24,11 +24,10 @@ from graphmem.model.assertion import (
 )
 from graphmem.model.message import Message
 from graphmem.model.ontology import Ontology
-from graphmem.model.time import Period, Precision
+from graphmem.model.time import Period, parse_period
 
 _FIRST_PERSON = {"i", "me", "myself", "we", "user", "the user", "speaker"}
 _NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
-_PARTIAL_DATE = re.compile(r"([12]\d{3})(?:-(\d\d)(?:-(\d\d))?)?")
 _POSSESSED = re.compile(r"(?:my|our)\s+(.+)", re.IGNORECASE)
 
 
@@ -59,7 +58,12 @@ class Statement(Form):
     phase: Phase = "holds"
     modality: Modality = "asserted"
     when: str = Field("", description='the message\'s own words for the time: "last week"')
-    date: str = Field("", description="that time as YYYY, YYYY-MM or YYYY-MM-DD; empty if untold")
+    date: str = Field("", description="that time as YYYY, YYYY-MM, YYYY-Www or YYYY-MM-DD")
+    until: str = Field("", description="its own words for an end that is told with the state")
+    until_date: str = ""
+    times: int = Field(1, description="how often the event happened: 2 for twice")
+    again: bool = Field(False, description="another event than one that was told before")
+    reschedules: bool = Field(False, description="a new date for an event that was planned")
     previous: Thing | None = Field(None, description="the value that this one took over from")
     attribute: bool = Field(False, description="a value such as wedding_budget, one at a time")
     corrects: bool = Field(False, description="the speaker says an earlier claim was a mistake")
@@ -103,6 +107,8 @@ def to_assertion(
         return _event(statement, " ".join(words), target, message, {**shared, "until": until})
     if target is None and statement.phase != "ends":
         return None
+    if statement.phase == "ends" and until:  # an ending has one time
+        shared["period"], until = until, None
     predicate, phase = _canonical(words, statement.phase, ontology)
     return FactAssertion(
         **shared,
@@ -159,7 +165,16 @@ def _event(
             arguments.append(Argument(role=party.role.casefold() or "with", mention=mention))
     head = (target.noun or target.name).split()[-1].casefold() if target else verb
     text = statement.text.strip() or (f"{verb} {target.name}" if target else verb)
-    return EventAssertion(**shared, text=text, verb=verb, head=head, arguments=tuple(arguments))
+    return EventAssertion(
+        **shared,
+        text=text,
+        verb=verb,
+        head=head,
+        arguments=tuple(arguments),
+        times=max(1, statement.times),
+        again=statement.again,
+        reschedules=statement.reschedules,
+    )
 
 
 def _mention(thing: Thing | None, message: Message) -> Mention | None:
@@ -195,44 +210,51 @@ def _speaker(name: str, message: Message) -> Mention | None:
 
 def _value(name: str, kind: str, message: Message) -> Mention:
     from graphmem.dates import find_times
+    from graphmem.ingest.extract.quantities import amount
 
     if kind.casefold() == "date":
         times = find_times(name, message.said_at)
         period = times[0].period if times else None
         return Mention(name=name, form="value", type="date", period=period)
-    numbers = _NUMBER.findall(name)
-    if len(numbers) != 1 or name[0].isalpha():  # a code such as "QX7" is no quantity
-        return Mention(name=name, form="value", type="value")
-    unit = _NUMBER.sub("", name).strip()
-    number = float(numbers[0].replace(",", ""))
-    return Mention(name=name, form="value", type="quantity", number=number, unit=unit)
+    # A code such as "QX7" is no quantity.
+    is_amount = len(_NUMBER.findall(name)) == 1 and not name[0].isalpha()
+    return (amount(name) if is_amount else None) or Mention(name=name, form="value", type="value")
 
 
 def _periods(statement: Statement, message: Message) -> tuple[Period | None, Period | None]:
+    period, until = _time(statement.when, statement.date, statement, message)
+    first, last = _time(statement.until, statement.until_date, statement, message)
+    until = last or first or until
+    return period, None if period and until and until.end <= period.start else until
+
+
+def _time(
+    words: str, given: str, statement: Statement, message: Message
+) -> tuple[Period | None, Period | None]:
     """The date rules read the model's quote, since models are poor at calendar arithmetic.
 
-    A time that the message has no words for is the model's invention, and is left out.
+    The model's date stands where they leave some of those words unread. A time that the message
+    has no words for is the model's invention, and is left out.
     """
     from graphmem.dates import find_times
 
-    if not locate(statement.when, message.content):
+    if not locate(words, message.content):
         return None, None
-    planned = statement.modality == "planned"
-    times = find_times(statement.when, message.said_at, tense="future" if planned else "past")
-    if times:
-        return times[0].period, times[0].until
-    return _partial_date(statement.date, message), None
+    own = _partial_date(given.strip(), message)
+    is_ahead = statement.modality == "planned" or (own and own.start > message.said_at)
+    times = find_times(words, message.said_at, tense="future" if is_ahead else "past")
+    if not times or (own and terms(f"{words[: times[0].start]} {words[times[0].end :]}")):
+        return own, None
+    return times[0].period, times[0].until
 
 
 def _partial_date(text: str, message: Message) -> Period | None:
-    found = _PARTIAL_DATE.fullmatch(text.strip())
-    if not found:
-        return None
-    year, month, day = (int(part or 0) for part in found.groups())
-    precision: Precision = "day" if day else "month" if month else "year"
+    zone = message.said_at.tzinfo
     try:
-        first = date(year, month or 1, day or 1)
-        last = date(year, month or 12, day or calendar.monthrange(year, month or 12)[1])
-    except ValueError:
+        if "W" in text:
+            monday = date.fromisoformat(text[:8])
+            return Period.of_days(monday, monday + timedelta(days=6), zone, "week")
+        period = parse_period(text[:10], name="date")
+    except (ValueError, OverflowError, InputError):
         return None
-    return Period.of_days(first, last, message.said_at.tzinfo, precision)
+    return Period.of_days(period.first, period.last, zone, period.precision)

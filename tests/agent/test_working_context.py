@@ -96,7 +96,8 @@ def test_chat_lets_a_model_use_the_tools_and_survives_its_failure(server, tmp_pa
         sent = server.requests[-1]["messages"]
         assert [m["role"] for m in sent] == ["system", "user", "assistant", "tool"]
         server.replies = [failure(400, "no tools here"), completion("Hello.")]
-        assert chat.send("Hi.") == "Hello."
+        with pytest.warns(GraphmemWarning, match="refused the tools"):
+            assert chat.send("Hi.") == "Hello."
         with pytest.warns(GraphmemWarning):
             assert "Leeds" in chat.send("Where do I live?")
 

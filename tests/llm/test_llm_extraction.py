@@ -1,4 +1,5 @@
 import json
+import re
 from datetime import date
 
 import numpy as np
@@ -6,9 +7,10 @@ import pytest
 
 from graphmem import Memory
 from graphmem.errors import GraphmemWarning, ModelError
+from graphmem.language.tokens import count_tokens
 from graphmem.llm import OpenAIEmbedder
-from graphmem.llm.answering import Planning
 from graphmem.llm.client import strict_schema
+from graphmem.llm.planning import Planning
 from graphmem.llm.statements import Statements, locate
 from tests.llm.scripted import HANG, TOKENS, completion, failure
 
@@ -81,6 +83,56 @@ def test_a_batch_is_one_call_and_holds_facts_events_and_values(server, location)
     assert len(server.requests) == 1
 
 
+def test_an_empty_reply_means_that_nothing_was_said(server, tmp_path):
+    server.replies = [stating()]
+    with Memory(tmp_path / "m.db", llm=server.llm()) as memory:
+        memory.add(PLAIN, at=AT)
+        memory.rebuild()
+        assert homes(memory) == []
+
+
+def test_the_model_sees_earlier_turns_and_current_facts(server, location):
+    reply = "No, she moved to Graz last week."
+    moved = home("Graz", reply, subject={"name": "Noor"}, phase="begins", when="last week")
+    server.replies = [stating(moved)]
+    with Memory(**location, llm=server.llm()) as memory:
+        lives = {"subject": "Noor", "predicate": "lives_in"}
+        homes_then = [
+            {"object": "Bonn", "valid_from": 2001},
+            {"object": "Linz", "valid_from": 2020},
+        ]
+        memory.add_facts([lives | each for each in homes_then], at="2021-01-01")
+        memory.add({"role": "assistant", "content": "Is Noor still there?"}, at=AT)
+        memory.add({"role": "assistant", "content": "Elsewhere."}, at=AT, session_id="other")
+        memory.add(reply, at=AT)
+        assert homes(memory) == ["Graz"]
+    shown = server.requests[0]["messages"][1]["content"]
+    assert shown.index("Is Noor still there?") < shown.index(reply)
+    assert "Noor | lives_in | Linz" in shown and "lives_in (one)" in shown
+    assert "Bonn" not in shown and "Elsewhere" not in shown
+
+
+def test_the_form_holds_ends_amounts_repeats_and_other_languages_dates(server, tmp_path):
+    text = "Viví en Vigo desde mayo de 2019 hasta 2021. Gano $25k. Nadé dos veces hace 2 semanas."
+    held = home("Vigo", text, phase="held", when="desde mayo de 2019", date="2019-05")
+    pay = home("", text, predicate="salary", object={"name": "$25k", "form": "value"})
+    swim = home("", text, kind="event", predicate="swim", text="swam", object=None, times=2)
+    server.replies = [
+        stating(
+            held | {"until": "hasta 2021", "until_date": "2021"},
+            pay,
+            swim | {"when": "hace 2 semanas", "date": "2023-W26"},
+        )
+    ]
+    with Memory(tmp_path / "m.db", llm=server.llm()) as memory:
+        memory.add(text, at=AT)
+        (fact,) = memory.history("me", "lives_in").intervals
+        assert (str(fact.began), str(fact.ended)) == ("May 2019", "2021")
+        assert [entity.number for entity in memory.entities() if entity.number] == [25_000]
+        (event,) = memory.events()
+    assert (event.times, event.period.first, event.period.days) == (2, date(2023, 6, 26), 7)
+
+
 def test_invented_quotes_values_and_dates_are_dropped(server, location):
     server.replies = [
         stating(
@@ -101,6 +153,7 @@ def test_invented_quotes_values_and_dates_are_dropped(server, location):
     ("reply", "cause"),
     [
         (failure(429), "rate limited"),
+        ((429, {"error": {"message": "pay up", "code": "insufficient_quota"}}), "HTTP 429"),
         (failure(401), "HTTP 401"),
         (failure(500), "HTTP 500"),
         (HANG, "no reply within"),
@@ -118,7 +171,7 @@ def test_invented_quotes_values_and_dates_are_dropped(server, location):
 )
 def test_whatever_goes_wrong_the_rules_stand_in_and_say_so(server, tmp_path, reply, cause):
     server.replies = [reply]
-    llm = server.llm(timeout=0.2 if reply is HANG else 60)
+    llm = server.llm(timeout=0.2 if reply is HANG else 60, rate_limit_wait=0)
     with Memory(tmp_path / "m.db", llm=llm) as memory:
         with pytest.warns(GraphmemWarning, match=cause):
             assert memory.add(PLAIN, at=AT).added == 1
@@ -176,7 +229,9 @@ def test_a_key_in_the_environment_sends_nothing_and_goes_to_no_other_server(
 @pytest.mark.parametrize("form", [Statements, Planning])
 def test_the_schemas_meet_strict_mode(form):
     schema = strict_schema(form)
-    assert "oneOf" not in json.dumps(schema)
+    sent = json.dumps(schema, separators=(",", ":"))
+    assert not re.search(r'oneOf|"m(in|ax)(Items|Length|imum)"|\[""', sent)
+    assert form is Statements or count_tokens(sent) < 1000
     for part in (schema, *schema["$defs"].values()):
         assert part["required"] == list(part["properties"])
         assert part["additionalProperties"] is False

@@ -4,6 +4,7 @@ import pytest
 
 from graphmem import Memory
 from tests.llm.scripted import completion
+from tests.llm.test_llm_extraction import home
 from tests.test_docs import examples
 
 PAGE = Path(__file__).parents[2] / "docs" / "llm.md"
@@ -11,7 +12,7 @@ PAGE = Path(__file__).parents[2] / "docs" / "llm.md"
 
 def reply(request):
     if "input" not in request:
-        return completion({"statements": []})
+        return completion({"statements": [home("Leeds", "I live in Leeds.")]})
     rows = [{"index": n, "embedding": [0.6, 0.8]} for n, _ in enumerate(request["input"])]
     return 200, {"data": rows, "usage": {"prompt_tokens": 1, "total_tokens": 1}}
 
