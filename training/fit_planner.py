@@ -41,7 +41,7 @@ PRIOR = {
     "missed:titled": -1.0, "missed:number": -2.0, "missed:noun": -1.0, "missed:rare": -1.0,
     "missed:verb": -1.0, "missed:other": -0.5, "missed:self": -1.0, "open:support": 2.0,
     "valued:support": 1.0, "valued": 1.0, "open:unsupported": -1.0, "way:unsupported": -2.0,
-    "event:support": 2.0, "sentence:support": 1.0, "sentence": -1.0, "role:asked": -3.0, "open:asked": -3.0, "described": -0.5,
+    "event:support": 2.0, "sentence:support": 1.0, "sentence": -1.0, "role:asked": -3.0, "open:asked": -3.0, "described": -0.5, "echo": -3.0, "way:silent": -1.0, "missed:modifier": -1.0,
     "role:linked": -2.0, "role:none": -2.0, "unlinked": -1.0, "focus:missed": -1.0,
     "hops:2": -0.5, "hops:3": -1.0, "returns": -1.0, "value:outside": -2.0, "loose": -0.5,
     "anchor": -3.0, "sentence:untrue": -2.0, "sentence:undated": -1.0, "event:stranger": -2.0,
@@ -79,7 +79,7 @@ def cases_of(memory: Memory, story: dict[str, Any]) -> list[Case]:
 
             print(question["q"], traceback.format_exc()[-600:], flush=True)
             continue
-        answers = [run(proposal.query, Inquiry(scope)) for proposal in tried]
+        answers = [run(proposal.query, Inquiry(scope, is_trial=True)) for proposal in tried]
         cases.append(
             Case(
                 story["id"],

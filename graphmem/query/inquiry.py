@@ -16,6 +16,7 @@ Doubt = Literal["ambiguous", "assumed", "undated", "overlapping", "incomplete", 
 @dataclass
 class Inquiry:
     scope: Scope
+    is_trial: bool = False  # whether it is one of many plans, of which few will be shown
     trace: Plan = field(default_factory=Plan)
     doubts: set[Doubt] = field(default_factory=set)
     anchors: list[Fact | Event] = field(default_factory=list)  # what gave the question its time

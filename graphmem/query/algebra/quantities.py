@@ -32,6 +32,7 @@ def count(query: Query, inquiry: Inquiry) -> Outcome:
         everything = [finding for finding in series(select, None, inquiry) if finding.is_actual]
         if not everything:
             raise Declined
+        everything = _each_once(everything)
         found = within(everything[query.by == "changes" :], timing, inquiry)
         if timing and query.by in ("changes", "times"):
             found = [f for f in found if timing.window.within(f.latest.start, f.latest.end)]
@@ -118,6 +119,19 @@ def _amounts(found: list[Finding]) -> list[Entity]:
     if len({value.unit.casefold().removesuffix("s") for value in values} - {""}) > 1:
         raise Declined("The units differ", found)
     return values
+
+
+def _each_once(found: list[Finding]) -> list[Finding]:
+    """Events that different messages put on one day are one happening, told again."""
+    told_by: dict[object, str] = {}
+    kept = []
+    for finding in found:
+        event, period = finding.record, finding.period
+        is_a_day = isinstance(event, Event) and period is not None and period.precision == "day"
+        key = (period and period.first, event.subject_id, finding.value) if is_a_day else event.id
+        if told_by.setdefault(key, event.evidence[0].message_id) == event.evidence[0].message_id:
+            kept.append(finding)
+    return kept
 
 
 def _times(finding: Finding) -> int:

@@ -6,6 +6,7 @@ from functools import partial
 
 from graphmem.language.terms import terms
 from graphmem.model.graph import Entity, Event, Fact, with_object, with_predicate
+from graphmem.model.ontology import Ontology
 from graphmem.model.query import Walk
 from graphmem.model.words import name_words
 from graphmem.query import lookup
@@ -17,6 +18,7 @@ from graphmem.query.inquiry import Inquiry
 
 # How long before it was first spoken of a value with no told start may be taken to have held.
 _EARLIEST_GUESS = timedelta(days=365)
+_SCANNED = 2_000  # facts
 
 
 def find(
@@ -25,7 +27,9 @@ def find(
     """In time order. The window holds the hops; events and sentences of any time are given."""
     if walk.said:
         return in_time_order(Finding(s, edge=walk.edge) for s in sentences_said(walk.said, inquiry))
-    start = lookup.the_entity(inquiry.scope.reader, inquiry.scope.ontology, walk.start)
+    scope = inquiry.scope
+    start = inquiry.get(Entity, [walk.start]).get(walk.start)
+    start = start or lookup.the_entity(scope.reader, scope.ontology, walk.start)
     if walk.events:
         trails = _trails(start, walk, window, "window", inquiry, loose=loose)
         return in_time_order(_events(walk, trails, inquiry))
@@ -40,7 +44,7 @@ def find(
 
 
 def with_value(found: list[Finding], value: str, inquiry: Inquiry) -> list[Finding]:
-    """By id or by any of its names, else by part of a name."""
+    """By id or by any of its names, else by part of a name or by its kind."""
     if not value:
         return found
     asked = name_words(inquiry.scope.ontology.canonical_name(value))
@@ -50,7 +54,20 @@ def with_value(found: list[Finding], value: str, inquiry: Inquiry) -> list[Findi
         for finding, entity in valued
         if entity.id == value or asked in map(name_words, (entity.name, *entity.aliases))
     ]
-    return exact or [f for f, entity in valued if set(asked) <= set(name_words(entity.name))]
+    return exact or [
+        finding
+        for finding, entity in valued
+        if set(asked) <= set(name_words(entity.name))
+        or value in kinds_of(entity, inquiry.scope.ontology)
+    ]
+
+
+def kinds_of(entity: Entity, ontology: Ontology) -> set[str]:
+    """A person's name says nothing of their kind: Iris is no flower."""
+    is_someone = entity.named and entity.type in ("person", "animal")
+    spelt = () if is_someone else (entity.name.lower(), *name_words(entity.name))
+    kinds = {kind for word in (*spelt, *entity.nouns) for kind in ontology.kinds_of(word)}
+    return kinds - set(spelt) | set(entity.nouns)
 
 
 def hop_of(step: str, inquiry: Inquiry) -> Hop:
@@ -72,7 +89,10 @@ def _trails(
     inquiry.step(f"follow {' then '.join(walk.path)} from {start.name}")
     if loose:
         return _loose_trails(start.id, hops, window, reach, inquiry)
-    if not inquiry.scope.is_whole:
+    # Both ways give the same trails. In a small graph, reading records is the quicker.
+    if not inquiry.scope.is_whole or (
+        inquiry.is_trial and inquiry.scope.reader.count(Fact) <= _SCANNED
+    ):
         return list(scan(start.id, hops, window, reach, partial(_facts_from, inquiry)))
     ends = [] if walk.events or not walk.value else list(inquiry.get(Entity, [walk.value]))
     rows = inquiry.rows(*compile_path(start.id, hops, window, reach, ends))
@@ -90,8 +110,11 @@ def _trails(
 def _facts_from(inquiry: Inquiry, entity_id: str, hop: Hop) -> list[Fact]:
     tags = [with_predicate(entity_id, p) for p in hop.predicates if hop.direction != "backwards"]
     tags += [with_object(entity_id, p) for p in hop.predicates if hop.direction != "forwards"]
-    reader = inquiry.scope.reader
-    return inquiry.keep(f for tag in tags for f in reader.range(Fact, tag, limit=MOST_ROWS))
+    known, reader = inquiry.scope.records, inquiry.scope.reader
+    for tag in tags:
+        if ("tag", tag) not in known:
+            known["tag", tag] = inquiry.keep(reader.range(Fact, tag, limit=MOST_ROWS))
+    return [fact for tag in tags for fact in known["tag", tag]]
 
 
 def _loose_trails(

@@ -33,7 +33,7 @@ def selected(query: Query, index: int, inquiry: Inquiry) -> list[Finding]:
         raise Declined
     if held := holding(select, timing, inquiry):
         return _with_rivals(held, query, inquiry)
-    known = claims(select, timing, Inquiry(inquiry.scope), "claims")
+    known = claims(select, timing, Inquiry(inquiry.scope, is_trial=True), "claims")
     if states := [finding for finding in known if finding.is_actual]:
         raise Declined(
             f"Nothing is known {'for that time' if timing else 'to hold now'}", states[-2:]

@@ -20,6 +20,8 @@ class Step:
     shape: str = "event"  # of the predicate's name: "verb", "passive" or "noun"
     backwards: bool = False
     phrase: str = ""
+    # The words that the ontology lists for beginning it, and for ending it.
+    phases: dict[str, Mask] = field(default_factory=dict)
 
 
 @dataclass

@@ -58,7 +58,18 @@ def fit(candidate: Candidate, mask: Mask, question: Question) -> Features:
     covered = float(candidate.cover[content].mean()) if content.any() else 0.5
     worst = float(missed[content].max(initial=0))
     features |= {"covered": covered, f"{source}:covered": covered}
+    features["whole"] = float(worst < 0.25)
     features |= {"worst": worst, f"{source}:worst": worst}
+    features["missed:modifier"] = max(
+        (
+            float(missed[token.i])
+            for token in question.doc
+            if content[token.i] and token.dep_ in ("compound", "amod", "nmod", "nummod")
+            if mask[token.head.i] and candidate.cover[token.head.i] > 0.8
+        ),
+        default=0.0,
+    )
+    features[f"{source}:missed noun"] = float((missed * question.of(*CONTENT[1:5])).max())
     features["missed"] = float(np.log1p(missed[content].sum()))
     features["words"] = float(np.log1p(candidate.cover[content].sum()))
     features["context"] = float(min(2.0, candidate.cover[~mask & question.of(*CONTENT)].sum()))
@@ -90,6 +101,8 @@ def _path_features(candidate: Candidate, mask: Mask, question: Question) -> Feat
         f"{role}:unsupported": float(supports[-1] < 0.3),
         "value:outside": float(candidate.valued is not None and not is_valued),
         "start:outside": float(candidate.named.any() and not (candidate.named * mask).any()),
+        "way:silent": float(sum(support < 0.3 for support in supports[:-1])),
+        "all supported": float(min(supports) > 0.8),
         "way:unsupported": sum(1 - support for support in supports[:-1]),
         "way:irrelevance": sum(0.5 - each for each in relevances[:-1]),
         "cosine": float(vector(masked) @ vector(last.phrase)),
@@ -147,7 +160,7 @@ def answer_features(
 ) -> Features:
     """Whether its values are the sort of thing that is asked for."""
     asked = classifier.chances("type", question.masked(mask))
-    kind = Counter(map(_type_of, ends)).most_common(1)[0][0] if ends else "none"
+    kind = Counter(map(type_of, ends)).most_common(1)[0][0] if ends else "none"
     features = {f"type:{name}:{kind}": chance for name, chance in asked.items() if chance > 0.05}
     step = candidate.steps[-1]
     if candidate.source == "fact" and not step.backwards:
@@ -164,7 +177,7 @@ def answer_features(
     return features
 
 
-def _type_of(entity: Entity) -> str:
+def type_of(entity: Entity) -> str:
     if entity.period or entity.number is not None:
         return "date" if entity.period else "number"
     if entity.type in ("person", "place", "organization"):

@@ -7,11 +7,12 @@ from typing import Literal
 import numpy as np
 
 from graphmem.language.terms import terms
-from graphmem.model.graph import Entity, Event, Fact
+from graphmem.model.assertion import ASSISTANT
+from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
 from graphmem.model.query import Edge, Select, Time, Walk
 from graphmem.query.algebra.sources import participants, roles_of
 from graphmem.query.planning import clauses
-from graphmem.query.planning.candidates import Candidate, Features
+from graphmem.query.planning.candidates import QUOTED, Candidate, Features
 from graphmem.query.planning.fitting import added, answer_features, fit, score
 from graphmem.query.planning.question import CONTENT, Cover, Mask, Question
 from graphmem.query.planning.similarity import Similarity
@@ -43,6 +44,8 @@ class Parts:
         self.similarity, self.candidates = similarity, candidates
         self.everything = np.ones(len(self.question), dtype=bool)
         self._covers = np.array([c.cover for c in candidates]).reshape(-1, len(self.question))
+        self._best_covers = self._covers.max(axis=0, initial=0)
+        self._labels = np.array([c.steps[-1].label for c in candidates]).reshape(self._covers.shape)
         self._found: dict[tuple[bytes, Want], list[Part]] = {}
 
     def timed(self, want: Want, *, kept: int = KEPT) -> Iterator[Part]:
@@ -67,6 +70,10 @@ class Parts:
         sorts = [source, f"{source}:{select.edge}", *["intended"] * select.intended]
         sorts += [f"{source}:several"] * (len(select.events + select.said) > 1)
         sorts += ["valued"] * bool(select.value)
+        sorts += ["planned"] * (
+            part.candidate.records[0].status == "planned"
+            or part.candidate.features.get("sentence:ahead") == 1
+        )
         cued = [
             f"{role}:{sort}:{cue}" for sort in sorts[1:] for cue in self.question.cues(part.mask)
         ]
@@ -104,6 +111,7 @@ class Parts:
             yield from self._states(candidate, select, mask, want)
             return
         features = fit(candidate, mask, self.question)
+        features["elsewhere"] = self._elsewhere(candidate.cover, mask)
         field = "events" if candidate.source == "event" else "said"
         for tight, peers in self._peers(candidate, mask):
             ids = tuple(sorted(peer.records[0].id for peer in peers))
@@ -115,11 +123,16 @@ class Parts:
         self, candidate: Candidate, select: Select, mask: Mask, want: Want
     ) -> Iterator[Part]:
         """The state itself, and its start or its end where a word speaks of one."""
-        phases = self.question.phases
+        phases = list(self.question.phases)
+        for listed, words in candidate.steps[-1].phases.items():
+            phases = [listed if is_in else each for each, is_in in zip(phases, words, strict=True)]
         told = {phase for phase, is_in in zip(phases, mask, strict=True) if phase and is_in}
         is_untrue = not any(isinstance(f, Fact) and f.is_state for f in candidate.records)
         select = select.model_copy(update={"intended": is_untrue and want == "values"})
-        for phase in [None, *sorted(told)]:
+        for phase in [
+            None,
+            *sorted(told | ({"begins"} if want == "time" and select.value else set())),
+        ]:
             spent = np.array([each == (phase or "begins") for each in phases]) * (
                 0.9 if phase else 0.5
             )
@@ -127,7 +140,9 @@ class Parts:
             ending = np.array([each == "ends" != phase for each in phases]) * 0.5
             cover = np.maximum(candidate.cover * (1 - ending), spent)
             features = fit(replace(candidate, cover=cover), mask, self.question)
-            if want == "values" and not select.value:
+            features[f"{want}:{phase}:{'+'.join(sorted(told))}"] = 1.0
+            features["elsewhere"] = self._elsewhere(cover, mask)
+            if want == "values" and candidate.valued is None:
                 features |= answer_features(candidate, candidate.ends, mask, self.question)
                 echoes = [self._is_asked(entity, mask) for entity in candidate.ends[:3]]
                 features["open:asked"] = sum(echoes) / len(echoes)
@@ -135,6 +150,11 @@ class Parts:
             if candidate.described is not None:
                 cover = np.maximum(cover, 0.5 * candidate.described)
             yield Part(edged, candidate, mask, cover, features)
+
+    def _elsewhere(self, cover: Cover, mask: Mask) -> float:
+        """How far it misses words that something else in the memory accounts for."""
+        missed = (self._best_covers - cover - 0.3) * mask * self.question.of(*CONTENT)
+        return float(missed.clip(0).sum().clip(max=1.5))
 
     def _is_asked(self, entity: Entity, mask: Mask) -> float:
         """How much of its name the question says already: "a dog" is no answer to "which dog?"."""
@@ -153,7 +173,15 @@ class Parts:
             if not is_tight and not (needed & (candidate.steps[0].label > 0.5)).any():
                 return
             alike = (self._covers[:, needed] >= candidate.cover[needed] - _ALIKE).all(axis=1)
-            peers = [c for c in np.array(self.candidates, object)[alike] if c.source == "event"]
+            own = needed & (candidate.steps[0].label > QUOTED)
+            alike &= (self._labels[:, own] > QUOTED).all(axis=1)
+            is_planned = candidate.records[0].status == "planned"
+            peers = [self.candidates[index] for index in np.flatnonzero(alike)]
+            peers = [
+                c
+                for c in peers
+                if c.source == "event" and (c.records[0].status == "planned") == is_planned
+            ]
             if len(peers) > seen:
                 seen = len(peers)
                 yield is_tight, peers
@@ -163,9 +191,11 @@ class Parts:
         event, question = part.candidate.records[0], self.question
         assert isinstance(event, Event)
         said = {token.lower_ for token in question.doc if part.mask[token.i]}
-        opening = next((token.lower_ for token in question.doc if token.tag_[0] == "W"), "")
+        opening = question.opening
         yield part.but({"role:none": 1.0})
         for (role, _, _), entity in zip(participants(event), part.candidate.ends, strict=True):
+            if entity.id in (OWNER_ID, ASSISTANT) and opening != "who":
+                continue
             kinds = self.similarity.of_kinds(entity)
             own = self.similarity.of_text(entity.name, by_meaning=not entity.named)
             step = replace(part.candidate.steps[0], label=np.maximum(kinds, own), quoted=0 * own)

@@ -7,13 +7,14 @@ import numpy as np
 
 from graphmem.model.graph import Event, Fact
 from graphmem.model.query import Query, Time
+from graphmem.model.words import name_words
 from graphmem.query.algebra.outcome import Outcome
 from graphmem.query.algebra.running import outcome_of
 from graphmem.query.algebra.selection import Declined
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.planning import classifier
 from graphmem.query.planning.candidates import Features
-from graphmem.query.planning.fitting import score
+from graphmem.query.planning.fitting import score, type_of
 from graphmem.query.planning.gathering import gather
 from graphmem.query.planning.linking import link_entities
 from graphmem.query.planning.parts import Parts
@@ -62,7 +63,7 @@ def tried_plans(
         if len(unique) < most and points > max(ranked[0][0], 0) - margin:
             unique.setdefault(proposal.query, proposal)
     for query, proposal in unique.items():
-        inquiry = Inquiry(scope)
+        inquiry = Inquiry(scope, is_trial=True)
         proposal.features |= _results(query, outcome_of(query, inquiry), inquiry, question)
     return list(unique.values())
 
@@ -87,6 +88,19 @@ def _proposals(question: Question, scope: Scope) -> list[Proposal]:
     return found
 
 
+def _form(outcome: Outcome) -> str:
+    fields = {
+        "yes": outcome.yes,
+        "days": outcome.days,
+        "when": outcome.when,
+        "count": outcome.count,
+    }
+    if filled := [name for name, value in fields.items() if value is not None]:
+        return filled[0]
+    value = outcome.findings[0].value if outcome.findings else None
+    return "text" if value is None else type_of(value)
+
+
 def _agrees(record: Fact | Event, time: Time) -> bool:
     """Whether a question gives the very years in which a fact began and ended."""
     if not isinstance(record, Fact) or not (record.began and record.ended and time.to):
@@ -109,6 +123,10 @@ def _results(
         names += [f"{query.op}:{size}", *(f"{query.op}:{size}:{cue}" for cue in cues)]
     if time := query.select[0].time:
         names += ["dates agree"] * all(_agrees(f.record, time) for f in outcome.findings)
+    names.append(f"{question.opening}:{_form(outcome)}")
+    if query.op not in ("order", "compare", "paths") and outcome.values and not outcome.when:
+        said = {word for words in question.spellings for word in words}
+        names += ["echo"] * all(set(name_words(value)) <= said for value in outcome.values)
     if query.op == "check":
         names.append(f"check:{outcome.yes}")
     if query.op == "count":

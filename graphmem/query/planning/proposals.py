@@ -54,7 +54,7 @@ class Proposer:
     def _values(self, label: str) -> Iterator[Proposal]:
         skip = next((n for n, word in enumerate(_ORDINALS, 1) if self._says(rf"\b{word}\b")), 0)
         for part in self.parts.timed("values"):
-            if part.select.value and part.candidate.source == "fact":
+            if part.candidate.valued is not None:
                 continue
             if label in ("first", "last"):
                 yield self._plan(label, label, [part], skip=skip)
@@ -68,6 +68,8 @@ class Proposer:
                     yield from (self._plan(label, op, [part]) for op in ("last", "history"))
         if classifier.chances("type", self.question.masked(self.parts.everything))["date"] > 0.15:
             yield from self._dates(label)
+        if label in ("value", "last") and "number" in self.question.cues(self.parts.everything):
+            yield from self._numbers("count")
         if label == "events":
             yield from self._entities(label)
 
@@ -84,7 +86,8 @@ class Proposer:
     def _neighbours(self, label: str) -> Iterator[Proposal]:
         """A value that the question names is the one to reckon from."""
         for part in self.parts.timed("values", kept=8):
-            if part.select.edge == "whole" or part.candidate.source != "fact":
+            is_of_a_kind = part.select.value and part.candidate.valued is None
+            if part.select.edge == "whole" and not is_of_a_kind:
                 yield self._plan(label, label, [part])
 
     def _dates(self, label: str) -> Iterator[Proposal]:
@@ -119,7 +122,8 @@ class Proposer:
 
     def _rankings(self, label: str) -> Iterator[Proposal]:
         if label == "order":
-            is_listing = self._says(r"\b(?:order|sort|arrange|list|sequence|chronolog|rank)")
+            yield from self._values("history")
+            is_listing = self._says(r"\b(?:line|order|sort|arrange|list|sequence|chronolog|rank)")
             pick = "all" if is_listing else "last" if self._says(_LATER) else "first"
             variants = [{"pick": pick, "reverse": is_listing and self._says(_NEWEST_FIRST)}]
         else:
@@ -137,6 +141,8 @@ class Proposer:
                 yield from (self._plan(label, label, shares, **variant) for variant in variants)
 
     def _numbers(self, label: str) -> Iterator[Proposal]:
+        if label == "sum" and "number" in self.question.cues(self.parts.everything):
+            yield from self._numbers("count")
         want: Want = "claim" if label == "count" else "values"
         parts = [*self.parts.timed(want), *(self.parts.timed("values") if label == "count" else ())]
         for part in (part for part in parts if part.candidate.source != "sentence"):
@@ -182,12 +188,11 @@ class Proposer:
 
     def _with_named_value(self, part: Part) -> Iterator[Part]:
         """ "Do I live in Paris?" names a value that the graph may never have heard of."""
-        yield part
-        if part.candidate.source != "fact" or part.select.value:
-            return
         unread = part.mask & (part.cover < 0.7) & self.question.of(*CONTENT[:5])
         indices = np.flatnonzero(unread)
-        if len(indices) and indices[-1] - indices[0] == len(indices) - 1:
+        if part.candidate.source != "fact" or part.select.value or not len(indices):
+            yield part
+        elif indices[-1] - indices[0] == len(indices) - 1:
             value = self.question.doc[int(indices[0]) : int(indices[-1]) + 1].text
             kinds = [f"stranger:{self.question.classes[index]}" for index in indices]
             named = part.but(dict.fromkeys(kinds, 1.0), value=value)
@@ -200,6 +205,9 @@ class Proposer:
         sizes = {"paths": (2,), "identity": (1, 2), "changes": (0, 1), "conflicts": (0, 1)}
         op = {"namesakes": "count", "events": "value"}.get(label, label)
         for group in (group for group in groups if len(group) in sizes.get(label, (1,))):
+            is_own = any(link.entity.id == OWNER_ID for link in group)
+            if is_own and label in ("identity", "alias", "namesakes"):
+                continue
             if len(group) == 2 and (group[0].words & group[1].words).any():
                 continue
             group.sort(key=lambda link: int(link.words.argmax()))

@@ -41,7 +41,9 @@ _CUES = {
     "different": r"\b(?:different|distinct|separate|unique)\b",
     "change": r"\b(?:chang|switch|mov|swap|replac)",
     "intent": r"\b(?:plann|consider|think|want|hop|wish|suppos|intend|schedul|book|due|will)",
+    "formerly": r"\b(?:used? to|former|previous|old)",
     "length": r"\b(?:long|short|brief)e",
+    "number": r"\b(?:many|often|number of|count)\b",
     "or": r"\bor\b",
 }
 
@@ -92,6 +94,20 @@ class Question:
                         break
                 return noun
         return None
+
+    @cached_property
+    def opening(self) -> str:
+        """What its form asks for: "who", "how many", "what day", or "whether"."""
+        tokens = [token for token in self.doc if token.pos_ != "PUNCT"]
+        asking = [t for t in tokens if t.tag_[0] == "W" and t.head.dep_ not in ("advcl", "relcl")]
+        if tokens and tokens[0].pos_ == "AUX" and tokens[0].tag_ != "MD":
+            return "whether"
+        word = next(iter(asking or [t for t in tokens if t.tag_[0] == "W"]), None)
+        if word is None:
+            return "none"
+        after = self.doc[word.i + 1 : word.i + 2].text.lower()
+        is_a_time = after in ("day", "date", "month", "year", "night")
+        return f"how {after}" if word.lower_ == "how" else "when" if is_a_time else word.lower_
 
     @cached_property
     def phases(self) -> list[str | None]:

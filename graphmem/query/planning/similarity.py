@@ -11,6 +11,7 @@ from graphmem.language.terms import stem
 from graphmem.model.graph import Entity
 from graphmem.model.ontology import Ontology
 from graphmem.model.words import name_words
+from graphmem.query.algebra.sources import kinds_of
 from graphmem.query.planning.question import CONTENT, Cover, Question
 from graphmem.resources import data, words
 from graphmem.store.interface import Vector
@@ -50,10 +51,9 @@ class Similarity:
     def of_kinds(self, entity: Entity) -> Cover:
         """The words that say what an entity is: "city", "dog", "sister"."""
         if entity.id not in self._by_entity:
-            is_someone = entity.named and entity.type in ("person", "animal")
-            spelt = () if is_someone else (entity.name.lower(), *name_words(entity.name))
-            kinds = {k for w in (*spelt, *entity.nouns) for k in self.ontology.kinds_of(w)}
-            kinds = kinds - set(spelt) | {*data("lexicon")["types"].get(entity.type, ())}
+            kinds = kinds_of(entity, self.ontology) | {
+                *data("lexicon")["types"].get(entity.type, ())
+            }
             stems = {stem(word) for kind in kinds for word in kind.split()}
             is_kind = [bool(({s} | other_names(s)) & stems) for s in self.question.stems]
             self._by_entity[entity.id] = KIND * np.array(is_kind) * self.question.of(*CONTENT)

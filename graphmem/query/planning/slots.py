@@ -8,14 +8,17 @@ from functools import cache
 import numpy as np
 
 from graphmem.language.predicates import phrasing, predicate_words
+from graphmem.model.assertion import ASSISTANT
 from graphmem.model.graph import OWNER_ID, Entity, Fact, with_object, with_predicate
 from graphmem.model.query import Walk
+from graphmem.model.words import name_words
+from graphmem.query.algebra.sources import kinds_of
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.paths import is_literal
 from graphmem.query.planning.candidates import QUOTED, Candidate, Step
 from graphmem.query.planning.linking import Link, description, name_cover
 from graphmem.query.planning.question import CONTENT, Cover
-from graphmem.query.planning.similarity import Similarity, highest
+from graphmem.query.planning.similarity import KIND, SYNONYM, Similarity, highest
 from graphmem.resources import cypher
 
 MOST_HOPS = 3
@@ -50,6 +53,8 @@ class Slots:
             ],
             link.cover,
         )
+        if entity.id == ASSISTANT:  # what it did, it did for the owner
+            cover = np.maximum(cover, self.question.of("self"))
         if entity.id != OWNER_ID:  # what is said beside its name describes it: "the Acme deal"
             cover = highest((slot.step.quoted * 0.8 for slot in slots.values()), cover)
         features = {
@@ -69,6 +74,7 @@ class Slots:
             for candidate in reached:
                 yield candidate
                 yield from self._with_values(candidate)
+                yield from self._of_a_kind(candidate)
             onward = [c for c in reached if ((c.cover < 1) & content).any() and self._leads_on(c)]
             beam = sorted(onward, key=lambda c: -(c.cover * content).sum())[:BEAM]
 
@@ -114,6 +120,22 @@ class Slots:
                     features={**candidate.features, "value:share": share},
                 )
 
+    def _of_a_kind(self, candidate: Candidate) -> Iterator[Candidate]:
+        """Of all that someone owns, "which bikes" asks for some."""
+        if (focus := self.question.focus) is not None:
+            noun, ontology = self.question.doc[focus].lemma_.lower(), self.inquiry.scope.ontology
+            ends = [
+                e for e in candidate.ends if noun in kinds_of(e, ontology) | {*name_words(e.name)}
+            ]
+            if 0 < len(ends) < len(candidate.ends):
+                walk = candidate.walk.model_copy(update={"value": noun})
+                yield replace(
+                    candidate,
+                    walk=walk,
+                    ends=ends,
+                    features={**candidate.features, "of a kind": 1.0},
+                )
+
     def _spelling_of(self, entity_id: str) -> tuple[Cover, float]:
         entity = self.inquiry.entity(entity_id)
         names = [entity.name, *entity.aliases]
@@ -131,6 +153,14 @@ class Slots:
         self.inquiry.get(
             Entity, {e for facts in grouped.values() for f in facts for e in _ends_of(f)}
         )
+        for index in np.flatnonzero(self.question.of("noun")):
+            alike = [
+                name
+                for name in grouped
+                if name[:4] == "has_" and "|" not in name and self._above(name)[index]
+            ]
+            if len(alike) > 1:
+                grouped["|".join(alike)] = [fact for name in alike for fact in grouped[name]]
         own = {entity.id for entity in entities}
         return {name: self._slot(name, facts, own) for name, facts in grouped.items()}
 
@@ -140,13 +170,15 @@ class Slots:
             f.subject_id if backwards or f.subject_id not in own else f.object_id for f in facts
         )
         ends = [self.inquiry.entity(id_) for id_ in ids]
-        label, shape, phrase = self._label(name.lstrip("^"))
+        steps = [self._label(predicate) for predicate in name.lstrip("^").split("|")]
+        label = highest((step.label for step in steps), self.similarity.none())
         kinds = [self.similarity.of_kinds(entity) * 0.9 for entity in ends[:SAMPLE]]
         quotes = dict.fromkeys(said.quote for fact in facts[:SAMPLE] for said in fact.evidence[:2])
         quoted = QUOTED * self.similarity.of_text(" ".join(quotes))
-        return _Slot(facts, ends, Step(highest(kinds, label), quoted, shape, backwards, phrase))
+        step = replace(steps[0], label=highest(kinds, label), quoted=quoted, backwards=backwards)
+        return _Slot(facts, ends, step)
 
-    def _label_of(self, predicate: str) -> tuple[Cover, str, str]:
+    def _label_of(self, predicate: str) -> Step:
         scope, of_text = self.inquiry.scope, self.similarity.of_text
         listed, (verb, noun) = (
             scope.ontology.describe(predicate),
@@ -160,7 +192,21 @@ class Slots:
             of_text(own, by_meaning=True),
         )
         shape = "noun" if noun else "passive" if verb.endswith(" by") else "verb"
-        return cover, shape, " ".join(predicate_words(predicate)).removeprefix("has ")
+        holding = of_text(" ".join(trigger.split()[0] for trigger in listed.holds)) == 1
+        phases = {
+            phase: (of_text(" ".join(trigger.split()[0] for trigger in listed_for)) == 1) & ~holding
+            for phase, listed_for in (("begins", listed.begins), ("ends", listed.ends))
+        }
+        phrase = " ".join(predicate_words(predicate)).removeprefix("has ")
+        return Step(
+            highest([self._above(predicate)], cover), cover * 0, shape, False, phrase, phases
+        )
+
+    def _above(self, predicate: str) -> Cover:
+        """The words for a wider relation: "children" for has_son."""
+        noun = predicate.removeprefix("has_").replace("_", " ")
+        kinds = self.inquiry.scope.ontology.kinds_of(noun) - {"person", "job"}
+        return KIND * (self.similarity.of_text(" ".join(kinds)) >= SYNONYM) * (noun != predicate)
 
     def _read_facts(self, entity_id: str) -> list[tuple[str, Fact]]:
         """Each with the step that walks it, the latest first."""
