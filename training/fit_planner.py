@@ -6,7 +6,6 @@ declining does where none is. The weights make the right ones, taken together, a
 
 import argparse
 import json
-import pickle
 import sys
 import tempfile
 import zlib
@@ -72,13 +71,7 @@ def cases_of(memory: Memory, story: dict[str, Any]) -> list[Case]:
     cases = []
     for question in story["questions"]:
         scope = memory._scope(story["id"], datetime.fromisoformat(story["now"]))
-        try:  # TEMP
-            tried = tried_plans(question["q"], scope, most=16, margin=12)
-        except Exception:
-            import traceback
-
-            print(question["q"], traceback.format_exc()[-600:], flush=True)
-            continue
+        tried = tried_plans(question["q"], scope, most=16, margin=12)
         answers = [run(proposal.query, Inquiry(scope, is_trial=True)) for proposal in tried]
         cases.append(
             Case(
@@ -165,7 +158,6 @@ def main() -> None:
     )
     parser.add_argument("--decay", type=float, default=1.5)
     parser.add_argument("--db", type=Path, help="keep the stories' memory here, for another run")
-    parser.add_argument("--every", type=int, default=1, help="take every Nth story")
     args = parser.parse_args()
     target = shipped("data") / Path(fitting.WEIGHTS).name
     if not target.exists():
@@ -173,13 +165,11 @@ def main() -> None:
     stories = [
         json.loads(line) for path in STORIES for line in path.read_text("utf-8").splitlines()
     ]
-    stories = stories[:: args.every]
     with tempfile.TemporaryDirectory() as folder, Memory(args.db or f"{folder}/m.db") as memory:
         for story in stories:
             tell(memory, story)
         for _ in range(args.rounds):
             cases = [case for story in stories for case in cases_of(memory, story)]
-            pickle.dump(cases, open("/tmp/cases.pkl", "wb"))
             target.write_text(json.dumps(fitted(cases, args.decay), indent=0) + "\n")
             fitting.weights.cache_clear()
     report(cases, args.decay)

@@ -31,7 +31,7 @@ class _Option:
 def answer_question(
     question: str, scope: Scope, planner: Planner, floor: float, *, read: bool = True
 ) -> Answer:
-    """The likeliest answer, if its chance reaches the floor. With `read`, the passages have a say."""
+    """The likeliest answer, if its chance reaches the floor. `read` lets the passages speak."""
     options = _pooled(planner.plan(question, scope), scope)
     best = max(options.values(), key=lambda option: option.chance, default=None)
     if read and (best is None or best.chance < max(floor, DEFAULT_FLOOR)):

@@ -51,7 +51,7 @@ def fit(candidate: Candidate, mask: Mask, question: Question) -> Features:
         features["described"] = float(np.log1p(missed[aside & content].sum()))
         features["described:name"] = float((missed * aside * question.of("name")).max())
         missed, content = missed * ~aside, content & ~aside
-    for kind in {question.classes[index] for index in np.flatnonzero(missed)} - {""}:
+    for kind in {question.classes[index] for index in np.flatnonzero(missed)} - {"", "time"}:
         features[f"missed:{kind}"] = float(np.log2(1 + missed[question.of(kind)].sum()))
     # A name that was missed either rules the plan out, or is beside the point.
     content &= ~question.of("name") | (candidate.cover > 0.4)

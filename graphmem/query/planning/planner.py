@@ -129,6 +129,4 @@ def _results(
         names += ["echo"] * all(set(name_words(value)) <= said for value in outcome.values)
     if query.op == "check":
         names.append(f"check:{outcome.yes}")
-    if query.op == "count":
-        names.append(f"count:{min(outcome.count or 0, 2)}")
     return dict.fromkeys(names, 1.0)

@@ -64,7 +64,8 @@ class Proposer:
                 yield self._plan(label, "history", [part], reverse=reverse, by="changes")
             else:
                 yield self._plan(label, "value", [self._with_asides(part)])
-                if not part.select.time:
+                is_past = {"past", "perfect", "ever"} & {*self.question.cues(part.mask)}
+                if is_past and not part.select.time:
                     yield from (self._plan(label, op, [part]) for op in ("last", "history"))
         if classifier.chances("type", self.question.masked(self.parts.everything))["date"] > 0.15:
             yield from self._dates(label)
@@ -74,7 +75,7 @@ class Proposer:
             yield from self._entities(label)
 
     def _with_asides(self, part: Part) -> Part:
-        """In "Who led Leimen, in Baden, in 1990?" a name may be an aside, unless it gives a time."""
+        """In "Who led Hove, in Sussex?" a name may be an aside, unless it gives a time."""
         named = (part.candidate.named > 0) & self.question.linked
         if part.candidate.source != "fact" or not named.any():
             return part
@@ -223,7 +224,7 @@ class Proposer:
             cover = np.max([np.zeros(len(self.question)), *(link.cover for link in group)], axis=0)
             features = {
                 f"{label}:entities:{len(group)}": 1.0,
-                "link": min((k.fit for k in group), default=1),
+                "partly linked": 1 - min((k.fit for k in group), default=1),
             }
             yield Proposal(Query(op=op, select=timed), features | self._missed(label, cover), cover)
 

@@ -57,11 +57,7 @@ class Slots:
             cover = np.maximum(cover, self.question.of("self"))
         if entity.id != OWNER_ID:  # what is said beside its name describes it: "the Acme deal"
             cover = highest((slot.step.quoted * 0.8 for slot in slots.values()), cover)
-        features = {
-            "link": link.fit,
-            "unlinked": float(not link.fit),
-            "slots": np.log1p(len(slots)),
-        }
+        features = {"partly linked": 1 - link.fit, "unlinked": float(not link.fit)}
         root = Candidate("fact", Walk(start=entity.id), [], cover, link.cover, [], [entity])
         beam = [replace(root, features=features, described=description(link, self.question))]
         for depth in range(hops):
