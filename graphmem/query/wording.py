@@ -97,7 +97,11 @@ def quoted(said: Evidence) -> str:
 
 def conflict(sides: Iterable[Fact | Event]) -> str:
     said = sorted({e for side in sides for e in side.evidence[:2]}, key=lambda e: e.said_at)
-    quotes = [f'"{e.quote}" ({spell_day(e.said_at.date())})' for e in said[:MOST_TOLD]]
+    by = {e.speaker: f"{person(e.speaker)}, " for e in said}
+    by = by if len(by) > 1 else dict.fromkeys(by, "")
+    quotes = [
+        f'"{e.quote}" ({by[e.speaker]}{spell_day(e.said_at.date())})' for e in said[:MOST_TOLD]
+    ]
     return f"These conflict, and neither was withdrawn: {series(quotes, ' against ')}."
 
 

@@ -31,33 +31,27 @@ _OPERATIONS = (
 )
 
 
-def computed_answer(question: str, scope: Scope, planned: Answer | None = None) -> Answer | None:
-    """`planned` is an answer that the graph is sure of. Only amounts and tallies overrule it."""
+def computed_answer(question: str, scope: Scope) -> Answer | None:
     asking = read_asking(question, scope)
     if asking and asking.is_polar:
-        return None if planned else comparisons.is_greater(asking)
+        return comparisons.is_greater(asking)
     if asking and (answer := next(filter(None, (each(asking) for each in _OPERATIONS)), None)):
         return answer
-    if not planned and (answer := _time(question, scope)):
+    if answer := time_until(question, scope) or sequence(question, scope):
         return answer
     if asking is None:
         return None
-    return time_so_far(asking, planned) or time_taken(asking, planned) or _number(asking, planned)
+    return time_so_far(asking) or time_taken(asking) or _number(asking)
 
 
-def _time(question: str, scope: Scope) -> Answer | None:
-    return time_until(question, scope) or sequence(question, scope)
-
-
-def _number(asking: Asking, planned: Answer | None) -> Answer | None:
-    """A number that was told, or a tally where that finds more than the graph or the teller did."""
-    told, counted = stated_amount(asking, planned), tally(asking)
+def _number(asking: Asking) -> Answer | None:
+    """A number that was told, or a tally where that finds more than the teller did."""
+    told, counted = stated_amount(asking), tally(asking)
     if counted is None or (told and not _is_one_occasion(told)):
         return told
-    rival = told or planned
     if not counted.known:  # it still shows that a smaller count is short
-        return counted if rival is None or len(counted.evidence) > (rival.count or 0) else told
-    return counted if rival is None or (counted.count or 0) > (rival.count or 0) else told
+        return counted if told is None or len(counted.evidence) > (told.count or 0) else told
+    return counted if told is None or (counted.count or 0) > (told.count or 0) else told
 
 
 def _is_one_occasion(told: Answer) -> bool:

@@ -61,7 +61,7 @@ def frequency(asking: Asking) -> Answer | None:
     return answer
 
 
-def time_so_far(asking: Asking, planned: Answer | None) -> Answer | None:
+def time_so_far(asking: Asking) -> Answer | None:
     """ "I've had it for eight months now" is nearer the truth than "three months" said long ago."""
     if asking.degree != "long" or not _ONGOING.match(asking.rest):
         return None
@@ -74,7 +74,7 @@ def time_so_far(asking: Asking, planned: Answer | None) -> Answer | None:
         return [Stated(each.start, each.end, each) for each in lasting if is_ongoing]
 
     found = _close(figures(asking.topic, asking.scope, find, facts=True), asking)
-    if not found or (planned and len({figure.value.days for figure in found}) < 2):
+    if not found:
         return None
     figure = max(found, key=lambda each: (each.passage.said_at.date(), each.fit))
     told, since = figure.value, (asking.scope.now.date() - figure.passage.said_at.date()).days
@@ -85,7 +85,7 @@ def time_so_far(asking: Asking, planned: Answer | None) -> Answer | None:
     return answer
 
 
-def time_taken(asking: Asking, planned: Answer | None) -> Answer | None:
+def time_taken(asking: Asking) -> Answer | None:
     """ "How long is my commute?", or the time from starting a thing to finishing it."""
     unit = asking.measure.days if asking.measure and asking.counts else None
     asked = _TAKES.match(asking.topic) if asking.degree == "long" or unit else None
@@ -97,7 +97,7 @@ def time_taken(asking: Asking, planned: Answer | None) -> Answer | None:
         return [Stated(*match.span(), match[0]) for match in lengths]
 
     thing = asked["thing"]
-    found = [] if planned else _close(figures(thing, asking.scope, find, facts=True), asking)
+    found = _close(figures(thing, asking.scope, find, facts=True), asking)
     if found:
         figure = max(found, key=lambda each: (each.passage.said_at.date(), each.fit))
         answer = _answer(figure.value, figure)

@@ -2,7 +2,6 @@
 
 import re
 
-from graphmem.dates import find_times
 from graphmem.language.terms import terms
 from graphmem.model.results import Answer
 from graphmem.model.time import Period, spell_day
@@ -21,7 +20,7 @@ from graphmem.query.arithmetic.statements import Statement, has_happened, statem
 from graphmem.query.arithmetic.tellings import Amount, answer_of, tellings
 
 CLOSE = 0.5  # of the best coverage: what a later telling must reach to be of the same thing
-SAME = 0.8  # the coverage from which a later amount replaces the one in the graph
+SAME = 0.8  # likewise, for a price, a share or a time of day
 WELL = 0.6
 _MORE = re.compile(rf"(?:{NUMBER}) more\b", re.IGNORECASE)  # "one more pet" is no total
 _ADDED = re.compile(
@@ -31,11 +30,8 @@ _ADDED = re.compile(
 )
 
 
-def stated_amount(asking: Asking, planned: Answer | None) -> Answer | None:
-    """The number that the speaker last gave: "we've met twice now".
-
-    It beats a tally of the graph's events, unless one of those was told after it.
-    """
+def stated_amount(asking: Asking) -> Answer | None:
+    """The number that the speaker last gave: "we've met twice now"."""
     measure = asking.measure
     if measure is None or asking.combines:
         return None
@@ -44,8 +40,6 @@ def stated_amount(asking: Asking, planned: Answer | None) -> Answer | None:
         measure.is_unit and asking.degree == "much"
     )
     if not (asking.counts or is_common) or (measure.days and says("intervals", asking.text)):
-        return None
-    if measure.days and planned:
         return None
     found = tellings(asking.rest, measure, asking, tallies=measure.is_count)
     best = max((figure.coverage for figure in found), default=0)
@@ -63,8 +57,6 @@ def stated_amount(asking: Asking, planned: Answer | None) -> Answer | None:
     day = (min if wants_first else max)(figure.passage.said_at.date() for figure in found)
     on_the_day = [figure for figure in found if figure.passage.said_at.date() == day]
     figure = max(on_the_day, key=lambda each: says("former", each.lead) == wants_first)
-    if planned and not _overrules(figure, planned, asking):
-        return None
     told = f'as told on {spell_day(day)}: "{figure.sentence}"'
     if measure.label == "hour" and not asking.counts and figure.value.number < 1:
         measure = measure_of("minute")
@@ -88,25 +80,6 @@ def _is_in_period(figure: Amount, asking: Asking) -> bool:
     times = figure.statement.times
     told = asking.is_in_period(Period.day_of(figure.passage.said_at), stated=False)
     return any(asking.is_in_period(t.whole, stated=True) for t in times) if times else told
-
-
-def _overrules(figure: Amount, planned: Answer, asking: Asking) -> bool:
-    if asking.measure and asking.measure.unit in (MONEY, PERCENT, CLOCK):
-        told = [each.said_at.date() for each in planned.evidence]
-        is_later = told and max(told) < figure.passage.said_at.date()
-        return bool(is_later) and figure.coverage > SAME and _is_about_now(asking, planned)
-    is_cumulative = not any(
-        time.relation != "since" and not time.period.approximate and time.period.days < 300
-        for time in find_times(figure.clause, figure.passage.said_at)
-    ) or says("running_counts", figure.clause)
-    outdated = any(each.said_at > figure.passage.said_at for each in planned.evidence)
-    is_added_to = outdated and asking.measure and _additions(figure, asking.measure, asking)
-    return bool(is_cumulative and not asking.periods and (is_added_to or not outdated))
-
-
-def _is_about_now(asking: Asking, planned: Answer) -> bool:
-    is_placed = asking.periods or says("intervals", asking.text) or says("original", asking.text)
-    return planned.plan.kind == "value" and not is_placed
 
 
 def _additions(figure: Amount, measure: Measure, asking: Asking) -> list[tuple[Statement, float]]:
