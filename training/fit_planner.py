@@ -28,6 +28,7 @@ from graphmem.resources import shipped
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "benchmarks"))
 from metrics import meets  # noqa: E402
+from stories import tell  # noqa: E402
 
 STORIES = [
     *sorted((ROOT / "training/stories").glob("*.jsonl")),
@@ -58,13 +59,6 @@ class Case:
     features: list[dict[str, float]]
     right: list[bool]
     answers: list[Any]  # None where the plan declined
-
-
-def tell(memory: Memory, story: dict[str, Any]) -> None:
-    user = {"user_id": story["id"]}
-    memory.add(story["messages"], **user)
-    memory.add_facts(story.get("facts", []), at=story["now"], **user)
-    memory.add_events(story.get("events", []), at=story["now"], **user)
 
 
 def cases_of(memory: Memory, story: dict[str, Any]) -> list[Case]:
