@@ -80,7 +80,7 @@ class Proposer:
         if part.candidate.source != "fact" or not named.any():
             return part
         aside = part.mask & ~continuation(named, self.question)
-        for _, clause, _ in clauses.time_clauses(self.question):
+        for _, clause, _ in clauses.time_clauses(self.question, at_occasions=False):
             aside &= ~clause
         return replace(part, cover=np.maximum(part.cover, 0.5 * aside))
 

@@ -34,6 +34,7 @@ Cover = NDArray[np.float64]  # how well each word is accounted for, from 0 to 1
 CONTENT: tuple[WordClass, ...] = get_args(WordClass)[:7]
 _SELF = frozenset(("i", "me", "my", "mine", "we", "us", "our", "ours", "myself"))
 _GRAMMATICAL = frozenset(("AUX", "DET", "ADP", "PRON", "CCONJ", "SCONJ", "PART", "INTJ"))
+_AHEAD = re.compile(r"(?i)^(?!.*\b(?:was|were|did)\b).*\b(?:will|is|are|am|do|does|next|due)\b")
 _CUES = {
     "still": r"\b(?:still|now|currently|these days)\b",
     "ever": r"\b(?:ever|used? to|at (?:any|some) (?:point|time)|once)\b",
@@ -166,7 +167,7 @@ def read_question(text: str, now: datetime) -> Question:
     classes = [_word_class(token) for token in doc]
     times = []
     for found in find_times(
-        doc.text, now, tense="past" if _tense(list(doc)) != "present" else None
+        doc.text, now, tense=None if _AHEAD.search(doc.text) else "past"
     ):
         if span := doc.char_span(found.start, found.end, alignment_mode="expand"):
             classes[span.start : span.end] = ["time"] * len(span)
@@ -187,7 +188,7 @@ def _word_class(token: "Token") -> WordClass:
     if word.rstrip(".") in words("identity", "titles"):
         return "framing"
     if any(map(str.isdigit, word)):
-        return "number"
+        return "name" if token.text[0].isupper() else "number"
     is_english = bool(lemmas(word)) or is_idle
     if is_capital or (token.text[0].isupper() and token.pos_ == "PROPN" and not is_english):
         is_acronym = token.is_upper and len(word) <= 4
