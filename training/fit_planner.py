@@ -35,11 +35,14 @@ STORIES = [
     ROOT / "tests/data/rewordings.jsonl",
 ]
 FOLDS = 5
+# The weight of a question that no plan gets right. Mostly the graph lacks the fact, which says
+# little about what the question means.
+UNREACHED = 0.3
 # What the weights are drawn towards, and what finds the first plans to learn from.
 PRIOR = {
     "plan": 1.0, "label": 1.0, "covered": 2.0, "worst": -2.0, "missed:name": -0.7,
     "missed:titled": -1.0, "missed:number": -2.0, "missed:noun": -1.0, "missed:rare": -1.0,
-    "missed:verb": -1.0, "missed:other": -0.5, "missed:self": -1.0, "open:support": 2.0,
+    "missed:verb": -1.0, "missed:other": -0.5, "missed:self": -1.5, "another predicate": -1.0, "open:support": 2.0,
     "valued:support": 1.0, "valued": 1.0, "open:unsupported": -1.0, "way:unsupported": -2.0,
     "event:support": 2.0, "sentence:support": 1.0, "sentence": -1.0, "role:asked": -3.0, "open:asked": -3.0, "described": -0.5, "echo": -3.0, "way:silent": -1.0, "missed:modifier": -1.0,
     "role:linked": -2.0, "role:none": -2.0, "unlinked": -1.0, "focus:missed": -1.0,
@@ -100,14 +103,17 @@ def fitted(cases: list[Case], decay: float) -> dict[str, float]:
             for right, answer in zip(case.right, case.answers, strict=True)
         ]
     )
+    worth = np.array([1 if c.is_unknown or any(c.right) else UNREACHED for c in cases])
+    # A feature that joins several conditions is seen less, and so is held nearer to nothing.
+    decays = decay * np.array([1 + name.count(":") * (name not in PRIOR) for name in names])
     prior = np.array([PRIOR.get(name, 0.0) for name in names])
 
     def gradient(weights: Any) -> list[Any]:
         odds = np.exp(np.bincount(rows, weights[columns] * values, len(plans)).clip(-40, 40))
         every = np.bincount(owner, odds, len(cases)) + 1
         good = np.bincount(owner, odds * wanted, len(cases)) + hopeless
-        error = odds / every[owner] - odds * wanted / good[owner]
-        return [np.bincount(columns, error[rows] * values, len(names)) + decay * (weights - prior)]
+        error = (odds / every[owner] - odds * wanted / good[owner]) * worth[owner]
+        return [np.bincount(columns, error[rows] * values, len(names)) + decays * (weights - prior)]
 
     weights = descend([prior.copy()], gradient, 200, 0.05)[0]
     return {

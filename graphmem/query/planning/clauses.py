@@ -19,11 +19,15 @@ _JOINTS = frozenset(("and", "to", "until", "till", "before", "after", "since", "
 _SEPARATORS = frozenset((",", ":", ";", "or", "and", "than", "vs", "versus", "?"))
 
 
-def time_clauses(question: Question, *, at_occasions: bool = True) -> Iterator[tuple[Mask, Mask, Relation]]:
+def time_clauses(
+    question: Question, *, at_occasions: bool = True
+) -> Iterator[tuple[Mask, Mask, Relation]]:
     """The main part, the part that gives its time, and how: "... | when I joined Acme"."""
     doc, content = question.doc, question.of(*CONTENT)
     for token in doc[:-1]:
-        is_occasion = at_occasions and token.lower_ == "at" and doc[token.i + 1].pos_ in ("DET", "PRON")
+        is_occasion = (
+            at_occasions and token.lower_ == "at" and doc[token.i + 1].pos_ in ("DET", "PRON")
+        )
         relation = "at" if is_occasion else _CONNECTIVES.get(token.lower_)
         if relation is None or question.classes[token.i + 1] == "time":
             continue

@@ -107,7 +107,8 @@ def _path_features(candidate: Candidate, mask: Mask, question: Question) -> Feat
         "way:irrelevance": sum(0.5 - each for each in relevances[:-1]),
         "cosine": float(vector(masked) @ vector(last.phrase)),
         "backwards": float(sum(step.backwards for step in candidate.steps)),
-        "fact:confidence": max(fact.confidence for fact in facts),
+        "fact:doubt": 1 - max(fact.confidence for fact in facts),
+        "fact:certain": float(all(fact.confidence == 1 for fact in facts)),
         "fact:untrue": float(not any(fact.is_state for fact in facts)),
     }
     features["returns"] = float(

@@ -38,7 +38,8 @@ def gather(similarity: Similarity, links: list[Link], inquiry: Inquiry) -> list[
     starts = inquiry.get(Entity, unnamed[:UNNAMED_STARTS]).values()
     slots = Slots(similarity, inquiry)
     found = [candidate for link in links for candidate in slots.paths_from(link)]
-    for entity in starts:
+    is_personal = question.of("self").any() or question.linked.any()
+    for entity in (each for each in starts if each.type != "person" or not is_personal):
         found += slots.paths_from(Link(entity, similarity.none(), 0.0), hops=2)
 
     for link in links:

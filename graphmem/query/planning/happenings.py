@@ -73,7 +73,7 @@ class Happenings:
             f"event:{event.status}": 1.0,
             "event:undated": float(not event.dated),
             "event:stranger": float(is_stranger),
-            "event:confidence": event.confidence,
+            "event:doubt": 1 - event.confidence,
             "event:head": float((of_text(event.head) * self._about).max()),
             "event:verb": float((of_text(event.verb, by_meaning=by_meaning) * self._about).max()),
         }

@@ -46,6 +46,8 @@ class Parts:
         self._covers = np.array([c.cover for c in candidates]).reshape(-1, len(self.question))
         self._best_covers = self._covers.max(axis=0, initial=0)
         self._labels = np.array([c.steps[-1].label for c in candidates]).reshape(self._covers.shape)
+        is_fact = np.array([candidate.source == "fact" for candidate in candidates], dtype=bool)
+        self._best_labels = self._labels[is_fact].max(axis=0, initial=0)
         self._found: dict[tuple[bytes, Want], list[Part]] = {}
 
     def timed(self, want: Want, *, kept: int = KEPT) -> Iterator[Part]:
@@ -142,6 +144,15 @@ class Parts:
             features = fit(replace(candidate, cover=cover), mask, self.question)
             features[f"{want}:{phase}:{'+'.join(sorted(told))}"] = 1.0
             features["elsewhere"] = self._elsewhere(cover, mask)
+            own = np.max(
+                [candidate.named, spent, *(step.label for step in candidate.steps)], axis=0
+            )
+            own = own if candidate.valued is None else np.maximum(own, candidate.valued)
+            nouns = mask & self.question.of("noun", "rare", "verb")
+            features["another predicate"] = float(
+                ((self._best_labels - own - 0.2) * nouns).max(initial=0)
+            )
+            features["labelled"] = float(own[nouns].min(initial=1))
             if want == "values" and candidate.valued is None:
                 features |= answer_features(candidate, candidate.ends, mask, self.question)
                 echoes = [self._is_asked(entity, mask) for entity in candidate.ends[:3]]
@@ -150,6 +161,10 @@ class Parts:
             if candidate.described is not None:
                 cover = np.maximum(cover, 0.5 * candidate.described)
             yield Part(edged, candidate, mask, cover, features)
+
+    def are_values(self, mask: Mask) -> bool:
+        """Whether the words name a value that the graph has under some predicate."""
+        return any(c.valued is not None and (c.valued[mask] == 1).all() for c in self.candidates)
 
     def _elsewhere(self, cover: Cover, mask: Mask) -> float:
         """How far it misses words that something else in the memory accounts for."""

@@ -27,6 +27,8 @@ LONGEST_QUESTION = 400  # characters
 MOST_LABELS = 3
 LEAST_CHANCE = 0.03  # of a label whose plans are listed
 MOST_TRIED = 10
+# Labels that are tried wherever a question has this form, whatever the classifier says.
+_CUED = {"number": ["count", "value"], "listing": ["history", "order"], "whether": ["check"]}
 _HOPELESS = 9.0  # how far below the best plan, or below declining, one is not worth running
 
 
@@ -74,6 +76,8 @@ def _proposals(question: Question, scope: Scope) -> list[Proposal]:
     chances = classifier.chances("operation", question.masked(np.ones(len(question), dtype=bool)))
     labels = sorted(chances, key=chances.__getitem__, reverse=True)[:MOST_LABELS]
     labels = [label for label in labels if chances[label] >= LEAST_CHANCE and label != "other"]
+    cues = [*question.cues(np.ones(len(question), dtype=bool)), question.opening]
+    labels += [label for cue in cues for label in _CUED.get(cue, ()) if label not in labels]
     if not labels:
         return []
     similarity = Similarity(question, scope.ontology)
@@ -83,7 +87,10 @@ def _proposals(question: Question, scope: Scope) -> list[Proposal]:
     for label in labels:
         for proposal in proposer.under(label):
             if (proposal.cover[names] > 0.4).all():
-                proposal.features |= {"plan": 1.0, "label": float(np.log(chances[label]))}
+                proposal.features |= {
+                    "plan": 1.0,
+                    "label": float(np.log(max(chances[label], LEAST_CHANCE))),
+                }
                 found.append(proposal)
     return found
 

@@ -54,7 +54,9 @@ class Proposer:
     def _values(self, label: str) -> Iterator[Proposal]:
         skip = next((n for n, word in enumerate(_ORDINALS, 1) if self._says(rf"\b{word}\b")), 0)
         for part in self.parts.timed("values"):
-            if part.candidate.valued is not None:
+            if part.candidate.valued is not None or (
+                label == "history" and part.select.edge != "whole"
+            ):
                 continue
             if label in ("first", "last"):
                 yield self._plan(label, label, [part], skip=skip)
@@ -69,8 +71,6 @@ class Proposer:
                     yield from (self._plan(label, op, [part]) for op in ("last", "history"))
         if classifier.chances("type", self.question.masked(self.parts.everything))["date"] > 0.15:
             yield from self._dates(label)
-        if label in ("value", "last") and "number" in self.question.cues(self.parts.everything):
-            yield from self._numbers("count")
         if label == "events":
             yield from self._entities(label)
 
@@ -123,7 +123,6 @@ class Proposer:
 
     def _rankings(self, label: str) -> Iterator[Proposal]:
         if label == "order":
-            yield from self._values("history")
             is_listing = self._says(r"\b(?:line|order|sort|arrange|list|sequence|chronolog|rank)")
             pick = "all" if is_listing else "last" if self._says(_LATER) else "first"
             variants = [{"pick": pick, "reverse": is_listing and self._says(_NEWEST_FIRST)}]
@@ -142,14 +141,11 @@ class Proposer:
                 yield from (self._plan(label, label, shares, **variant) for variant in variants)
 
     def _numbers(self, label: str) -> Iterator[Proposal]:
-        if label == "sum" and "number" in self.question.cues(self.parts.everything):
-            yield from self._numbers("count")
         want: Want = "claim" if label == "count" else "values"
         parts = [*self.parts.timed(want), *(self.parts.timed("values") if label == "count" else ())]
         for part in (part for part in parts if part.candidate.source != "sentence"):
             if label == "count":
-                is_event = part.candidate.source == "event"
-                for by in ("default", "values", "times", "changes")[: 2 if is_event else 4]:
+                for by in self._countings(part):
                     yield self._plan(label, "count", [part], by=by)
             elif label == "sum":
                 yield self._plan(label, "sum", [part])
@@ -158,6 +154,18 @@ class Proposer:
         for masks in clauses.pairs(self.question) if label != "count" else ():
             for ends in product(*(self.parts.best(mask, "values")[:2] for mask in masks)):
                 yield self._plan(label, label, list(map(self.parts.dated, ends)))
+
+    def _countings(self, part: Part) -> list[str]:
+        cues = self.question.cues(part.mask)
+        if part.candidate.source == "event":
+            return ["values" if part.select.role else "default"] * (
+                "times" not in cues or not part.select.role
+            )
+        if "different" in cues:
+            return ["values"]
+        if "times" in cues:
+            return ["times", "changes"]
+        return ["default"] if "present" in cues else ["default", "values", "changes"]
 
     def _differences(self, part: Part) -> Iterator[Proposal]:
         times: list[Time | None] = [*self.question.times_in(part.mask), None]
@@ -193,7 +201,7 @@ class Proposer:
         indices = np.flatnonzero(unread)
         if part.candidate.source != "fact" or part.select.value or not len(indices):
             yield part
-        elif indices[-1] - indices[0] == len(indices) - 1:
+        elif indices[-1] - indices[0] == len(indices) - 1 and not self.parts.are_values(unread):
             value = self.question.doc[int(indices[0]) : int(indices[-1]) + 1].text
             kinds = [f"stranger:{self.question.classes[index]}" for index in indices]
             named = part.but(dict.fromkeys(kinds, 1.0), value=value)

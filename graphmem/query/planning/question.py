@@ -45,6 +45,7 @@ _CUES = {
     "formerly": r"\b(?:used? to|former|previous|old)",
     "length": r"\b(?:long|short|brief)e",
     "number": r"\b(?:many|often|number of|count)\b",
+    "listing": r"\b(?:in (?:\w+ )?order|chronolog|sequence|^sort|arrange the|(?:old|earli|new)est (?:\w+ )?(?:first|to))",
     "or": r"\bor\b",
 }
 
@@ -115,6 +116,10 @@ class Question:
         """Whether each word is a verb of beginning or of ending."""
         beside = ([self.stems[t.i] for t in self.doc[i + 1 : i + 4]] for i in range(len(self)))
         found: list[str | None] = list(map(phase_of, self.stems, beside))
+        found = [
+            phase if self.classes[i] in ("verb", "light", "noun") else None
+            for i, phase in enumerate(found)
+        ]
         for token in self.doc[1:]:
             if f"{self.doc[token.i - 1].lower_} {token.lower_}" in ("no longer", "last day"):
                 found[token.i] = "ends"
@@ -166,9 +171,7 @@ def read_question(text: str, now: datetime) -> Question:
     doc = parse_all([" ".join(text.replace("’", "'").split())], entities=False)[0]
     classes = [_word_class(token) for token in doc]
     times = []
-    for found in find_times(
-        doc.text, now, tense=None if _AHEAD.search(doc.text) else "past"
-    ):
+    for found in find_times(doc.text, now, tense=None if _AHEAD.search(doc.text) else "past"):
         if span := doc.char_span(found.start, found.end, alignment_mode="expand"):
             classes[span.start : span.end] = ["time"] * len(span)
             times.append((found, range(span.start, span.end)))
