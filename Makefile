@@ -5,7 +5,7 @@ DEVELOPING := .venv/developing
 
 .PHONY: demo test test-neo4j test-wheel test-typescript neo4j lint notebook install clean
 
-demo: $(INSTALLED)  ## Ingest a sample conversation, answer three questions, draw the timeline
+demo: $(INSTALLED)  ## Tell a story from life and one from work, answer questions, draw the timeline
 	$(BIN)/graphmem demo
 
 test: $(DEVELOPING)  ## The tests, on the embedded store; they need Python alone
