@@ -1,6 +1,5 @@
 """When two words count as the same, and how nearly."""
 
-import itertools
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -8,11 +7,9 @@ from typing import NamedTuple, TypeVar
 
 from graphmem.language.terms import stem
 from graphmem.model.assertion import Phase
-from graphmem.model.ontology import Ontology
 from graphmem.resources import data, words
 
 T = TypeVar("T")
-PARTICLES = frozenset(("up", "down", "out", "off", "away", "back", "over"))
 _WORD = re.compile(r"[^\W_]+")
 
 
@@ -38,10 +35,6 @@ def stemmed(key: str) -> frozenset[str]:
     return frozenset(stem(word) for word in words("lexicon", key))
 
 
-def is_light(verb: str) -> bool:
-    return not verb or verb in stemmed("light_verbs")
-
-
 def same_family(first: str, second: str) -> bool:
     """Whether two stems differ only by an ending: "allergi" and "allerg"."""
     short, long = sorted((first, second), key=len)
@@ -49,11 +42,6 @@ def same_family(first: str, second: str) -> bool:
         short = short[:-1]
     fits = long.startswith(short) and len(short) >= (3 if long == f"{short}er" else 4)
     return fits and long[len(short) :] in words("lexicon", "endings")
-
-
-def has_family(word: str, known: Iterable[str]) -> bool:
-    start = word[:3]  # which spares most words the full test
-    return any(other.startswith(start) and same_family(word, other) for other in known)
 
 
 def other_names(word: str) -> frozenset[str]:
@@ -70,28 +58,6 @@ def senses(verb: str, beside: Iterable[str]) -> frozenset[int]:
 def phase_of(verb: str, beside: Iterable[str]) -> Phase | None:
     """Whether a verb tells of a start or of an end, whatever its object."""
     return next(iter(_most_specific(_phases().get(verb, []), frozenset(beside))), None)
-
-
-def synonyms_of(word: str) -> set[str]:
-    groups = data("lexicon")["synonyms"]
-    return {phrase for index in senses(stem(word), ()) for phrase in groups[index]}
-
-
-def kinds(phrase: str, ontology: Ontology) -> set[str]:
-    """Every kind above a name or a noun, or above any word of it."""
-    parts = phrase.casefold().split()
-    forms = {phrase.casefold(), *parts, *map(" ".join, itertools.pairwise(parts))}
-    forms |= {form.removesuffix("s") for form in forms}
-    return {kind for form in forms for kind in ontology.kinds_of(form) if kind != form}
-
-
-def is_animate(noun: str, ontology: Ontology) -> bool:
-    head = noun.rpartition(" ")[2]
-    return bool({"person", "animal"} & (kinds(head, ontology) | {head}))
-
-
-def type_asked_by(noun: str) -> str | None:
-    return next((name for name, nouns in data("lexicon")["types"].items() if noun in nouns), None)
 
 
 def _most_specific(entries: list[tuple[frozenset[str], T]], beside: frozenset[str]) -> list[T]:

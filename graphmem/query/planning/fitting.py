@@ -11,7 +11,7 @@ import numpy as np
 from graphmem.model.graph import Entity, Fact
 from graphmem.query.planning import classifier
 from graphmem.query.planning.candidates import Candidate, Features, Step
-from graphmem.query.planning.question import CONTENT, Mask, Question
+from graphmem.query.planning.question import CONTENT, NOMINAL, Mask, Question
 from graphmem.query.planning.similarity import vector
 from graphmem.resources import shipped
 
@@ -69,7 +69,7 @@ def fit(candidate: Candidate, mask: Mask, question: Question) -> Features:
         ),
         default=0.0,
     )
-    features[f"{source}:missed noun"] = float((missed * question.of(*CONTENT[1:5])).max())
+    features[f"{source}:missed noun"] = float((missed * question.of(*NOMINAL[1:])).max())
     features["missed"] = float(np.log1p(missed[content].sum()))
     features["words"] = float(np.log1p(candidate.cover[content].sum()))
     features["context"] = float(min(2.0, candidate.cover[~mask & question.of(*CONTENT)].sum()))

@@ -16,7 +16,7 @@ from graphmem.query.algebra.sources import participants
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.planning.candidates import QUOTED, Candidate, Step
 from graphmem.query.planning.linking import Link
-from graphmem.query.planning.question import CONTENT, Cover
+from graphmem.query.planning.question import UNNAMED, Cover
 from graphmem.query.planning.similarity import Similarity, highest
 from graphmem.resources import data
 
@@ -29,7 +29,7 @@ class Happenings:
     def __init__(self, similarity: Similarity, links: list[Link], inquiry: Inquiry) -> None:
         self.similarity, self.links, self.inquiry = similarity, links, inquiry
         self.question = similarity.question
-        self._about = self.question.of(*CONTENT[1:], "light")
+        self._about = self.question.of(*UNNAMED, "light")
 
     def events(self, found: Iterable[Event]) -> Iterator[Candidate]:
         unique = {event.id: event for event in found if event.status != "corrected"}.values()

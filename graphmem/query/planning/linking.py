@@ -10,7 +10,7 @@ from graphmem.model.assertion import ASSISTANT
 from graphmem.model.graph import OWNER_ID, Entity, called, with_word
 from graphmem.model.words import name_words
 from graphmem.query.inquiry import Inquiry
-from graphmem.query.planning.question import CONTENT, Cover, Mask, Question
+from graphmem.query.planning.question import CONTENT, NOMINAL, Cover, Mask, Question
 from graphmem.resources import words
 
 LONGEST_NAME = 10  # tokens
@@ -96,7 +96,7 @@ def _bearers(question: Question, inquiry: Inquiry) -> list[Entity]:
     phrases |= {ontology.canonical_name(phrase) for phrase in phrases}
     phrases |= {doc[int(i)].lemma_ for i in np.flatnonzero(question.of("noun"))}
     found = reader.find(Entity, map(called, phrases))
-    for index in np.flatnonzero(question.of("name", "titled", "rare", "number", "noun")):
+    for index in np.flatnonzero(question.of(*NOMINAL)):
         for word in question.spellings[index]:
             found += reader.range(Entity, with_word(word), limit=NAMESAKES)
     literal = ("quantity", "date", "boolean")
@@ -109,7 +109,7 @@ def _link(entity: Entity, question: Question) -> Link | None:
     if share and not entity.named and question.of("name")[cover > 0].any() and share < 1:
         return None
     matched = np.flatnonzero(cover)
-    if share < 1 and not question.of("name", "titled", "rare", "number", "noun")[matched].any():
+    if share < 1 and not question.of(*NOMINAL)[matched].any():
         share = 0
     if share and all(question.classes[index] == "time" for index in matched):
         return None

@@ -14,7 +14,7 @@ from graphmem.query.algebra.sources import participants, roles_of
 from graphmem.query.planning import clauses
 from graphmem.query.planning.candidates import QUOTED, Candidate, Features
 from graphmem.query.planning.fitting import added, answer_features, fit, score
-from graphmem.query.planning.question import CONTENT, Cover, Mask, Question
+from graphmem.query.planning.question import CONTENT, NOMINAL, Cover, Mask, Question
 from graphmem.query.planning.similarity import Similarity
 
 SHORTLIST = 14  # candidates of each source that are scored in full for one part
@@ -72,13 +72,9 @@ class Parts:
         sorts = [source, f"{source}:{select.edge}", *["intended"] * select.intended]
         sorts += [f"{source}:several"] * (len(select.events + select.said) > 1)
         sorts += ["valued"] * bool(select.value)
-        sorts += ["planned"] * (
-            part.candidate.records[0].status == "planned"
-            or part.candidate.features.get("sentence:ahead") == 1
-        )
-        cued = [
-            f"{role}:{sort}:{cue}" for sort in sorts[1:] for cue in self.question.cues(part.mask)
-        ]
+        sorts += ["planned"] * _is_ahead(part.candidate)
+        cues = self.question.cues(part.mask)
+        cued = [f"{role}:{sort}:{cue}" for sort in sorts[1:] for cue in cues]
         return dict.fromkeys([role, *(f"{role}:{sort}" for sort in sorts), *cued], 1.0)
 
     def best(self, mask: Mask, want: Want) -> list[Part]:
@@ -91,9 +87,8 @@ class Parts:
         return self._found[key]
 
     def _shortlist(self, mask: Mask, want: Want) -> Iterator[Candidate]:
-        weight = mask * (
-            self.question.of(*CONTENT) + 0.3 * self.question.of("self", "you", "light")
-        )
+        minor = self.question.of("self", "you", "light")
+        weight = mask * (self.question.of(*CONTENT) + 0.3 * minor)
         hops = np.array([len(candidate.steps) for candidate in self.candidates])
         left = {
             "fact": 2 * SHORTLIST,
@@ -125,42 +120,40 @@ class Parts:
         self, candidate: Candidate, select: Select, mask: Mask, want: Want
     ) -> Iterator[Part]:
         """The state itself, and its start or its end where a word speaks of one."""
-        phases = list(self.question.phases)
+        phases = np.array([phase or "" for phase in self.question.phases], dtype=object)
         for listed, words in candidate.steps[-1].phases.items():
-            phases = [listed if is_in else each for each, is_in in zip(phases, words, strict=True)]
-        told = {phase for phase, is_in in zip(phases, mask, strict=True) if phase and is_in}
+            phases[words] = listed
+        told = set(phases[mask]) - {""}
+        offered = told | {"begins"} if want == "time" and select.value else told
         is_untrue = not any(isinstance(f, Fact) and f.is_state for f in candidate.records)
-        select = select.model_copy(update={"intended": is_untrue and want == "values"})
-        for phase in [
-            None,
-            *sorted(told | ({"begins"} if want == "time" and select.value else set())),
-        ]:
-            spent = np.array([each == (phase or "begins") for each in phases]) * (
-                0.9 if phase else 0.5
-            )
+        intended = is_untrue and want == "values"
+        for phase in [None, *sorted(offered)]:
+            spent = (phases == (phase or "begins")) * (0.9 if phase else 0.5)
             # A verb of ending that the ontology lists speaks for the end, and not for the state.
-            ending = np.array([each == "ends" != phase for each in phases]) * 0.5
-            cover = np.maximum(candidate.cover * (1 - ending), spent)
+            idle = (phases == "ends") * (0.0 if phase == "ends" else 0.5)
+            cover = np.maximum(candidate.cover * (1 - idle), spent)
             features = fit(replace(candidate, cover=cover), mask, self.question)
             features[f"{want}:{phase}:{'+'.join(sorted(told))}"] = 1.0
             features["elsewhere"] = self._elsewhere(cover, mask)
-            own = np.max(
-                [candidate.named, spent, *(step.label for step in candidate.steps)], axis=0
-            )
-            own = own if candidate.valued is None else np.maximum(own, candidate.valued)
-            nouns = mask & self.question.of("noun", "rare", "verb")
-            features["another predicate"] = float(
-                ((self._best_labels - own - 0.2) * nouns).max(initial=0)
-            )
-            features["labelled"] = float(own[nouns].min(initial=1))
+            features |= self._label_features(candidate, spent, mask)
             if want == "values" and candidate.valued is None:
                 features |= answer_features(candidate, candidate.ends, mask, self.question)
                 echoes = [self._is_asked(entity, mask) for entity in candidate.ends[:3]]
                 features["open:asked"] = sum(echoes) / len(echoes)
-            edged = select.model_copy(update={"edge": _EDGES.get(phase or "", "whole")})
             if candidate.described is not None:
                 cover = np.maximum(cover, 0.5 * candidate.described)
-            yield Part(edged, candidate, mask, cover, features)
+            update = {"edge": _EDGES.get(phase or "", "whole"), "intended": intended}
+            yield Part(select.model_copy(update=update), candidate, mask, cover, features)
+
+    def _label_features(self, candidate: Candidate, spent: Cover, mask: Mask) -> Features:
+        """How far its predicates' own words account for the question, with no help from quotes."""
+        named = (
+            [candidate.named] if candidate.valued is None else [candidate.named, candidate.valued]
+        )
+        own = np.max([*named, spent, *(step.label for step in candidate.steps)], axis=0)
+        words = mask & self.question.of("noun", "rare", "verb")
+        bettered = (self._best_labels - own - 0.2)[words].max(initial=0)
+        return {"another predicate": float(bettered), "labelled": float(own[words].min(initial=1))}
 
     def are_values(self, mask: Mask) -> bool:
         """Whether the words name a value that the graph has under some predicate."""
@@ -183,19 +176,16 @@ class Parts:
             return
         seen = 0
         for is_tight in True, False:
-            classes = (*CONTENT, "self", "you") if is_tight else (*CONTENT[:5], "self", "you")
+            classes = (*CONTENT, "self", "you") if is_tight else (*NOMINAL, "self", "you")
             needed = mask & self.question.of(*classes)
             if not is_tight and not (needed & (candidate.steps[0].label > 0.5)).any():
                 return
             alike = (self._covers[:, needed] >= candidate.cover[needed] - _ALIKE).all(axis=1)
             own = needed & (candidate.steps[0].label > QUOTED)
             alike &= (self._labels[:, own] > QUOTED).all(axis=1)
-            is_planned = candidate.records[0].status == "planned"
-            peers = [self.candidates[index] for index in np.flatnonzero(alike)]
+            others = (self.candidates[index] for index in np.flatnonzero(alike))
             peers = [
-                c
-                for c in peers
-                if c.source == "event" and (c.records[0].status == "planned") == is_planned
+                c for c in others if c.source == "event" and _is_ahead(c) == _is_ahead(candidate)
             ]
             if len(peers) > seen:
                 seen = len(peers)
@@ -227,3 +217,8 @@ class Parts:
             # Several events may have their values in unlike roles, but of one type.
             for rank, each in enumerate(roles_of(role, entity)[: len(part.select.events) * 2 - 1]):
                 yield part.but(features | {"role:by type": float(rank > 0)}, role=each)
+
+
+def _is_ahead(candidate: Candidate) -> bool:
+    """Whether it had yet to happen when it was told."""
+    return candidate.records[0].status == "planned" or candidate.features.get("sentence:ahead") == 1

@@ -16,12 +16,13 @@ from graphmem.query.planning.candidates import Features
 from graphmem.query.planning.fitting import added
 from graphmem.query.planning.linking import Link, continuation
 from graphmem.query.planning.parts import Part, Parts, Want
-from graphmem.query.planning.question import CONTENT, Cover, Mask
+from graphmem.query.planning.question import CONTENT, NOMINAL, Cover, Mask
 from graphmem.query.scope import Scope
 
 _LATER = r"\b(?:last|lat(?:er|est)|recent(?:ly)?|new(?:er|est)|after|second)\b"
 _SMALLER = r"\b(?:short|brief|less|least|few|low|small|cheap)"
 _NEWEST_FIRST = r"\b(?:reverse|backwards|(?:newest|latest|recent)(?: one)? (?:first|to))\b"
+_SPEAKING = r"mention|bring|brought|talk|rais|discuss|say|said|ask|view|opinion|feel|attitud|chang"
 _ORDINALS = ("second", "third", "fourth", "fifth")
 
 
@@ -54,9 +55,8 @@ class Proposer:
     def _values(self, label: str) -> Iterator[Proposal]:
         skip = next((n for n, word in enumerate(_ORDINALS, 1) if self._says(rf"\b{word}\b")), 0)
         for part in self.parts.timed("values"):
-            if part.candidate.valued is not None or (
-                label == "history" and part.select.edge != "whole"
-            ):
+            is_an_edge = part.select.edge != "whole"
+            if part.candidate.valued is not None or (label == "history" and is_an_edge):
                 continue
             if label in ("first", "last"):
                 yield self._plan(label, label, [part], skip=skip)
@@ -92,15 +92,11 @@ class Proposer:
                 yield self._plan(label, label, [part])
 
     def _dates(self, label: str) -> Iterator[Proposal]:
-        pick = (
-            label if label in ("first", "last") else "first" if self._says(r"\bfirst\b") else "all"
-        )
+        unlabelled = "first" if self._says(r"\bfirst\b") else "all"
+        pick = label if label in ("first", "last") else unlabelled
         for part in self.parts.timed("time", kept=8):
-            if (
-                label == "end"
-                and part.select.edge == "whole"
-                and part.candidate.source != "sentence"
-            ):
+            can_end = part.select.edge == "whole" and part.candidate.source != "sentence"
+            if label == "end" and can_end:
                 part = part.but(edge="end")
             yield self._plan(label, "when", [part], pick=pick, unit=self._unit())
 
@@ -115,7 +111,7 @@ class Proposer:
         if label == "duration":  # its start and its end may have been told apart
             happenings = [part for part in whole if part.candidate.source != "fact"][:5]
             for one, other in combinations(happenings, 2):
-                halves = [replace(p, features=_halved(p.features)) for p in (one, other)]
+                halves = [replace(p, features=_shared(p.features)) for p in (one, other)]
                 yield self._plan(label, "between", halves, unit=unit)
         for masks in clauses.pairs(self.question):
             for ends in product(*(self.parts.best(mask, "time")[:3] for mask in masks)):
@@ -137,7 +133,7 @@ class Proposer:
                 named = [
                     p.but(label=self._label(m, p)) for p, m in zip(choice, masks, strict=False)
                 ]
-                shares = [replace(p, features=_halved(p.features, len(named) / 2)) for p in named]
+                shares = [replace(p, features=_shared(p.features, len(named) / 2)) for p in named]
                 yield from (self._plan(label, label, shares, **variant) for variant in variants)
 
     def _numbers(self, label: str) -> Iterator[Proposal]:
@@ -158,9 +154,9 @@ class Proposer:
     def _countings(self, part: Part) -> list[str]:
         cues = self.question.cues(part.mask)
         if part.candidate.source == "event":
-            return ["values" if part.select.role else "default"] * (
-                "times" not in cues or not part.select.role
-            )
+            if not part.select.role:
+                return ["default"]
+            return [] if "times" in cues else ["values"]
         if "different" in cues:
             return ["values"]
         if "times" in cues:
@@ -175,7 +171,7 @@ class Proposer:
             )
             return
         at = [time and time.model_copy(update={"relation": "at"}) for time in times[:2]]
-        ends = [replace(part.but(time=time), features=_halved(part.features)) for time in at]
+        ends = [replace(part.but(time=time), features=_shared(part.features)) for time in at]
         yield self._plan("difference", "difference", ends)
 
     def _claims(self, label: str) -> Iterator[Proposal]:
@@ -197,7 +193,7 @@ class Proposer:
 
     def _with_named_value(self, part: Part) -> Iterator[Part]:
         """ "Do I live in Paris?" names a value that the graph may never have heard of."""
-        unread = part.mask & (part.cover < 0.7) & self.question.of(*CONTENT[:5])
+        unread = part.mask & (part.cover < 0.7) & self.question.of(*NOMINAL)
         indices = np.flatnonzero(unread)
         if part.candidate.source != "fact" or part.select.value or not len(indices):
             yield part
@@ -238,10 +234,7 @@ class Proposer:
 
     def _remarks(self, label: str) -> Iterator[Proposal]:
         """Plans over when things were brought up, whenever they happened."""
-        idle = (
-            r"mention|bring|brought|talk|rais|discuss|say|said|ask|view|opinion|feel|attitud|chang"
-        )
-        topical = np.array([not re.match(idle, token.lower_) for token in self.question.doc])
+        topical = np.array([not re.match(_SPEAKING, token.lower_) for token in self.question.doc])
         topical &= self.question.of(*CONTENT)
         listed = (
             [masks for masks, _ in clauses.options(self.question)] if label == "mentions" else []
@@ -260,7 +253,7 @@ class Proposer:
     def _plan(self, label: str, op: str, parts: list[Part], **options: Any) -> Proposal:
         query = Query.model_validate({"op": op, "select": [p.select for p in parts], **options})
         time = parts[0].select.time
-        form = f"{label}>{op}{(len(parts) > 1 and '+') or ''}"
+        form = f"{label}>{op}{'+' * (len(parts) > 1)}"
         variants = [form, f"{form}:by {query.by}", f"{form}:pick {query.pick}"]
         variants += [f"{form}:{time.relation} {'anchor' if time.of else 'date'}"] if time else []
         cued = (
@@ -317,5 +310,6 @@ def _choices(ranked: list[list[Part]]) -> Iterator[list[Part]]:
             yield chosen
 
 
-def _halved(features: Features, by: float = 2) -> Features:
+def _shared(features: Features, by: float = 2) -> Features:
+    """So that a plan scores no higher merely for having more parts."""
     return {name: value / by for name, value in features.items()}

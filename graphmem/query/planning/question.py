@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +31,9 @@ WordClass = Literal[
 ]  # fmt: skip
 Mask = NDArray[np.bool_]  # some of the words
 Cover = NDArray[np.float64]  # how well each word is accounted for, from 0 to 1
-CONTENT: tuple[WordClass, ...] = get_args(WordClass)[:7]
+NOMINAL: tuple[WordClass, ...] = ("name", "titled", "rare", "number", "noun")
+CONTENT: tuple[WordClass, ...] = (*NOMINAL, "verb", "other")
+UNNAMED = CONTENT[1:]
 _SELF = frozenset(("i", "me", "my", "mine", "we", "us", "our", "ours", "myself"))
 _GRAMMATICAL = frozenset(("AUX", "DET", "ADP", "PRON", "CCONJ", "SCONJ", "PART", "INTJ"))
 _AHEAD = re.compile(r"(?i)^(?!.*\b(?:was|were|did)\b).*\b(?:will|is|are|am|do|does|next|due)\b")
@@ -45,7 +47,7 @@ _CUES = {
     "formerly": r"\b(?:used? to|former|previous|old)",
     "length": r"\b(?:long|short|brief)e",
     "number": r"\b(?:many|often|number of|count)\b",
-    "listing": r"\b(?:in (?:\w+ )?order|chronolog|sequence|^sort|arrange the|(?:old|earli|new)est (?:\w+ )?(?:first|to))",
+    "listing": r"\b(?:in (?:\w+ )?order|chronolog|sequence|^sort|\w+est (?:\w+ )?(?:first|to))",
     "or": r"\bor\b",
 }
 

@@ -17,7 +17,7 @@ from graphmem.query.inquiry import Inquiry
 from graphmem.query.paths import is_literal
 from graphmem.query.planning.candidates import QUOTED, Candidate, Step
 from graphmem.query.planning.linking import Link, description, name_cover
-from graphmem.query.planning.question import CONTENT, Cover
+from graphmem.query.planning.question import CONTENT, UNNAMED, Cover
 from graphmem.query.planning.similarity import KIND, SYNONYM, Similarity, highest
 from graphmem.resources import cypher
 
@@ -78,7 +78,7 @@ class Slots:
         """Whether any word that is not a name speaks for one more hop."""
         support = np.maximum(step.label, step.quoted * (before.cover <= QUOTED))
         return bool(
-            (support * self.question.of(*CONTENT[1:]) * (before.named == 0)).max() >= _SUPPORTED
+            (support * self.question.of(*UNNAMED) * (before.named == 0)).max() >= _SUPPORTED
         )
 
     def _leads_on(self, candidate: Candidate) -> bool:
