@@ -44,7 +44,7 @@ class Asking(Core):
             answer.text = f"{answer.text} {advice}"
         answer.evidence = _with_labels(answer.evidence, scope)
         answer.context = _context(question, scope, answer, budget, tokens.count_tokens)
-        return self.llm.answer(question, scope, answer) if self.llm else answer
+        return self.llm.answer(question, scope, answer, floor) if self.llm else answer
 
     def recall(
         self,

@@ -107,3 +107,11 @@ def test_an_answer_from_the_context_must_cite_lines_that_hold_it(told, server):
     assert (answer.values, answer.plan.kind) == (["Leeds"], "llm") and answer.evidence
     with pytest.warns(GraphmemWarning, match="do not hold"):
         assert "Hull" not in told.ask(ODD).text
+
+
+def test_a_model_is_not_asked_for_less_than_the_confidence_wanted(told, server):
+    told.planner = Guess(BEFORE_YORK, 0.7)
+    assert not told.ask(ODD, min_confidence=0.95).known
+    server.replies = [completion({"plan": None})]
+    assert not told.ask(ODD, min_confidence=0.8).known
+    assert len(server.requests) == 1
