@@ -41,10 +41,18 @@ def add_quoted(tenant: Tenant, said: Message, items: Sequence[TypedFact | TypedE
 
     message = said.model_copy(update={"id": message_id, "origin": ""})
     receipt = replace(pipeline, draw=draw).add(tenant.user_id, [message], me=None)
-    for item in items:
-        if isinstance(item, TypedFact) and item.cardinality:
-            memory.declare(item.predicate, item.cardinality, user_id=tenant.user_id)
+    facts = [item for item in items if isinstance(item, TypedFact)]
+    for fact in facts:
+        if fact.cardinality:
+            memory.declare(fact.predicate, fact.cardinality, user_id=tenant.user_id)
+    # The fold does not take a message's word for a date that is still to come.
+    if ahead := [fact for fact in facts if _is_ahead(fact, said)]:
+        memory.add_facts(ahead, user_id=tenant.user_id, at=said.said_at)
     return receipt
+
+
+def _is_ahead(fact: TypedFact, said: Message) -> bool:
+    return any(time and time.start > said.said_at for time in (fact.valid_from, fact.valid_to))
 
 
 def interval(fact: Fact, scope: Scope) -> dict[str, Any]:

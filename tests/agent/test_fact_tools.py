@@ -69,6 +69,18 @@ def test_quoted_facts_hand_over_end_and_are_forgotten(memory):
     assert "Tom" not in memory.recall("Whose baby is billing?").text
 
 
+def test_a_quoted_fact_keeps_dates_that_are_still_to_come(memory):
+    tools = Tools(memory)
+    add(tools, "We use Starter.", "2024-01-05", plan("Starter", cardinality="one"))
+    add(tools, "Pro from June.", "2024-02-05", plan("Pro", valid_from="2024-06"))
+    add(tools, "It lapses in 2026.", "2024-07-05", plan("Pro", valid_to="2026"))
+    lease = plan("Dock 4", predicate="lease", valid_from="2024-01", valid_to="2025")
+    add(tools, "The dock is ours until 2025.", "2024-02-06", lease)
+    days = ("2024-03-01", "2024-08-01", "2025-06-01", "2026-06-01")
+    held = [sorted(fact.object for fact in memory.facts(as_of=day)) for day in days]
+    assert held == [["Dock 4", "Starter"], ["Dock 4", "Pro"], ["Pro"], []]
+
+
 def test_a_fact_is_not_current_past_a_later_word(memory):
     tools = Tools(memory)
     home = {"subject": "me", "predicate": "lives_in", "object": "Leeds"}
