@@ -1,38 +1,64 @@
-"""Fit the weights of recall's signals to labelled evidence, and print recall_weights.toml."""
+"""Fit the weights of recall's signals to labelled evidence, and print recall_weights.toml.
+
+With --check, it first fits on half of the conversations and scores the other half, both ways.
+"""
 
 import argparse
-import tempfile
+import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from corpora import Conversation, Question
+from corpora import Question, locomo
 from graphmem import Memory
+from graphmem.language.tokens import count_tokens
+from graphmem.query.context.offering import offer
+from graphmem.query.context.packing import pack
 from graphmem.query.context.sentences import sentence_signals, sentences_of
 from graphmem.query.scope import Scope
 from graphmem.query.search.graph import neighbourhood
 from graphmem.query.search.pool import Pool
 from graphmem.query.search.query import read_query
-from graphmem.query.search.ranking import NARROWEST, Found, gather
+from graphmem.query.search.ranking import NARROWEST, Found, gather, rank
 from graphmem.query.search.signals import passage_signals
 from graphmem.query.search.weights import chances, setting_of
+from graphmem.resources import data
 from metrics import evidence_recall
 from score import READERS
 
-# The two additions to a weight rest on fewer questions, so they are held closer to zero.
-PENALTIES = (0.8, 4.0, 8.0)
+SUITES = {"realtalk": locomo, **READERS}
+# How closely each of a signal's three weights is held to the shipped one.
+PENALTIES = (1.5, 6.0, 12.0)
+BUDGETS = (500, 2000)
 CONSIDERED = 20_000  # characters, as for a budget of 2,000 tokens
-NEWTON_STEPS = 12
+NEWTON_STEPS = 4
 # The corpora seldom ask what these two are for, so they are set and not fitted.
-FIXED = {"cited": [1.0, 0.0, 0.0], "binds_request": [2.5, 0.0, 0.0]}
+FIXED = {"cited": [1.0, 1.0, 0.0], "binds_request": [2.5, 2.5, 0.0]}
+SHIPPED = dict(data("recall_weights"))
+
+Weights = dict[str, list[float]]
 
 
 class Example(NamedTuple):
     names: list[str]
-    signals: np.ndarray  # a row for each candidate, with each signal once for each setting
+    signals: np.ndarray  # a row for each candidate
+    setting: np.ndarray
     wanted: np.ndarray  # the share of the question's evidence that each candidate holds
+
+    def chances(self, weights: np.ndarray) -> np.ndarray:
+        return chances(self.signals @ (self.setting @ weights.reshape(len(PENALTIES), -1)))
+
+
+class Asked(NamedTuple):
+    suite: str
+    half: int
+    question: Question
+    pool: Pool
+    passages: Example
 
 
 def example(signals: dict, texts: list[str], pool: Pool, question: Question) -> Example:
@@ -41,79 +67,109 @@ def example(signals: dict, texts: list[str], pool: Pool, question: Question) -> 
         alone = Question(question.text, question.kind, question.answer, [message])
         holds = np.array([text in message and evidence_recall(text, alone) for text in texts])
         wanted += holds / max(1, holds.sum())
-    table = np.kron(setting_of(pool), np.array(list(signals.values())).T)
-    return Example(list(signals), table, wanted / len(question.evidence) ** 0.75)
+    table = np.array(list(signals.values())).T
+    return Example(list(signals), table, setting_of(pool), wanted / len(question.evidence) ** 0.75)
 
 
-def fit(examples: list[Example]) -> np.ndarray:
+def fit(table: str, examples: list[Example]) -> np.ndarray:
     """The weights under which the evidence is likeliest, by Newton's method on a softmax."""
     penalty = np.repeat(PENALTIES, len(examples[0].names))
 
-    def loss(weights: np.ndarray) -> float:
-        missed = sum(-e.wanted @ np.log(chances(e.signals @ weights) + 1e-30) for e in examples)
-        return missed + penalty @ weights**2 / 2
+    shipped = [SHIPPED[table].get(name, [0.0] * len(PENALTIES)) for name in examples[0].names]
+    weights = start = np.array(shipped).T.ravel()
 
-    weights = np.zeros(len(penalty))
+    def loss(weights: np.ndarray) -> float:
+        missed = sum(-e.wanted @ np.log(e.chances(weights) + 1e-30) for e in examples)
+        return missed + penalty @ (weights - start) ** 2 / 2
+
     for _ in range(NEWTON_STEPS):
-        slope, curvature = penalty * weights, np.diag(penalty)
-        for _, signals, wanted in examples:
-            chance = chances(signals @ weights)
-            centred = signals - chance @ signals
-            slope -= wanted @ centred
-            curvature += wanted.sum() * (centred.T * chance) @ centred
-        step = np.linalg.solve(curvature, slope)
-        weights = min((weights - step / 2**halved for halved in range(6)), key=loss)
+        slope, curvature = penalty * (weights - start), np.diag(penalty)
+        for each in examples:
+            chance = each.chances(weights)
+            centred = each.signals - chance @ each.signals
+            spread = each.wanted.sum() * (centred.T * chance) @ centred
+            slope -= np.kron(each.setting, each.wanted @ centred)
+            curvature += np.kron(np.outer(each.setting, each.setting), spread)
+        step, before = np.linalg.solve(curvature, slope), loss(weights)
+        shorter = (weights - step / 2**halved for halved in range(8))
+        weights = next((tried for tried in shorter if loss(tried) < before), weights)
     return weights
 
 
-def pools(conversation: Conversation) -> Iterator[tuple[Pool, Question]]:
-    with tempfile.TemporaryDirectory() as folder, Memory(f"{folder}/memory") as memory:
-        memory.add(conversation.messages)
-        reader = memory.store.reader("default")
-        scope = Scope(reader, memory.ontology, memory.embedder, conversation.now)
-        for question in conversation.questions:
-            if question.evidence:
+def questions(suite: str, folder: Path, memories: Path, most: int | None) -> Iterator[Asked]:
+    """A conversation is ingested only the first time."""
+    with Memory(memories / suite) as memory:
+        for number, conversation in enumerate(SUITES[suite](folder / suite)):
+            if conversation.name not in memory.store.tenants():
+                memory.add(conversation.messages, user_id=conversation.name)
+            reader = memory.store.reader(conversation.name)
+            scope = Scope(reader, memory.ontology, memory.embedder, conversation.now)
+            labelled = [each for each in conversation.questions if each.evidence]
+            for question in Random(0).sample(labelled, min(most or len(labelled), len(labelled))):
                 query = read_query(question.text, scope)
-                yield gather(query, neighbourhood(query, scope), scope, wanted=NARROWEST), question
+                pool = gather(query, neighbourhood(query, scope), scope, wanted=NARROWEST)
+                texts = [passage.text for passage in pool.passages]
+                passages = example(passage_signals(pool), texts, pool, question)
+                yield Asked(suite, number % 2, question, pool, passages)
 
 
-def by_sentence(pool: Pool, question: Question, scores: np.ndarray) -> Example:
+def by_sentence(asked: Asked, weights: np.ndarray) -> Example:
+    pool, scores = asked.pool, asked.passages.chances(weights)
     found = [Found(pool.passages[i], scores[i]) for i in np.argsort(-scores)]
     count = np.searchsorted(np.cumsum([len(each.passage.text) for each in found]), CONSIDERED)
     sentences = sentences_of(found[: count + 1])
-    return example(sentence_signals(sentences, pool), [s.text for s in sentences], pool, question)
+    texts = [sentence.text for sentence in sentences]
+    return example(sentence_signals(sentences, pool), texts, pool, asked.question)
 
 
-def show(table: str, names: list[str], weights: np.ndarray) -> None:
-    print(f"\n[{table}]")
-    for name, three in zip(names, weights.reshape(3, -1).T.round(2).tolist(), strict=True):
-        print(f"{name} = {FIXED.get(name, three)}")
+def named(names: list[str], weights: np.ndarray) -> Weights:
+    rows = weights.reshape(len(PENALTIES), -1).T.round(2).tolist()
+    return {name: FIXED.get(name, row) for name, row in zip(names, rows, strict=True)}
+
+
+def fit_tables(asked: list[Asked]) -> dict[str, Weights]:
+    weights = fit("passage", [each.passages for each in asked])
+    sentences = [by_sentence(each, weights) for each in asked]
+    return {
+        "passage": named(asked[0].passages.names, weights),
+        "sentence": named(sentences[0].names, fit("sentence", sentences)),
+    }
+
+
+def check(asked: list[Asked]) -> None:
+    """Evidence in the quotes alone, under weights that were fitted on other conversations."""
+    scores = defaultdict(list)
+    for half in (0, 1):
+        data("recall_weights").update(fit_tables([each for each in asked if each.half != half]))
+        for suite, _, question, pool, passages in (each for each in asked if each.half == half):
+            found = rank(pool, dict(zip(passages.names, passages.signals.T, strict=True)))
+            for budget in BUDGETS:
+                context = pack([], offer(pool, found, [], [], budget), budget, count_tokens)
+                scores[suite, budget].append(evidence_recall(context.text, question))
+    for (suite, budget), each in scores.items():
+        print(f"{suite} evidence@{budget}: {100 * np.mean(each):.1f}", file=sys.stderr)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("suites", nargs="+", choices=READERS)
+    parser.add_argument("suites", nargs="+", choices=SUITES)
     parser.add_argument("--data", type=Path, required=True)
-    parser.add_argument("--without", nargs="*", default=[], help="conversations to leave out")
+    parser.add_argument("--memories", type=Path, required=True, help="a folder to keep them in")
+    parser.add_argument("--most", type=int, help="questions to take from each conversation")
+    parser.add_argument("--check", action="store_true")
     args = parser.parse_args()
+    args.memories.mkdir(parents=True, exist_ok=True)
     asked = [
-        pair
+        each
         for suite in args.suites
-        for conversation in READERS[suite](args.data / suite)
-        if conversation.name not in args.without
-        for pair in pools(conversation)
+        for each in questions(suite, args.data, args.memories, args.most)
     ]
-    passages = [
-        example(passage_signals(pool), [p.text for p in pool.passages], pool, question)
-        for pool, question in asked
-    ]
-    weights = fit(passages)
-    show("passage", passages[0].names, weights)
-    sentences = [
-        by_sentence(pool, question, chances(each.signals @ weights))
-        for (pool, question), each in zip(asked, passages, strict=True)
-    ]
-    show("sentence", sentences[0].names, fit(sentences))
+    if args.check:
+        check(asked)
+    print("# Each signal's weight: [among people, with an assistant, added for a span of time].")
+    print("# docs/recall.md says how they were fitted.")
+    for table, weights in fit_tables(asked).items():
+        print(f"\n[{table}]", *(f"{name} = {row}" for name, row in weights.items()), sep="\n")
 
 
 if __name__ == "__main__":

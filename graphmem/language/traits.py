@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from enum import IntFlag, auto
+from enum import IntFlag
 
 from graphmem.language.cues import cue, plain
 from graphmem.language.sentences import sentence_spans
@@ -12,21 +12,19 @@ Outline = tuple[tuple[int, int, int, int], ...]  # as in `Passage.sentences`
 
 
 class Trait(IntFlag):
-    """Stored with each passage, so add new ones at the end."""
+    """Stored with each passage, so a value is never used again: 256 and 512 have been."""
 
-    FIRST_PERSON = auto()
-    SECOND_PERSON = auto()
-    NEWS = auto()
-    FOLLOW_UP = auto()
-    DENIAL = auto()
-    INSTRUCTION = auto()
-    PREFERENCE = auto()
-    NUMBER = auto()
-    CHANGE = auto()
-    REFERS_BACK = auto()
-    NAME = auto()
-    QUESTION = auto()
-    DATE = auto()
+    FIRST_PERSON = 1
+    SECOND_PERSON = 2
+    NEWS = 4
+    FOLLOW_UP = 8
+    DENIAL = 16
+    INSTRUCTION = 32
+    PREFERENCE = 64
+    NUMBER = 128
+    NAME = 1024
+    QUESTION = 2048
+    DATE = 4096
 
 
 # A capital inside a sentence, but not "I" and not someone being addressed ("Thanks, Pat!").

@@ -21,7 +21,7 @@ class Keywords:
         self.terms = list(weights)
         bulk = in_bulk(self.terms)
         statistics = reader.term_statistics([*self.terms, *bulk])
-        self._mean_length = max(1.0, statistics.total_terms / max(1, statistics.passages))
+        self.mean_length = max(1.0, statistics.total_terms / max(1, statistics.passages))
         self._columns = {term: i for form in (self.terms, bulk) for i, term in enumerate(form)}
         self.frequencies = statistics.frequencies
         self.passages = statistics.passages
@@ -46,7 +46,7 @@ class Keywords:
         return table
 
     def bm25(self, counts: Column, lengths: Column) -> Column:
-        norm = 1 - LENGTH_PENALTY + LENGTH_PENALTY * lengths / self._mean_length
+        norm = 1 - LENGTH_PENALTY + LENGTH_PENALTY * lengths / self.mean_length
         saturated = counts * (SATURATION + 1) / (counts + SATURATION * norm[:, None])
         return np.asarray(saturated @ self.weights)
 

@@ -1,6 +1,6 @@
 """Gathering the candidates for a question, in a fixed number of bounded reads."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime, timedelta
 
 import numpy as np
@@ -11,6 +11,8 @@ from graphmem.query.search.keyword import Column, Keywords
 from graphmem.query.search.query import FRAMING_WEIGHT, Query, binding_terms
 from graphmem.store.interface import Reader, Vector
 
+USUAL_TERMS = 36  # in a passage of a chat with an assistant
+WIDEST_FOR_SHORT = 240
 STANDING_CONSIDERED = 200
 STANDING_KEPT = 12
 OPENING_PASSAGES = 2  # of a neighbouring message
@@ -29,12 +31,18 @@ class Pool:
         self.previous: dict[str, str] = {}  # by message id
         self.following: dict[str, str] = {}
         self._reader = reader
+        self._linked: set[str] = set()
         self._held: dict[str, Passage] = {}
         self._vectors: dict[str, Vector] = {}
 
+        # Short messages fill a budget slowly, so it takes more of them.
+        width = max(
+            width, min(WIDEST_FOR_SHORT, int(width * USUAL_TERMS / self.keywords.mean_length))
+        )
         self._add_said_in_periods(width // 2)
         self._add([*self._indexed(width), *self._standing(), *_openings(cited, CITED_PASSAGES)])
         self._add_neighbours(width // 3)
+        self._link({passage.message_id for passage in self._held.values()} - self._linked)
         self.passages = sorted(self._held.values(), key=spoken_order)
 
     def vectors(self, passages: Sequence[Passage]) -> Column:
@@ -94,7 +102,8 @@ class Pool:
         reached = {*best, *self._beside(best), *self._beside(beside)}
         self._add(_openings(sorted(reached), OPENING_PASSAGES))
 
-    def _link(self, message_ids: Iterable[str]) -> None:
+    def _link(self, message_ids: Collection[str]) -> None:
+        self._linked.update(message_ids)
         if tags := [f"beside:{message_id}" for message_id in message_ids]:
             for link in self._reader.find(Succession, tags):
                 self.previous[link.id] = link.previous_id

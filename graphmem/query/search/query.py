@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from graphmem.dates import find_times
-from graphmem.language.cues import cue, plain, shows
+from graphmem.language.cues import shows
 from graphmem.language.terms import terms
 from graphmem.model.ontology import Ontology
 from graphmem.model.time import Period
@@ -25,7 +25,6 @@ _INTENTS = (
     "asks_when",
     "asks_amount",
     "asks_name",
-    "asks_whether",
 )
 
 
@@ -47,8 +46,6 @@ def read_query(question: str, scope: Scope) -> Query:
     speakers = _named(scope.profile.speakers, text)
     intents = _intents(text, names_a_speaker=bool(speakers))
     spoken = _in_first_person(text, speakers)
-    if "survey" in intents:
-        spoken = cue("survey_phrases").sub("", plain(spoken))
     if not speakers and scope.profile.me and shows("first_person", text):
         speakers = {scope.profile.me}
     if scope.profile.owner in speakers:
@@ -116,7 +113,7 @@ def _in_first_person(text: str, speakers: set[str]) -> str:
     """The question as the speaker it names would put it.
 
     People call themselves "I" and their listener by name, so a name finds the wrong side of a
-    conversation. On LoCoMo this takes the vectors' recall at ten from 55% to 72%.
+    conversation.
     """
     if not speakers:
         return text

@@ -10,7 +10,7 @@ from graphmem.query.search.graph import Neighbourhood, neighbourhood
 from graphmem.query.search.keyword import Column
 from graphmem.query.search.pool import Pool
 from graphmem.query.search.query import Query, read_query, with_related_words
-from graphmem.query.search.signals import ahead_in_sitting, passage_signals
+from graphmem.query.search.signals import Signals, ahead_in_sitting, passage_signals
 from graphmem.query.search.weights import chances, setting_of, weigh
 
 NARROWEST = 60
@@ -36,10 +36,10 @@ def gather(query: Query, graph: Neighbourhood, scope: Scope, *, wanted: int) -> 
     return Pool(widened, scope.reader, width=min(width, WIDEST), cited=graph.cited)
 
 
-def rank(pool: Pool) -> list[Found]:
+def rank(pool: Pool, signals: Signals | None = None) -> list[Found]:
     if not pool.passages:
         return []
-    scores = weigh("passage", passage_signals(pool), setting_of(pool))
+    scores = weigh("passage", signals or passage_signals(pool), setting_of(pool))
     if "survey" in pool.query.intents:
         scores += _spread(pool, scores)
     scores = chances(scores)

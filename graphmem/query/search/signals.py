@@ -1,5 +1,6 @@
 """The signals that rank passages. Each is a column with one value for each candidate."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from datetime import date
 from itertools import pairwise
@@ -18,8 +19,9 @@ from graphmem.query.search.traits import trait_signals
 
 Signals = dict[str, Column]
 Groups = NDArray[np.intp]  # the number of each candidate's group
-FEEDBACK_PASSAGES = 6
-_OPENING_TRAITS = (Trait.FOLLOW_UP | Trait.REFERS_BACK).value
+FEEDBACK_PASSAGES = 20
+NEAREST = 10
+TURNS_AROUND = 4
 
 
 def passage_signals(pool: Pool) -> Signals:
@@ -37,6 +39,8 @@ def passage_signals(pool: Pool) -> Signals:
         **_neighbours(pool, counts, relevance),
         **_sitting(pool, counts, wanted),
         **_feedback(vectors, wanted),
+        **_substance(pool),
+        "rank": np.log(_nearness_to_top(relevance + 1e-9)) / 2,
         **_time(pool),
         **_traits(pool, own["similarity"]),
         "cited": _column(passage.message_id in pool.cited for passage in passages),
@@ -105,7 +109,18 @@ def _neighbours(pool: Pool, counts: Column, relevance: Column) -> Signals:
     asks = _best_by(here, _column("?" in p.text for p in pool.passages), absent + 1)
     before, after = back[here], forward[here]
     around = held[here] + held[before] + held[after] + held[back[before]] + held[forward[after]]
+
+    def along(links: Groups) -> Column:
+        """People type one thought as several short turns, so a match reaches a few turns away."""
+        total, reached = np.zeros(len(here)), here
+        for distance in range(TURNS_AROUND):
+            reached = links[reached]
+            total += 0.4 * 0.6**distance * best[reached]
+        return total
+
     return {
+        "turns_before": along(back),
+        "turns_after": along(forward),
         "later_in_message": _column(passage.start > 0 for passage in pool.passages),
         "question_before": best[before] * asks[before],
         "turn_after": best[after],
@@ -121,7 +136,9 @@ def _sitting(pool: Pool, counts: Column, relevance: Column) -> Signals:
     sittings = _sittings(pool)
     size = int(sittings.max()) + 1
     best = _best_by(sittings, relevance, size)[sittings]
+    earlier = np.tril(sittings[:, None] == sittings, -1).sum(axis=1)
     return {
+        "early_in_sitting": 1 / np.sqrt(1 + earlier),
         "sitting": _share_of_best(best),
         "sitting_coverage": pool.keywords.coverage(_best_by(sittings, counts, size))[sittings],
         "sitting_rank": 1 / (1 + ahead_in_sitting(pool, relevance).sum(axis=1)),
@@ -132,12 +149,29 @@ def _sitting(pool: Pool, counts: Column, relevance: Column) -> Signals:
 def _feedback(vectors: Column, relevance: Column) -> Signals:
     """Likeness to the best candidates, which name the topic in the conversation's own words."""
     best = np.argsort(-relevance, kind="stable")[:FEEDBACK_PASSAGES]
-    likeness = vectors @ vectors[best].T
-    likeness[best, np.arange(len(best))] = 0
+    likeness = vectors @ vectors.T
+    np.fill_diagonal(likeness, 0)
     embedded = max(1, int(vectors.any(axis=1).sum()))
     return {
-        "like_the_best": _share_of_best(np.maximum(likeness @ relevance[best], 0)),
+        "like_the_best": _share_of_best(np.maximum(likeness[:, best] * relevance[best], 0).max(1)),
         "like_everything": vectors @ vectors.sum(axis=0) / embedded,
+        "often_said": np.sort(likeness, axis=1)[:, -NEAREST:].mean(axis=1),
+        "like_the_last": np.append(0, likeness.diagonal(1)),
+    }
+
+
+def _substance(pool: Pool) -> Signals:
+    """Whether a passage brings something up, whatever the question is."""
+    held = [set(passage.terms[: _word_count(passage)]) for passage in pool.passages]
+    holders = Counter(term for terms in held for term in terms)
+    seen: set[str] = set()
+    new = []
+    for terms in held:
+        new.append(len(terms - seen))
+        seen |= terms
+    return {
+        "new_words": np.log1p(_column(new)),
+        "topic_words": np.log1p(_column(sum(1 < holders[t] <= 8 for t in each) for each in held)),
     }
 
 
@@ -166,17 +200,16 @@ def _traits(pool: Pool, similarity: Column) -> Signals:
     signals = trait_signals(bits, [len(passage.text) for passage in pool.passages], pool.query)
     binding = set(markers.in_standing(binding_terms(pool.query)))
     signals["binds_request"] = _column(not binding.isdisjoint(p.terms) for p in pool.passages)
-    # An instruction or a denial seldom resembles the question; what counts is being the nearest.
-    for name in ("instruction", "preference", "denial_wanted"):
-        signals[f"{name}_rank"] = _nearness_to_top(signals[name] * (similarity + 0.01))
+    # An instruction seldom resembles the question; what counts is being the nearest.
+    signals["instruction_rank"] = _nearness_to_top(signals["instruction"] * (similarity + 0.01))
     return signals
 
 
 def _trait_bits(passage: Passage) -> int:
-    """Those of any sentence, but a passage follows up or refers back only by its first."""
+    """Those of any sentence, but a passage follows up only by its first."""
     bits = passage.sentences[0][3] if passage.sentences else 0
     for sentence in passage.sentences[1:]:
-        bits |= sentence[3] & ~_OPENING_TRAITS
+        bits |= sentence[3] & ~Trait.FOLLOW_UP.value
     return bits
 
 

@@ -12,9 +12,7 @@ from graphmem.query.search.query import Query
 _WANTED_BY = {
     "date": "asks_when",
     "number": "asks_amount",
-    "change": "asks_amount",
     "name": "asks_name",
-    "denial": "asks_whether",
     "instruction": "request",
     "preference": "request",
 }
@@ -26,6 +24,7 @@ def trait_signals(bits: Sequence[int], lengths: Sequence[int], query: Query) -> 
     signals = {
         name.lower(): ((held & trait.value) > 0).astype(np.float64)
         for name, trait in Trait.__members__.items()
+        if trait is not Trait.DENIAL  # it tells nothing of relevance
     }
     for name, intent in _WANTED_BY.items():
         signals[f"{name}_wanted"] = signals[name] * (intent in query.intents)

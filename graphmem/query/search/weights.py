@@ -10,9 +10,9 @@ from graphmem.resources import data
 
 
 def setting_of(pool: Pool) -> Column:
-    """Which of a signal's three weights count: always, with an assistant, over a span of time."""
+    """Which of a signal's three weights count: among people, with an assistant, over time."""
     with_assistant = any(passage.role == "assistant" for passage in pool.passages)
-    return np.array([1.0, with_assistant, "survey" in pool.query.intents])
+    return np.array([not with_assistant, with_assistant, "survey" in pool.query.intents], float)
 
 
 def weigh(table: str, signals: Mapping[str, Column], setting: Column) -> Column:
