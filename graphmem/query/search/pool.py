@@ -11,8 +11,6 @@ from graphmem.query.search.keyword import Column, Keywords
 from graphmem.query.search.query import FRAMING_WEIGHT, Query, binding_terms
 from graphmem.store.interface import Reader, Vector
 
-USUAL_TERMS = 36  # in a passage of a chat with an assistant
-WIDEST_FOR_SHORT = 240
 STANDING_CONSIDERED = 200
 STANDING_KEPT = 12
 OPENING_PASSAGES = 2  # of a neighbouring message
@@ -23,10 +21,12 @@ TOLD_WITHIN = timedelta(days=10)  # people tell of a thing in the days after it
 class Pool:
     """The candidates, in time order, and what the store knows about them."""
 
-    def __init__(self, query: Query, reader: Reader, *, width: int, cited: Sequence[str]) -> None:
+    def __init__(
+        self, query: Query, keywords: Keywords, reader: Reader, *, width: int, cited: Sequence[str]
+    ) -> None:
         """`width` is how many passages each index offers; `cited` messages come from the graph."""
         self.query = query
-        self.keywords = Keywords(query.terms, reader)
+        self.keywords = keywords
         self.cited = frozenset(cited)
         self.previous: dict[str, str] = {}  # by message id
         self.following: dict[str, str] = {}
@@ -35,10 +35,6 @@ class Pool:
         self._held: dict[str, Passage] = {}
         self._vectors: dict[str, Vector] = {}
 
-        # Short messages fill a budget slowly, so it takes more of them.
-        width = max(
-            width, min(WIDEST_FOR_SHORT, int(width * USUAL_TERMS / self.keywords.mean_length))
-        )
         self._add_said_in_periods(width // 2)
         self._add([*self._indexed(width), *self._standing(), *_openings(cited, CITED_PASSAGES)])
         self._add_neighbours(width // 3)

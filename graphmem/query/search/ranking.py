@@ -7,7 +7,7 @@ import numpy as np
 from graphmem.model.message import Passage
 from graphmem.query.scope import Scope
 from graphmem.query.search.graph import Neighbourhood, neighbourhood
-from graphmem.query.search.keyword import Column
+from graphmem.query.search.keyword import Column, Keywords
 from graphmem.query.search.pool import Pool
 from graphmem.query.search.query import Query, read_query, with_related_words
 from graphmem.query.search.signals import Signals, ahead_in_sitting, passage_signals
@@ -15,6 +15,8 @@ from graphmem.query.search.weights import chances, setting_of, weigh
 
 NARROWEST = 60
 WIDEST = 400
+USUAL_TERMS = 36  # in a passage of a chat with an assistant
+MOST_WIDENING = 4
 BEST_OF_SITTING = 2.0
 SAME_POINT = 0.85  # the cosine above which two passages repeat each other
 
@@ -31,9 +33,12 @@ def search(question: str, scope: Scope, *, limit: int) -> list[Found]:
 
 
 def gather(query: Query, graph: Neighbourhood, scope: Scope, *, wanted: int) -> Pool:
-    width = max(NARROWEST, wanted) * (5 if "survey" in query.intents else 1)
+    keywords = Keywords(query.terms, scope.reader)
+    # Short messages fill a budget slowly, so it takes more of them.
+    shortness = min(MOST_WIDENING, max(1, USUAL_TERMS / keywords.mean_length))
+    width = max(NARROWEST, int(wanted * shortness)) * (5 if "survey" in query.intents else 1)
     widened = with_related_words(query, graph.names, scope.ontology)
-    return Pool(widened, scope.reader, width=min(width, WIDEST), cited=graph.cited)
+    return Pool(widened, keywords, scope.reader, width=min(width, WIDEST), cited=graph.cited)
 
 
 def rank(pool: Pool, signals: Signals | None = None) -> list[Found]:
