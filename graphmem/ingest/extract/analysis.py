@@ -10,7 +10,7 @@ from graphmem.dates import find_times
 from graphmem.history.slots import SURE
 from graphmem.ingest.extract.appositions import apposition_frames
 from graphmem.ingest.extract.happenings import event_frames
-from graphmem.ingest.extract.lexicon import cue, is_past_form, kinds
+from graphmem.ingest.extract.lexicon import cue, is_happening, is_past_form, kinds
 from graphmem.ingest.extract.modality import is_supposed
 from graphmem.ingest.extract.ownership import with_holder
 from graphmem.ingest.extract.predicates import ATTRIBUTES
@@ -232,41 +232,46 @@ def _same_words(one: Frame, other: Frame) -> bool:
 def _checked(analysis: Analysis, frame: Frame, ontology: Ontology) -> Frame:
     """A wrong fact costs more than a missing one, so the grammar can overrule the tagger."""
     tokens = analysis.tokens(place_of(frame))
+    if not tokens:
+        return frame
+    verb = clause_of(tokens[-1])
     if frame.corrects and not cue("correction", "contrast").search(analysis.text):
         frame = replace(frame, corrects=False)
-    if isinstance(frame.subject, tuple) and _EXCLAIMED.match(analysis.text, frame.subject[1]):
-        is_word = analysis[frame.subject].isalpha() and len(analysis.tokens(frame.subject)) == 1
-        if (
-            is_word
-            and not analysis.tokens(frame.subject)[0].i
-            and tokens
-            and not subjects(clause_of(tokens[-1]))
-        ):
-            frame = replace(frame, subject="speaker")  # "Well, moved again"
-    if tokens and cue("not_happening").search(tokens[-1].doc[tokens[-1].i :].text):
+    opener = span_of(verb.doc[0])
+    if (
+        frame.subject == opener
+        and _EXCLAIMED.match(analysis.text, opener[1])
+        and not subjects(verb)
+    ):
+        frame = replace(frame, subject="speaker")  # "Well, moved again"
+    if cue("not_happening").search(verb.doc[tokens[-1].i :].text):
         return replace(frame, modality="negated", phase="begins")
-    if not tokens or frame.modality != "asserted" or frame.kind in ("relative", "role", "alias"):
+    if frame.modality != "asserted" or frame.kind in ("relative", "role", "alias"):
         return frame
-    if is_supposed(clause_of(tokens[-1])):
+    if is_supposed(verb):
         return replace(frame, modality="hypothetical")
-    is_sure = frame.confidence >= _NEEDS_NO_CUE
-    if frame.kind in ("banks_with", "lives_with") and not (
-        is_sure or cue(frame.kind).search(analysis.text)
-    ):
-        return replace(frame, confidence=0)
-    if (
-        frame.kind == "has_pet"
-        and frame.phase != "ends"
-        and not any("animal" in kinds(w.text, ontology) for s in analysis.sentences for w in s)
-    ):
-        return replace(frame, confidence=0)
-    if frame.kind == "lives_in" and cue("visit").match(analysis.text, place_of(frame)[1] + 1):
-        return replace(frame, confidence=0)
-    verb = clause_of(tokens[-1])
-    if (
-        frame.phase in ("holds", "begins")
-        and any(w.dep_ == "neg" for w in verb.lefts)
-        and verb.i < tokens[0].i <= verb.i + 3
-    ):
-        return replace(frame, modality="negated")
-    return frame
+    if any(w.dep_ == "neg" for w in verb.lefts) and verb.i < tokens[0].i <= verb.i + 3:
+        return replace(frame, modality="negated") if frame.phase in ("holds", "begins") else frame
+    found = kinds(analysis[frame.value], ontology)
+    if frame.kind == "works_at" and "group" in found and not cue("works_at").search(analysis.text):
+        return replace(frame, kind="member_of")
+    return replace(frame, confidence=0) if _is_misplaced(analysis, frame, ontology) else frame
+
+
+def _is_misplaced(analysis: Analysis, frame: Frame, ontology: Ontology) -> bool:
+    """Whether the message lacks what a frame of this kind needs: a pet needs an animal."""
+    is_sure, (start, end) = frame.confidence >= _NEEDS_NO_CUE, place_of(frame)
+    match frame.kind:
+        case "banks_with" | "lives_with":
+            return not (is_sure or cue(frame.kind).search(analysis.text))
+        case "has_pet" if frame.phase != "ends":
+            words = (word.text for sentence in analysis.sentences for word in sentence)
+            return not any("animal" in kinds(word, ontology) for word in words)
+        case "lives_in":
+            return bool(cue("visit").match(analysis.text, end + 1))
+        case "works_at":
+            noun = analysis[frame.value].rpartition(" ")[2]
+            return noun.islower() and is_happening(noun, ontology)
+        case "has_condition":  # a bout of it is an event
+            return bool(cue("bout").search(analysis.text, max(0, start - 12), start))
+    return False

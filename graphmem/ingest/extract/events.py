@@ -73,7 +73,7 @@ def read_event(reading: Reading, frame: Frame) -> None:
     if not verb and not arguments:
         return
     if not verb:
-        text = re.sub(r"^(?:no|the) ", "", text)
+        text = re.sub(r"^(?:no|the|that) ", "", text)
         text = (
             text
             if frame.modality == "planned" or reading.is_ahead(timing.period)

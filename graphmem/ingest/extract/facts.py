@@ -159,8 +159,8 @@ def _implications(reading: Reading, frame: Frame, fact: FactAssertion) -> Iterat
     before = reading.analysis.text[max(0, frame.value[0] - 60) : frame.value[0]]
     if fact.predicate in _SERIAL and not fact.previous and cue("switched").search(before):
         yield fact.model_copy(update={"object": None, "phase": "ends"})
-    if fact.predicate in _OPPOSITES and fact.phase == "begins":
-        lapsed = {"predicate": _OPPOSITES[fact.predicate], "phase": "ends", "modality": "negated"}
+    if fact.predicate in _OPPOSITES and cue("now").search(reading.analysis[fact.start, fact.end]):
+        lapsed = {"predicate": _OPPOSITES[fact.predicate], "phase": "holds", "modality": "negated"}
         yield fact.model_copy(update=lapsed)
     what, when = fact.subject, fact.object.period
     if frame.kind == "date" and when and is_happening(what.name, reading.ontology):

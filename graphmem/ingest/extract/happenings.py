@@ -1,5 +1,6 @@
 """Patterns for events: a verb that tells a deed, or a noun for a happening with its date."""
 
+import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from graphmem.ingest.extract.negation import is_never
 from graphmem.ingest.extract.syntax import (
     children,
     clause_of,
+    extent,
     governors,
     is_past,
     is_verb,
@@ -24,6 +26,11 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
 _SUBCLAUSES = ("conj", "advcl", "ccomp", "relcl", "parataxis", "dep")
+_MUSED = re.compile(  # talk of what will not happen, whose gerund the parser often misses
+    r"\b(?:I|we) (?:had )?(?:(?:talked|thought) about|considered|discussed) (\w+ing [^,.]+?),? "
+    r"but .*\b(?:not|never|against|\w+n['’]?t)\b",
+    re.IGNORECASE,
+)
 _LONGEST = 14  # words
 
 
@@ -34,6 +41,11 @@ def event_frames(sentence: "Doc", ontology: Ontology) -> Iterator[Frame]:
             if not any(overlap(frame.value, span) for span in told):
                 yield frame
             told += [frame.value, *([frame.subject] if isinstance(frame.subject, tuple) else [])]
+    for mused in _MUSED.finditer(sentence.text):
+        start = extent(sentence)[0]
+        span = start + mused.start(1), start + mused.end(1)
+        if not any(overlap(span, other) for other in told):
+            yield Frame("speaker", "event", span, modality="negated", confidence=0.6)
     for noun in sentence:
         is_free = noun.pos_ in ("NOUN", "PROPN") and noun.dep_ not in ("compound", "nmod")
         if is_free and not any(overlap(span_of(noun), span) for span in told):
@@ -53,7 +65,7 @@ def _reach(first: "Token") -> "list[Token]":
     words = [first]
     for word in first.doc[first.i + 1 : min(first.right_edge.i + 1, first.i + _LONGEST)]:
         between = [word, *(each for each in word.ancestors if first.is_ancestor(each))]
-        if any(is_verb(each) and each.dep_ in _SUBCLAUSES for each in between):
+        if any(is_verb(e) and e.dep_ in _SUBCLAUSES and not _date_in(e) for e in between):
             break
         if word.pos_ == "CCONJ" and _date_in(words[-1]):
             break
