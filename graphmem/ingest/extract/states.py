@@ -152,7 +152,12 @@ class StatePatterns:
             is_listed = wanted in kinds(noun.text, self.ontology)
             if not is_listed and is_shared:  # the parser's guess at a type is often wrong
                 return _PLAIN * (wanted == "place" or not is_light)
-        if wanted in found and noun.lower_ in (wanted, *self.ontology.predicates[key].nouns):
+        is_generic = _text(noun, noun_phrase(noun)).islower()
+        if (
+            wanted in found
+            and is_generic
+            and noun.lower_ in (wanted, *self.ontology.predicates[key].nouns)
+        ):
             return _LOOSE * (not is_light or (path[0] in ("have", "get") and wanted != "service"))
         if wanted in found:
             return _FITS + 0.05 * (wanted not in ("organization", "subject"))
@@ -189,7 +194,12 @@ class StatePatterns:
             frame = Frame("speaker", "", noun_phrase(noun), phase=phase, confidence=_FITS)
             if "diet" in found:
                 yield from _about(who, replace(frame, kind="follows_diet"))
-            elif "job" in found and verb.lemma_ != "go" and not _linked(noun, "of"):
+            elif (
+                "job" in found
+                and noun.tag_ != "NNS"
+                and verb.lemma_ != "go"
+                and not _linked(noun, "of")
+            ):
                 yield from _about(who, replace(frame, kind="works_as"))
                 employer = _linked(noun, "at", "with", "for") or _linked(verb, "at")
                 if employer and not _text(verb, employer).islower():
