@@ -65,6 +65,8 @@ class AsyncMemory:
     rebuild = _threaded(Memory.rebuild)
     export = _threaded(Memory.export)
     import_ = _threaded(Memory.import_)
+    backup = _threaded(Memory.backup)
+    restore = _threaded(Memory.restore)
     doctor = _threaded(Memory.doctor)
     close = _threaded(Memory.close)
 

@@ -13,6 +13,7 @@ import typer
 from graphmem.cli import agent, demo, editing, ingesting, querying, timeline, traversing, upkeep
 from graphmem.cli.options import Command, with_shared_options
 from graphmem.cli.output import complain, prepare_streams, show_warning
+from graphmem.cli.signals import closing_on_signals
 from graphmem.errors import GraphmemError, GraphmemWarning
 
 GROUPS: dict[str, Sequence[Command]] = {
@@ -58,7 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     prepare_streams()
-    with warnings.catch_warnings():
+    with closing_on_signals(), warnings.catch_warnings():
         warnings.simplefilter("default", GraphmemWarning)
         warnings.showwarning = show_warning
         sys.exit(_run(arguments))

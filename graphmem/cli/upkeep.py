@@ -1,4 +1,4 @@
-"""The commands that maintain a memory: export, import, rebuild and doctor."""
+"""The commands that maintain a memory: export, import, backup, restore, rebuild and doctor."""
 
 import shutil
 import sys
@@ -54,6 +54,39 @@ def import_(
     return say_json(receipt) if shared.json else show_receipt(receipt)
 
 
+def backup(
+    shared: Shared, file: Annotated[Path, Argument(metavar="FILE", help="A new file.")]
+) -> None:
+    """Copy the whole memory to a file, even while others write to it."""
+    _refuse_user(shared, "export")
+    with shared.open() as memory:
+        messages = memory.backup(file)
+    if shared.json:
+        return say_json({"messages": messages})
+    return say(f"Backed up {counted(messages, 'message')} to {file}.")
+
+
+def restore(
+    shared: Shared,
+    file: Annotated[Path, Argument(metavar="FILE", help="What `backup` wrote.")],
+    replace: Annotated[
+        bool, Option("--replace", help="Erase all that the memory holds now.")
+    ] = False,
+) -> None:
+    """Make the memory what it was when a backup was made."""
+    _refuse_user(shared, "import")
+    with shared.open(create=True) as memory:
+        messages = memory.restore(file, replace=replace)
+    if shared.json:
+        return say_json({"messages": messages})
+    return say(f"Restored {counted(messages, 'message')} from {file}.")
+
+
+def _refuse_user(shared: Shared, instead: str) -> None:
+    if shared.user is not None:
+        raise InputError(f"a backup holds every user; for one user, use {instead}")
+
+
 def rebuild(shared: Shared) -> None:
     """Derive the graph again from the messages, with today's rules and ontology."""
     with shared.open() as memory:
@@ -83,4 +116,4 @@ def doctor(shared: Shared) -> None:
         raise typer.Exit(1)
 
 
-COMMANDS = (export, import_, rebuild, doctor)
+COMMANDS = (export, import_, backup, restore, rebuild, doctor)

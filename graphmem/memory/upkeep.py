@@ -4,7 +4,7 @@ from graphmem import arguments
 from graphmem.errors import InputError
 from graphmem.memory.core import DEFAULT_USER, Core, PathLike
 from graphmem.model.results import Checkup, Erasure, Receipt
-from graphmem.upkeep import doctor, forgetting, rebuilding, transfer
+from graphmem.upkeep import backups, doctor, forgetting, rebuilding, transfer
 
 
 class Upkeep(Core):
@@ -44,6 +44,17 @@ class Upkeep(Core):
         """Add an export. `user_id` gives a file of one user another tenant."""
         self._users(user_id)
         return transfer.import_(self._pipeline, arguments.path(path, "path"), user_id)
+
+    def backup(self, path: PathLike) -> int:
+        """Copy every user, and the service's keys, to a file. Returns the number of messages."""
+        return backups.backup(self.store, arguments.path(path, "path"))
+
+    def restore(self, path: PathLike, *, replace: bool = False) -> int:
+        """Hold just what a backup holds. A memory that is not empty needs `replace`."""
+        self._users(None)
+        messages = backups.restore(self._pipeline, arguments.path(path, "path"), replace=replace)
+        self._caught_up.clear()
+        return messages
 
     def doctor(self, *, user_id: str | None = None) -> Checkup:
         """Check the models, the store, and a user's graph or every user's."""

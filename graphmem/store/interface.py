@@ -1,16 +1,22 @@
 """The contract that both stores meet. Every call sees one tenant, and nothing of any other."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from graphmem.errors import StoreError
 from graphmem.model.record import Record
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T")
 Vector = NDArray[np.float32]  # of unit length
+
+
+class NoEngine(StoreError):
+    """Cypher cannot be run on this machine. All else in a store still works."""
 
 
 class Hit(NamedTuple):
@@ -96,7 +102,8 @@ class Reader(Records, Protocol):
     def query(self, cypher: str, params: Mapping[str, Any]) -> list[dict[str, Any]]:
         """Run one read-only Cypher statement with `$user_id` bound, or raise QueryError.
 
-        Nodes and edges in the result are plain dicts of their properties.
+        Nodes and edges in the result are plain dicts of their properties. It runs in this process,
+        so it is for graphmem's own statements; a user's go to `Store.cypher`.
         """
 
 
@@ -107,8 +114,20 @@ class Store(Protocol):
         """Run `work` atomically and durably. It may be run again, so it has no other effects.
 
         With `erase`, the generation is raised, and what was deleted or replaced is purged from
-        the store's files as far as the engine allows.
+        the store's files as far as the engine allows. A log entry that is deleted leaves a mark.
         """
+
+    def snapshot(self, user_id: str, work: Callable[[Records], T]) -> T:
+        """Run `work` on a tenant as it is at one moment, whoever writes. It may be run again."""
+
+    def cypher(self, user_id: str, cypher: str, params: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """As `Reader.query`, within hard limits of time, rows and memory."""
+
+    def backup(self, path: Path) -> None:
+        """Make an empty file a memory file that holds every tenant, and the service's keys."""
+
+    def restore(self, path: Path) -> None:
+        """Hold just what a memory file of today's format holds. That file may be changed."""
 
     def upgrade(self, work: Callable[[Transaction], None]) -> None:
         """If an earlier format is stored, run `work` on each tenant, and then record today's.

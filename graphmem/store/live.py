@@ -7,16 +7,27 @@ and the embedded store's anchor may open one of these, even to read it.
 import weakref
 from contextlib import suppress
 from pathlib import Path
+from typing import Protocol
 
-_paths: "weakref.WeakKeyDictionary[object, Path]" = weakref.WeakKeyDictionary()
+
+class Owner(Protocol):
+    def close(self) -> None: ...
 
 
-def hold(owner: object, path: Path) -> None:
+_paths: "weakref.WeakKeyDictionary[Owner, Path]" = weakref.WeakKeyDictionary()
+
+
+def hold(owner: Owner, path: Path) -> None:
     _paths[owner] = path
 
 
-def release(owner: object) -> None:
+def release(owner: Owner) -> None:
     _paths.pop(owner, None)
+
+
+def close_all() -> None:
+    for owner in list(_paths):
+        owner.close()
 
 
 def is_live(path: Path) -> bool:

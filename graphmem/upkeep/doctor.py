@@ -11,6 +11,7 @@ from graphmem.ingest.pipeline import Pipeline, profile_of
 from graphmem.ingest.refolding import folded
 from graphmem.language.comprehension import answer_spans
 from graphmem.language.parser import parse
+from graphmem.language.tagger import read_frames
 from graphmem.language.tokens import count_tokens
 from graphmem.model.assertion import Extraction
 from graphmem.model.claim import Claim
@@ -22,7 +23,7 @@ from graphmem.model.predicates import ONE_OBJECT
 from graphmem.model.record import Record
 from graphmem.model.results import Checkup
 from graphmem.resources import cypher
-from graphmem.store.interface import Reader
+from graphmem.store.interface import Records, Store
 
 _SENTENCE = "I moved to Lisbon last week."
 
@@ -30,10 +31,12 @@ _SENTENCE = "I moved to Lisbon last week."
 def doctor(pipeline: Pipeline, user_ids: Sequence[str]) -> Checkup:
     checks: dict[str, Callable[[], Sequence[str]]] = {
         "parser": lambda: [] if parse(_SENTENCE).has_annotation("DEP") else ["it gives no parse"],
+        "tagger": lambda: [] if read_frames([_SENTENCE])[0] else ["it finds nothing"],
         "embedder": lambda: [] if pipeline.embedder.embed([_SENTENCE]).any() else ["no vector"],
         "reader": lambda: [] if answer_spans("Where to?", _SENTENCE) else ["it reads nothing"],
         "token counter": lambda: [] if count_tokens(_SENTENCE) else ["it counts nothing"],
         "store": pipeline.store.check,
+        "graph engine": partial(_engine_faults, pipeline.store),
     }
     checks |= {f"graph of {each!r}": partial(_graph_faults, pipeline, each) for each in user_ids}
     passed, problems = [], []
@@ -47,12 +50,26 @@ def doctor(pipeline: Pipeline, user_ids: Sequence[str]) -> Checkup:
     return Checkup(ok=not problems, passed=passed, problems=problems)
 
 
+def _engine_faults(store: Store) -> list[str]:
+    return [] if store.reader("").query("RETURN 1 AS n", {}) == [{"n": 1}] else ["a wrong answer"]
+
+
 def _graph_faults(pipeline: Pipeline, user_id: str) -> list[str]:
-    return [f"{n} {fault}; run rebuild" for fault, n in _count_faults(pipeline, user_id) if n]
-
-
-def _count_faults(pipeline: Pipeline, user_id: str) -> Iterator[tuple[str, int]]:
     reader = pipeline.store.reader(user_id)
+
+    def faults(snapshot: Records) -> list[tuple[str, int]]:
+        version = reader.version()
+        edges, facts = reader.query(cypher("count_facts"), {})[0]["facts"], reader.count(Fact)
+        astray = abs(edges - facts) if version == reader.version() else 0  # or it is being written
+        found = _count_faults(pipeline, snapshot)
+        return [*found, ("facts differ between the store and its graph", astray)]
+
+    return [
+        f"{n} {fault}; run rebuild" for fault, n in pipeline.store.snapshot(user_id, faults) if n
+    ]
+
+
+def _count_faults(pipeline: Pipeline, reader: Records) -> Iterator[tuple[str, int]]:
     pipeline.check_embedder(profile_of(reader))
     messages = {message.id for message in reader.scan(Message)}
     pending = {each.id for each in reader.scan(Pending)}
@@ -74,11 +91,11 @@ def _count_faults(pipeline: Pipeline, user_id: str) -> Iterator[tuple[str, int]]
     yield "entities are missing", len(missing)
     if not missing:
         yield from _fold_faults(reader, pipeline.ontology, groups)
-    edges = reader.query(cypher("count_facts"), {})[0]["facts"]
-    yield "facts differ between the store and its graph", abs(edges - reader.count(Fact))
 
 
-def _fold_faults(reader: Reader, ontology: Ontology, groups: set[str]) -> Iterator[tuple[str, int]]:
+def _fold_faults(
+    reader: Records, ontology: Ontology, groups: set[str]
+) -> Iterator[tuple[str, int]]:
     """A few groups at a time, so that a large tenant fits in memory."""
     kinds: tuple[type[Record], ...] = (Fact, Transition, Event)
     strays, differing, overlaps = sum(map(reader.count, kinds)), 0, 0

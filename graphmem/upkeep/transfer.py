@@ -1,8 +1,7 @@
 """Export and import: the log as JSON Lines. The graph is derived again on the other side."""
 
 import json
-import os
-import tempfile
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -23,42 +22,42 @@ from graphmem.model.record import Record, from_message
 from graphmem.model.results import Receipt
 from graphmem.model.tables import tables
 from graphmem.model.tenant import Profile
-from graphmem.store.interface import Reader, Store, Transaction
+from graphmem.store.erased import erased_since
+from graphmem.store.interface import Reader, Records, Store, Transaction
 from graphmem.store.live import is_live
+from graphmem.store.output import replacing
 
 FORMAT = "graphmem"
 VERSION = 2
 
 
 def export(store: Store, path: Path, user_ids: Sequence[str]) -> int:
-    """Write the file whole or not at all, and return how many messages it holds."""
-    # Told by its name, since opening a live SQLite file would drop this process's locks on it.
-    if Path(f"{str(path.resolve()).removesuffix('-wal').removesuffix('-shm')}-wal").exists():
-        raise InputError(f"{path} is an open memory; export to another file")
-    records = messages = 0
-    try:
-        # A temporary file is private to its owner, and stays so when renamed.
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            handle, draft = tempfile.mkstemp(dir=folder)
-            with os.fdopen(handle, "w", encoding="utf-8") as file:
-                file.write(json.dumps({"format": FORMAT, "version": VERSION}) + "\n")
-                for user_id in user_ids:
-                    for record in _log(store.reader(user_id)):
-                        fields = record.model_dump(mode="json")
-                        line = {"user_id": user_id, "table": record.table, "record": fields}
-                        file.write(json.dumps(line) + "\n")
-                        records += 1
-                        messages += isinstance(record, Message)
-                file.write(json.dumps({"records": records}) + "\n")
-                file.flush()
-                os.fsync(file.fileno())
-            Path(draft).replace(path)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    return messages
+    """Write a snapshot of each tenant, and return how many messages the file holds."""
+
+    def write(user_id: str, start: int, snapshot: Records) -> Counter[str]:
+        file.seek(start)  # this may be a second try
+        file.truncate()
+        written: Counter[str] = Counter()
+        for record in _log(snapshot):
+            fields = record.model_dump(mode="json")
+            file.write(_line({"user_id": user_id, "table": record.table, "record": fields}))
+            written[record.table] += 1
+        return written
+
+    counts: Counter[str] = Counter()
+    with replacing(path) as draft, draft.open("wb") as file:
+        file.write(_line({"format": FORMAT, "version": VERSION}))
+        for user_id in user_ids:
+            counts += store.snapshot(user_id, partial(write, user_id, file.tell()))
+        file.write(_line({"records": counts.total()}))
+    return counts[Message.table]
 
 
-def _log(reader: Reader) -> Iterator[Record]:
+def _line(fields: dict[str, Any]) -> bytes:
+    return f"{json.dumps(fields)}\n".encode()
+
+
+def _log(reader: Records) -> Iterator[Record]:
     """The profile, then each message with its extraction in time order, then the rest."""
     yield from reader.scan(Profile)
     start, seen = "", set[str]()
@@ -94,6 +93,7 @@ def import_(pipeline: Pipeline, path: Path, user_id: str | None) -> Receipt:
         total.added += receipt.added
         total.known += receipt.known
         total.message_ids += receipt.message_ids
+        total.skipped = dict(Counter(total.skipped) + Counter(receipt.skipped))
     return total
 
 
@@ -117,28 +117,43 @@ def _import_tenant(pipeline: Pipeline, user_id: str, records: Iterable[Record]) 
         return {m.id: extractions.pop(m.id) for m in batch if m.id in extractions}
 
     receipt = replace(pipeline, draw=logged).add(user_id, messages(), me=None)
-    pipeline.store.transact(user_id, partial(_put_others, pipeline=pipeline, others=others))
+    put = partial(_put_others, pipeline=pipeline, others=others)
+    if erased := pipeline.store.transact(user_id, put):
+        receipt.skipped["erased here since the export"] = erased
     return receipt
 
 
-def _put_others(tx: Transaction, pipeline: Pipeline, others: list[Record]) -> None:
-    """What is already there wins, and nothing comes back that was forgotten here."""
-    forgotten = {from_message(tombstone.id) for tombstone in tx.scan(Tombstone)}
-    profile, revised = profile_of(tx), False
+def _put_others(tx: Transaction, pipeline: Pipeline, others: list[Record]) -> int:
+    """What is already there wins. Returns how many records stay out for having been erased."""
+    now = {tombstone.id for tombstone in tx.scan(Tombstone)}
+    then = {record.id for record in others if isinstance(record, Tombstone)}
+    is_erased = partial(erased_since, then=then, now=now)
+
+    def is_forgotten(record: Record) -> bool:
+        prefix = from_message("")
+        sources = [tag.removeprefix(prefix) for tag in record.tags() if tag.startswith(prefix)]
+        return is_erased(type(record), record.id) or any(
+            source in now or is_erased(Message, source) for source in sources
+        )
+
+    profile, revised, erased = profile_of(tx), False, 0
     for kind, run in groupby(others, key=type):
         records = list(run)
         ids = [record.id for record in records]
         if isinstance(records[0], Profile):
-            revised |= bool(records[0].me and not profile.me)
-            profile = profile.model_copy(update={"me": profile.me or records[0].me})
+            if records[0].me and not profile.me and not is_erased(Profile, profile.id):
+                profile, revised = profile.model_copy(update={"me": records[0].me}), True
             tx.put([profile])
             continue
         present = {*tx.get(kind, ids), *(tx.get(Message, ids) if kind is Tombstone else ())}
-        fresh = [r for r in records if r.id not in present and forgotten.isdisjoint(r.tags())]
+        absent = [record for record in records if record.id not in present]
+        fresh = [record for record in absent if not is_forgotten(record)]
         tx.put(fresh)
+        erased += len(absent) - len(fresh)
         revised |= kind in (Edit, Declaration) and bool(fresh)
     if revised:
         derive_again(tx, pipeline.ontology, profile)
+    return erased
 
 
 def _read(path: Path) -> Iterator[tuple[str, Record]]:

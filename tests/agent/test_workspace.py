@@ -1,4 +1,7 @@
+import errno
+from contextlib import suppress
 from datetime import date
+from pathlib import Path
 
 import pytest
 
@@ -143,3 +146,35 @@ def test_a_relation_is_listed_and_read_by_its_noun(memory, folder):
     folder.edit("identity", "- sister: Mina <!--", "- sister: Nina <!--")
     folder.sync()
     assert objects(memory, "has_sister") == ["Nina"]
+
+
+@pytest.mark.parametrize("writes", range(6))
+def test_a_sync_that_fails_part_of_the_way_loses_nothing(folder, memory, monkeypatch, writes):
+    memory.add_facts([{"subject": "Tom", "predicate": "plan", "object": "Pro"}])
+    Notebook(memory).write("shell", "fish")
+    Notebook(memory).write("editor", "emacs")
+    Notebook(memory).write("gone", "soon")
+    folder.sync()
+    Notebook(memory).forget("gone")
+    Notebook(memory).write("editor", "ed")
+    Notebook(memory).write("font", "mono")
+    memory.add_facts([{"subject": "Ann", "predicate": "plan", "object": "Gold"}])
+    folder.add("decisions", "- use Postgres because it has JSON columns")
+    folder.delete("notes", "fish")
+    left, replace = iter(range(writes)), Path.replace
+
+    def until_the_disk_is_full(draft, path):
+        if next(left, None) is None:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return replace(draft, path)
+
+    with monkeypatch.context() as patch, suppress(InputError):
+        patch.setattr(Path, "replace", until_the_disk_is_full)
+        folder.sync()
+    assert folder.sync().retracted == []
+    assert sorted(objects(memory, "plan")) == ["Gold", "Pro"]
+    entries = {n.key: n.text for n in Notebook(memory).notes() if n.form == "entry"}
+    assert entries == {"editor": "ed", "font": "mono"}
+    assert folder.text("decisions").count("\n- ") == 1
+    assert str(folder.sync()) == "Up to date."
+    assert not list(folder.path.glob("*.new"))

@@ -1,7 +1,8 @@
 """Reading a workspace's files, and telling what a person changed since they were written."""
 
+import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +23,8 @@ class Manifest(BaseModel):
 
     owner: str
     lines: dict[str, str]  # by marker: the page, the source, the record's id and the digest
+    # The same of lines that a sync which failed part of the way may or may not have written.
+    unsettled: list[tuple[str, str]] = []
 
 
 class Written(NamedTuple):
@@ -40,15 +43,18 @@ class Change(NamedTuple):
 
 
 def changes(folder: Path, owner: str) -> list[Change]:
-    written = _written(folder, owner)
+    manifest = _manifest(folder, owner)
+    rows = [*manifest.unsettled, *manifest.lines.items()]
+    known = [(marker, Written._make(row.split())) for marker, row in rows]
+    written, digests = dict(known), {(marker, old.digest) for marker, old in known}
     present = [page for page in PAGES if (folder / f"{page}.md").exists()]
     # A file that is missing is written again, and retracts nothing.
     unseen = {marker: old for marker, old in written.items() if old.page in present}
-    by_text = {(old.page, old.digest): marker for marker, old in written.items()}
+    by_text = {(old.page, old.digest): marker for marker, old in known}
     altered = []
     for page in present:
         for line, marker, place in _read(folder, page):
-            if marker in written and written[marker].digest == line.digest:
+            if (marker, line.digest) in digests:
                 unseen.pop(marker, None)
             elif (page, line.digest) in by_text:
                 unseen.pop(by_text[page, line.digest], None)
@@ -56,28 +62,51 @@ def changes(folder: Path, owner: str) -> list[Change]:
             elif not marker or marker in written:
                 altered.append((line, marker, place))
     found = [Change(unseen.pop(marker, None), line, place) for line, marker, place in altered]
-    return found + [Change(old, None, f"{old.page}.md") for old in unseen.values()]
+    deleted = [old for marker, old in unseen.items() if marker in manifest.lines]
+    return found + [Change(old, None, f"{old.page}.md") for old in deleted]
 
 
 def write(folder: Path, owner: str, lines: list[Line]) -> list[Path]:
     """Write the files that differ, each all at once, and return them."""
     recorded = {x.marker: f"{x.page} {x.source} {x.record_id} {x.digest}" for x in lines}
-    manifest = Manifest(owner=owner, lines=dict(sorted(recorded.items())))
-    texts = {f"{page}.md": render(page, lines) for page in PAGES}
-    texts[MANIFEST] = manifest.model_dump_json(indent=1) + "\n"
+    before = _manifest(folder, owner)
     folder.mkdir(parents=True, exist_ok=True)
-    changed = []
-    for name, text in texts.items():
-        path = folder / name
-        if not path.exists() or path.read_bytes() != text.encode():
-            draft = folder / f".{name}.new"
-            draft.write_bytes(text.encode())
-            draft.replace(path)
-            changed.append(path)
-    return [path for path in changed if path.name != MANIFEST]
+    texts = {folder / f"{page}.md": render(page, lines) for page in PAGES}
+    changed = [path for path, text in texts.items() if _differs(path, text)]
+    if changed:
+        # Until every page is written, a line that is absent must not pass for a deletion.
+        old, new = before.lines.items(), recorded.items()
+        unsettled = sorted({*before.unsettled, *(old ^ new)})
+        _record(folder, Manifest(owner=owner, lines=dict(sorted(old & new)), unsettled=unsettled))
+    for path in changed:
+        _replace(path, texts[path])
+    _record(folder, Manifest(owner=owner, lines=dict(sorted(recorded.items()))))
+    return changed
 
 
-def _written(folder: Path, owner: str) -> Mapping[str, Written]:
+def _record(folder: Path, manifest: Manifest) -> None:
+    text = manifest.model_dump_json(indent=1, exclude_defaults=True) + "\n"
+    if _differs(folder / MANIFEST, text):
+        _replace(folder / MANIFEST, text)
+
+
+def _differs(path: Path, text: str) -> bool:
+    return not path.exists() or path.read_bytes() != text.encode()
+
+
+def _replace(path: Path, text: str) -> None:
+    draft = path.with_name(f".{path.name}.new")
+    try:
+        with draft.open("wb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())  # after a power cut, an empty page would retract all its lines
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _manifest(folder: Path, owner: str) -> Manifest:
     path = folder / MANIFEST
     if not path.exists():
         if found := [f"{page}.md" for page in PAGES if (folder / f"{page}.md").exists()]:
@@ -85,15 +114,16 @@ def _written(folder: Path, owner: str) -> Mapping[str, Written]:
                 f"{folder} has {found[0]} but no {MANIFEST}, so it is not a workspace and would "
                 "be overwritten; name another folder"
             )
-        return {}
+        return Manifest(owner=owner, lines={})
     try:
         manifest = Manifest.model_validate_json(path.read_bytes())
-        written = {marker: Written._make(row.split()) for marker, row in manifest.lines.items()}
+        for _, row in (*manifest.unsettled, *manifest.lines.items()):
+            Written._make(row.split())
     except (ValidationError, TypeError):
         raise InputError(f"{path} is damaged; restore it, or name a new folder") from None
     if manifest.owner != owner:
         raise InputError(f"{folder} is another user's workspace; name another folder")
-    return written
+    return manifest
 
 
 def _read(folder: Path, page: str) -> Iterator[tuple[Line, str, str]]:

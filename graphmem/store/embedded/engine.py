@@ -9,6 +9,8 @@ from typing import Any
 from graphmem.store.embedded.dialect import parameter_name, translate
 from graphmem.store.embedded.graph_schema import Table, graph_tables
 from graphmem.store.encoding import bindable, valid_text
+from graphmem.store.interface import NoEngine
+from graphmem.store.sandbox import too_many_rows
 
 QUERY_TIMEOUT = 60  # seconds
 _PREPARED_STATEMENTS = 200
@@ -23,15 +25,26 @@ _ROW, _FIELD, _ITEM, _EMPTY, _NULL = _MARKS.values()
 Row = Mapping[str, Any]  # an element's properties, with "_from" and "_to" for an edge
 
 
+_NO_ENGINE = (
+    "The graph engine, ladybug, cannot be loaded. It needs OpenSSL 3: on macOS, run `brew install "
+    "openssl@3`; on Windows, see Systems in docs/operations.md."
+)
+
+
 class Engine:
     """Raises RuntimeError as Ladybug does. It is for one thread at a time."""
 
     def __init__(self, memory_limit: int) -> None:
-        import ladybug
+        """`memory_limit` is a power of two."""
+        try:
+            import ladybug
 
+            _ = ladybug.Database.get_version()  # loads its native library
+        except (ImportError, OSError, RuntimeError) as error:
+            raise NoEngine(f"{_NO_ENGINE} ({' '.join(str(error).split())})") from error
         # Both sizes only reserve address space, but the defaults are 80% of RAM and 8 TB.
         self._database = ladybug.Database(
-            buffer_pool_size=memory_limit, max_db_size=1 << 30, max_num_threads=1
+            buffer_pool_size=memory_limit, max_db_size=memory_limit // 4, max_num_threads=1
         )
         self._connect: Callable[[], Any] = lambda: ladybug.Connection(self._database)
         self._writer = self._connect()
@@ -82,7 +95,9 @@ class Engine:
             statement = f"MATCH (n:{table.label} {{id: $id}}) DETACH DELETE n"
         self._writer.execute(statement, _identity(row))
 
-    def query(self, cypher: str, params: Mapping[str, Any]) -> list[dict[str, Any]]:
+    def query(
+        self, cypher: str, params: Mapping[str, Any], most_rows: int | None = None
+    ) -> list[dict[str, Any]]:
         # A connection prepares each statement once and never lets go, so it is renewed at times.
         if cypher not in self._prepared and len(self._prepared) >= _PREPARED_STATEMENTS:
             self._close_reader()
@@ -95,6 +110,8 @@ class Engine:
         self._reader.execute("BEGIN TRANSACTION READ ONLY")  # a second line behind the guard
         try:
             with self._reader.execute(text, bound) as result:
+                if most_rows is not None and result.get_num_tuples() > most_rows:
+                    raise too_many_rows(most_rows)
                 names = result.get_column_names()
                 if len(columns) == len(names):
                     names = [written or name for written, name in zip(columns, names, strict=True)]

@@ -14,6 +14,7 @@ from pathlib import Path
 from graphmem.errors import StoreError
 from graphmem.store import live
 from graphmem.store.embedded.anchor import Anchor
+from graphmem.store.embedded.copying import overwrite
 from graphmem.store.embedded.tables import APPLICATION_ID, FORMAT_VERSION, SCHEMA
 
 LOCK_TIMEOUT = 600.0  # seconds: another process may be rebuilding a large tenant
@@ -32,7 +33,7 @@ _CAUSES = {
     sqlite3.SQLITE_READONLY: "it or its folder is not writable",
     sqlite3.SQLITE_CANTOPEN: "it cannot be opened; check that it and its folder are writable",
     sqlite3.SQLITE_BUSY: "another process has kept it locked for too long",
-    sqlite3.SQLITE_CORRUPT: "it is damaged; restore it from a backup or an export",
+    sqlite3.SQLITE_CORRUPT: "it is damaged; move it aside, and restore a backup or an export",
     sqlite3.SQLITE_NOTADB: "it is not a graphmem memory; choose another path",
 }
 # Closing any descriptor of a file drops all of a process's locks on it, so no thread may connect
@@ -52,6 +53,7 @@ class MemoryFile:
         self._write_lock = threading.RLock()
         self._writing = False
         self._closed = False
+        self._is_memory = False
         try:
             self.path = self.path.expanduser().resolve()
             size = self._create()
@@ -68,6 +70,7 @@ class MemoryFile:
             if size:
                 self._inspect()
             self._initialise()
+            self._is_memory = True
         except BaseException:
             self.close()
             raise
@@ -120,7 +123,24 @@ class MemoryFile:
                 time.sleep(0.01)
             _when_free(connection, f"UPDATE erasures SET purged = max(purged, {generation})")
 
+    def copy_to(self, path: Path) -> None:
+        """Write one snapshot into an empty file, with no stale copy of any row."""
+        with self._connection() as connection:
+            try:
+                connection.execute("VACUUM INTO ?", (str(path),))
+            except sqlite3.Error as error:
+                cause = _CAUSES.get(_code(error), error)
+                raise StoreError(f"Cannot copy the memory {str(self.path)!r}: {cause}.") from error
+
+    def replace_with(self, path: Path) -> None:
+        with self._write_lock, self._connection() as connection:
+            overwrite(connection, path)
+
     def close(self) -> None:
+        if self._is_memory:
+            # SQLite does this by itself only when the last connection of any process closes.
+            with suppress(StoreError), self._connection() as connection:
+                connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
         self._closed = True
         self._leave()
         live.release(self)

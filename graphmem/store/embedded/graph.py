@@ -12,11 +12,18 @@ from graphmem.store.embedded.tables import Tenant, from_blob
 
 _EMPTY_SIZE = 28 << 20  # measured: the resident bytes of an engine with a few dozen elements
 _BYTES_PER_CHARACTER = 4
-_MEMORY_LIMIT = 4 << 30  # for one tenant's graph and the query that runs on it
+# An engine maps its whole pool at once, so it starts with the least and grows when it must.
+_LEAST_POOL = 256 << 20
+_MOST_POOL = 4 << 30  # for one tenant's graph and the query that runs on it
+_POOL_PER_RECORD = 1_000
 _LOAD_BATCH = 50_000
 # One change costs about as much as loading 50 elements, and an empty graph as much as 100 changes.
 _ELEMENTS_PER_CHANGE = 50
 _FEW_CHANGES = 100
+
+
+class Outgrown(Exception):
+    """The engine ran out of room. The next one will have more."""
 
 
 class TenantGraph:
@@ -26,6 +33,7 @@ class TenantGraph:
         self._elements = 0
         self._changes = 0
         self._tables: list[Table] = []
+        self._pool = _LEAST_POOL
         self.size = 0
 
     def close(self) -> None:
@@ -50,21 +58,35 @@ class TenantGraph:
         except BaseException as error:
             self.close()  # half a change must never answer a query
             if isinstance(error, RuntimeError):
+                self._grow_if_full(error)
                 raise StoreError(f"The graph cannot be loaded: {_one_line(error)}") from error
             raise
         self._sequence = tenant.version.sequence
 
-    def query(self, cypher: str, params: Mapping[str, Any]) -> list[dict[str, Any]]:
+    def query(
+        self, cypher: str, params: Mapping[str, Any], most_rows: int | None
+    ) -> list[dict[str, Any]]:
         assert self._engine, "catch_up comes first"
         try:
-            return self._engine.query(cypher, params)
+            return self._engine.query(cypher, params, most_rows)
         except (RuntimeError, TypeError, ValueError, IndexError, OverflowError) as error:
+            self._grow_if_full(error)
             if str(error).startswith("Interrupted"):
                 raise QueryError(f"The query was stopped after {QUERY_TIMEOUT} s.") from error
             raise QueryError(f"The query failed: {_one_line(error)}") from error
 
+    def _grow_if_full(self, error: BaseException) -> None:
+        if "Buffer manager exception" in str(error) and self._pool < _MOST_POOL:
+            self.close()
+            self._pool = min(self._pool * 4, _MOST_POOL)
+            raise Outgrown from error
+
     def _load(self, connection: sqlite3.Connection, tenant: Tenant, user_id: str) -> None:
-        self._engine = engine = Engine(_MEMORY_LIMIT)
+        counted = "SELECT total(records) FROM counts WHERE tenant = ?"
+        (records,) = connection.execute(counted, (tenant.key,)).fetchone()
+        while self._pool < min(records * _POOL_PER_RECORD, _MOST_POOL):
+            self._pool *= 2
+        self._engine = engine = Engine(self._pool)
         self.size = _EMPTY_SIZE
         nodes: dict[str, set[bytes]] = {}
         for table in self._tables:

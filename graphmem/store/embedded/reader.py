@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from graphmem.errors import QueryError
 from graphmem.store.embedded import keywords
 from graphmem.store.embedded.cache import TenantCache
 from graphmem.store.embedded.file import MemoryFile
-from graphmem.store.embedded.graph import TenantGraph
+from graphmem.store.embedded.graph import Outgrown, TenantGraph
 from graphmem.store.embedded.records import StoredRecords
 from graphmem.store.embedded.tables import Tenant, batches, find_tenant, from_blob
 from graphmem.store.embedded.vectors import STORED_TYPE, VectorMatrix
@@ -71,17 +71,21 @@ class EmbeddedReader(StoredRecords):
                 )
             }
 
-    def query(self, cypher: str, params: Mapping[str, Any]) -> list[dict[str, Any]]:
+    def query(
+        self, cypher: str, params: Mapping[str, Any], *, most_rows: int | None = None
+    ) -> list[dict[str, Any]]:
         statement = check_read_only(cypher)
         bound = {name: params[name] for name in statement.parameters if name in params}
         bound["user_id"] = self._user_id
         if missing := statement.parameters - bound.keys():
             raise QueryError(f"The query uses the parameter ${min(missing)}, which was not given.")
         with self._graphs.use(self._user_id) as slot:
-            with self._open() as (connection, tenant):
-                graph = slot.copy_of(tenant)
-                graph.catch_up(connection, tenant, self._user_id, cypher)
-            return graph.query(statement.text, bound)
+            while True:
+                with suppress(Outgrown):
+                    with self._open() as (connection, tenant):
+                        graph = slot.copy_of(tenant)
+                        graph.catch_up(connection, tenant, self._user_id, cypher)
+                    return graph.query(statement.text, bound, most_rows)
 
     @contextmanager
     def _open(self) -> Iterator[tuple[sqlite3.Connection, Tenant]]:

@@ -3,11 +3,18 @@
 import sqlite3
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from graphmem.model.record import Record
-from graphmem.store.embedded.tables import BATCH, Tenant, batches, count_records, to_blob
+from graphmem.store.embedded.tables import (
+    BATCH,
+    Tenant,
+    batches,
+    count_records,
+    find_tenant,
+    to_blob,
+)
 from graphmem.store.encoding import from_body
 from graphmem.store.interface import R
 
@@ -88,3 +95,13 @@ class StoredRecords(ABC):
                     f"{sql} IN ({marks})", (tenant.key, kind.table, *batch)
                 ).fetchall()
             ]
+
+
+class Snapshot(StoredRecords):
+    """A tenant as one open transaction sees it."""
+
+    def __init__(self, connection: sqlite3.Connection, user_id: str) -> None:
+        self._opened = connection, find_tenant(connection, user_id)
+
+    def _open(self) -> AbstractContextManager[tuple[sqlite3.Connection, Tenant]]:
+        return nullcontext(self._opened)

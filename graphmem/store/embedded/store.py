@@ -1,9 +1,13 @@
 """The store itself: one file, and the copies of its tenants that are in memory."""
 
 import os
+import sys
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 from graphmem.errors import StoreError
 from graphmem.store.embedded.cache import TenantCache
@@ -11,14 +15,18 @@ from graphmem.store.embedded.checks import problems
 from graphmem.store.embedded.file import MemoryFile
 from graphmem.store.embedded.graph import TenantGraph
 from graphmem.store.embedded.reader import EmbeddedReader
+from graphmem.store.embedded.records import Snapshot
 from graphmem.store.embedded.tables import FORMAT_VERSION, from_blob
 from graphmem.store.embedded.transaction import EmbeddedTransaction
 from graphmem.store.embedded.vectors import VectorMatrix
-from graphmem.store.interface import Reader, T, Transaction
+from graphmem.store.erased import marking
+from graphmem.store.interface import Records, T, Transaction
+from graphmem.store.sandbox import Sandbox
 
 # With the language models, these keep a process under 2 GB however many tenants it serves.
 GRAPH_BUDGET = 560 << 20
 VECTOR_BUDGET = 400 << 20
+_ADDRESSES_PER_BYTE = 45  # a small graph maps 12 times its size, and graphs get a quarter
 
 
 class EmbeddedStore:
@@ -26,14 +34,15 @@ class EmbeddedStore:
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self._file = MemoryFile(path)
-        self._graphs = TenantCache(TenantGraph, budget=GRAPH_BUDGET)
+        self._graphs = TenantCache(TenantGraph, budget=_graph_budget())
         self._matrices = TenantCache(VectorMatrix, budget=VECTOR_BUDGET)
         self.path = self._file.path
+        self._sandbox = Sandbox(partial(EmbeddedStore, self.path))
         _stores.add(self)
         with suppress(StoreError):  # the memory can still be read, and `check` reports it
             self._purge()
 
-    def reader(self, user_id: str) -> Reader:
+    def reader(self, user_id: str) -> EmbeddedReader:
         return EmbeddedReader(user_id, self._file, self._graphs, self._matrices)
 
     def transact(self, user_id: str, work: Callable[[Transaction], T], *, erase: bool = False) -> T:
@@ -41,11 +50,27 @@ class EmbeddedStore:
             self._file.writing() as connection,
             closing(EmbeddedTransaction(connection, user_id)) as transaction,
         ):
-            result = work(transaction)
+            result = (marking(work) if erase else work)(transaction)
             transaction.commit(erase=erase)
         if erase:
             self._finish_erasure(user_id)
         return result
+
+    def snapshot(self, user_id: str, work: Callable[[Records], T]) -> T:
+        with self._file.reading() as connection:
+            return work(Snapshot(connection, user_id))
+
+    def cypher(self, user_id: str, cypher: str, params: Mapping[str, Any]) -> list[dict[str, Any]]:
+        return self._sandbox.query(user_id, cypher, params)
+
+    def backup(self, path: Path) -> None:
+        self._file.copy_to(path)
+
+    def restore(self, path: Path) -> None:
+        self._file.replace_with(path)
+        self._graphs.clear()
+        self._matrices.clear()
+        self._purge()
 
     def upgrade(self, work: Callable[[Transaction], None]) -> None:
         with self._file.reading() as connection:
@@ -72,13 +97,16 @@ class EmbeddedStore:
         try:
             with self._file.reading() as connection:
                 found.extend(problems(connection))
-            if self._file.purge_is_due():
-                found.append("An erasure is unfinished; open the memory again with disk to spare.")
         except StoreError as error:
-            found.append(str(error))
+            return [*found, str(error)]
+        try:
+            self._purge()  # one that another process is in the middle of is no fault
+        except StoreError:
+            found.append("An erasure is unfinished; open the memory again with disk to spare.")
         return found
 
     def close(self) -> None:
+        self._sandbox.close()
         self._file.close()
         self._graphs.clear()
         self._matrices.clear()
@@ -106,6 +134,16 @@ class EmbeddedStore:
         """Also finishes an erasure that a crash or a full disk cut short."""
         if self._file.purge_is_due():
             self._file.purge()
+
+
+def _graph_budget() -> int:
+    """Less under `ulimit -v`, which counts what an engine maps and not what it uses."""
+    if sys.platform != "win32":
+        import resource
+
+        if (addresses := resource.getrlimit(resource.RLIMIT_AS)[0]) != resource.RLIM_INFINITY:
+            return min(GRAPH_BUDGET, addresses // _ADDRESSES_PER_BYTE)
+    return GRAPH_BUDGET
 
 
 def _before_fork() -> None:

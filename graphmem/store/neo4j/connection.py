@@ -10,9 +10,10 @@ from graphmem.errors import InputError, QueryError, StoreError
 from graphmem.resources import cypher
 from graphmem.store.neo4j.address import Address
 from graphmem.store.neo4j.values import plain
+from graphmem.store.sandbox import too_many_rows
 
 if TYPE_CHECKING:
-    from neo4j import ManagedTransaction, Query, Record
+    from neo4j import ManagedTransaction, Query, Record, Result
 
 T = TypeVar("T")
 CONNECT_SECONDS = 5
@@ -48,7 +49,7 @@ class Connection:
         from neo4j.exceptions import ConfigurationError
 
         self.address = address
-        self._database = database or os.environ.get("NEO4J_DATABASE") or None
+        self.database = database or os.environ.get("NEO4J_DATABASE") or None
         self._closed = self._reached = False
         try:
             self._driver = GraphDatabase.driver(
@@ -71,25 +72,27 @@ class Connection:
 
     def _greet(self) -> None:
         # Not a managed transaction, whose retries would hide a wrong address for seconds.
-        with self._explained(), self._driver.session(database=self._database) as session:
+        with self._explained(), self._driver.session(database=self.database) as session:
             summary = session.run("RETURN 1").consume()
         if summary.server.protocol_version < (5, 7):  # the Bolt version that came with 5.26
             raise StoreError(f"{self.address.shown} is older than Neo4j 5.26; upgrade it")
-        self._database = summary.database  # naming it saves a look-up in every session
+        self.database = summary.database  # naming it saves a look-up in every session
         self._reached = True
 
     def read(self, text: str, /, **params: Any) -> "list[Record]":
         with self._explained():
             return self._read(text, params)
 
-    def query(self, text: str, params: Mapping[str, Any]) -> list[dict[str, Any]]:
+    def query(
+        self, text: str, params: Mapping[str, Any], most_rows: int | None = None
+    ) -> list[dict[str, Any]]:
         """Read with a statement that may itself be at fault."""
         from neo4j import Query
         from neo4j.exceptions import BrokenRecordError, Neo4jError
 
         with self._explained():
             try:
-                rows = self._read(Query(text, timeout=QUERY_SECONDS), params)
+                rows = self._read(Query(text, timeout=QUERY_SECONDS), params, most_rows)
                 return [plain(dict(row)) for row in rows]
             except Neo4jError as error:
                 code = error.code or ""
@@ -103,20 +106,31 @@ class Connection:
                 raise QueryError(f"The query failed: {_first_line(error)}") from None
 
     def _read(
-        self, text: "str | Query", params: Mapping[str, Any], *, attempts: int = 4
+        self,
+        text: "str | Query",
+        params: Mapping[str, Any],
+        most_rows: int | None = None,
+        *,
+        attempts: int = 4,
     ) -> "list[Record]":
         from neo4j import RoutingControl
         from neo4j.exceptions import ClientError
 
+        def fetch(result: "Result") -> "list[Record]":
+            rows = list(result) if most_rows is None else result.fetch(most_rows + 1)
+            if most_rows is not None and len(rows) > most_rows:
+                raise too_many_rows(most_rows)
+            return rows
+
         try:
             return self._driver.execute_query(
-                text, dict(params), routing_=RoutingControl.READ, database_=self._database
-            ).records
+                text, dict(params), RoutingControl.READ, self.database, result_transformer_=fetch
+            )
         except ClientError as error:
             # Reads take no locks, so a writer may delete a node between two steps of one.
             if error.code != _VANISHED or attempts == 1:
                 raise
-        return self._read(text, params, attempts=attempts - 1)
+        return self._read(text, params, most_rows, attempts=attempts - 1)
 
     def write(self, work: Callable[[Run], T]) -> T:
         """Run `work` in one transaction, again if the failure may pass."""
@@ -139,7 +153,7 @@ class Connection:
             return work(lambda text, /, **params: list(transaction.run(text, params)))
 
         bookmarks = self._driver.execute_query_bookmark_manager  # so that reads see this write
-        with self._driver.session(database=self._database, bookmark_manager=bookmarks) as session:
+        with self._driver.session(database=self.database, bookmark_manager=bookmarks) as session:
             return session.execute_write(attempt)
 
     def close(self) -> None:
@@ -176,7 +190,7 @@ class Connection:
                 f"authentication failed at {place}: too many wrong passwords; wait, then {advice}"
             )
         if code == _NO_DATABASE:
-            return f"Neo4j at {place} has no database {self._database!r}; see NEO4J_DATABASE"
+            return f"Neo4j at {place} has no database {self.database!r}; see NEO4J_DATABASE"
         if code.endswith(("MemoryPoolOutOfMemoryError", "TransactionOutOfMemoryError")):
             return f"Neo4j at {place} has too little memory for this work; raise its heap size"
         if isinstance(error, DriverError | DatabaseUnavailable) and self._reached:

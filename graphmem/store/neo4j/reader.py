@@ -31,13 +31,15 @@ class Neo4jReader(StoredRecords, Search):
     def count(self, kind: type[Record]) -> int:
         return self._state().counts.get(kind.table, 0)
 
-    def query(self, cypher: str, params: Mapping[str, Any]) -> list[dict[str, Any]]:
+    def query(
+        self, cypher: str, params: Mapping[str, Any], *, most_rows: int | None = None
+    ) -> list[dict[str, Any]]:
         checked = check_read_only(cypher)
         bound = {name: bindable(params[name]) for name in checked.parameters if name in params}
         bound["user_id"] = self._keys.stored_user_id
         if missing := checked.parameters - bound.keys():
             raise QueryError(f"The query uses the parameter ${min(missing)}, which was not given.")
-        return self._connection.query(checked.text, bound)
+        return self._connection.query(checked.text, bound, most_rows)
 
     def _state(self) -> TenantState:
         rows = self._run(statement("tenant"), key=self._keys.tenant)

@@ -1,9 +1,16 @@
 """The store: opening a database, and what concerns a whole tenant."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 from graphmem.model.record import EDGE_ENDS
-from graphmem.store.interface import Reader, T, Transaction
+from graphmem.store.embedded import EmbeddedStore
+from graphmem.store.erased import marking
+from graphmem.store.interface import Records, T, Transaction
+from graphmem.store.mirror import SERVICE, mirror
 from graphmem.store.neo4j import schema
 from graphmem.store.neo4j.address import parse_address
 from graphmem.store.neo4j.connection import Connection, Run, statement
@@ -11,13 +18,18 @@ from graphmem.store.neo4j.keys import Keys, unescape
 from graphmem.store.neo4j.reader import Neo4jReader
 from graphmem.store.neo4j.tenant import TenantState
 from graphmem.store.neo4j.transaction import Neo4jTransaction
+from graphmem.store.sandbox import Sandbox
 
 
 class Neo4jStore:
     def __init__(
         self, uri: str, *, auth: tuple[str, str] | None = None, database: str | None = None
     ) -> None:
-        self._connection = Connection(parse_address(uri, auth), database)
+        address = parse_address(uri, auth)
+        self._connection = Connection(address, database)
+        self._sandbox = Sandbox(
+            partial(Neo4jStore, address.uri, auth=address.auth, database=self._connection.database)
+        )
         try:
             schema.migrate(self._connection)
         except BaseException:
@@ -27,7 +39,7 @@ class Neo4jStore:
     def __repr__(self) -> str:
         return f"Neo4jStore({self._connection.address.shown!r})"
 
-    def reader(self, user_id: str) -> Reader:
+    def reader(self, user_id: str) -> Neo4jReader:
         return Neo4jReader(self._connection, Keys(user_id))
 
     def transact(self, user_id: str, work: Callable[[Transaction], T], *, erase: bool = False) -> T:
@@ -36,13 +48,39 @@ class Neo4jStore:
             if transaction.state.dropping:
                 transaction.drop_some()
                 return []
-            result = work(transaction)
+            result = (marking(work) if erase else work)(transaction)
             transaction.finish(erase=erase)
             return [result]
 
         while not (results := self._connection.write(attempt)):
             pass
         return results[0]
+
+    def snapshot(self, user_id: str, work: Callable[[Records], T]) -> T:
+        """Neo4j has no snapshots, so this keeps the tenant's writers waiting."""
+        if not self._connection.read(statement("tenant"), key=Keys(user_id).tenant):
+            return work(self.reader(user_id))  # taking its lock would create it
+        return self.transact(user_id, work)
+
+    def cypher(self, user_id: str, cypher: str, params: Mapping[str, Any]) -> list[dict[str, Any]]:
+        return self._sandbox.query(user_id, cypher, params)
+
+    def backup(self, path: Path) -> None:
+        def copy(user_id: str, _: Records) -> None:
+            file.transact(user_id, partial(mirror, self.reader(user_id)))
+
+        with closing(EmbeddedStore(path)) as file:
+            for user_id in (SERVICE, *self.tenants()):
+                self.snapshot(user_id, partial(copy, user_id))
+
+    def restore(self, path: Path) -> None:
+        """A tenant at a time, each whole or not at all."""
+        with closing(EmbeddedStore(path)) as file:
+            for user_id in (SERVICE, *file.tenants()):
+                self.transact(user_id, partial(mirror, file.reader(user_id)))
+                self.transact(user_id, lambda _: None, erase=True)  # so that caches are dropped
+            for user_id in set(self.tenants()) - set(file.tenants()):
+                self.drop(user_id)
 
     def upgrade(self, work: Callable[[Transaction], None]) -> None:
         if schema.stored_version(self._connection) < schema.VERSION:
@@ -81,6 +119,7 @@ class Neo4jStore:
         ]
 
     def close(self) -> None:
+        self._sandbox.close()
         self._connection.close()
 
     def _check_tenant(self, keys: Keys) -> list[str]:
