@@ -1,6 +1,7 @@
 """The commands that put a memory right: forget, merge, split, declare, retract and undo."""
 
 import sys
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import Argument, Option
@@ -12,7 +13,9 @@ from graphmem.errors import InputError
 if TYPE_CHECKING:
     from graphmem.model.log import Edit
     from graphmem.model.predicates import Cardinality
+    from graphmem.model.results import Erasure
 
+_MOST_SHOWN = 40
 Name = Annotated[str, Argument(metavar="NAME", help="An entity's name.")]
 OfPredicates = Annotated[bool, Option("--predicates", help="The two names are predicates.")]
 
@@ -32,6 +35,7 @@ def forget(
         str | None, Option(metavar="NAME", help="One person, place or thing.")
     ] = None,
     yes: Annotated[bool, Option("--yes", "-y", help="Do not ask first.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Only show what would go.")] = False,
 ) -> None:
     """Erase a session, message, fact or entity for good; given none, the whole user."""
     given = {"session": session, "message": message, "fact": fact, "entity": entity}
@@ -39,18 +43,34 @@ def forget(
     if len(targets) > 1:
         raise InputError("give one of --session, --message, --fact and --entity")
     with shared.open() as memory:
-        if not yes:
-            _confirm(f"Erase {targets[0] if targets else 'everything'} of user {shared.user_id!r}")
-        erasure = memory.forget(
+        erase = partial(
+            memory.forget,
             user_id=shared.user_id,
             session_id=session,
             message_id=message,
             fact_id=fact,
             entity=entity,
         )
+        erasure = erase(dry_run=dry_run or not yes)
+        if not dry_run and not yes:
+            print(*_preview(erasure, _MOST_SHOWN), sep="\n", file=sys.stderr)
+            _confirm(f"Erase {targets[0] if targets else 'everything'} of user {shared.user_id!r}")
+            erasure = erase()
     if shared.json:
         return say_json(erasure)
-    return say(f"Erased {counted(erasure.removed, 'message')}, and parts of {erasure.redacted:,}.")
+    return say("\n".join(_preview(erasure)) if dry_run else f"Erased {_extent(erasure)}.")
+
+
+def _preview(erasure: "Erasure", most: int | None = None) -> list[str]:
+    lines = [f"  {one_line(text)}" for text in erasure.texts[:most]]
+    if more := len(erasure.texts) - len(lines):
+        lines.append(f"  ... and {more:,} more, which --dry-run lists")
+    return [f"This would erase {_extent(erasure)}{':' if lines else '.'}", *lines]
+
+
+def _extent(erasure: "Erasure") -> str:
+    notes = f", and all or part of {counted(erasure.notes, 'note')}" if erasure.notes else ""
+    return f"{counted(erasure.removed, 'message')}, and parts of {erasure.redacted:,}{notes}"
 
 
 def merge(

@@ -16,8 +16,12 @@ class Upkeep(Core):
         message_id: str | None = None,
         fact_id: str | None = None,
         entity: str | None = None,
+        dry_run: bool = False,
     ) -> Erasure:
-        """Erase a session, message, fact (or event) or entity; given none, the whole user."""
+        """Erase a session, message, fact (or event) or entity; given none, the whole user.
+
+        A dry run erases nothing, and its result holds the words that would go.
+        """
         given = {
             "session_id": session_id,
             "message_id": message_id,
@@ -28,9 +32,10 @@ class Upkeep(Core):
         if len(targets) > 1:
             raise InputError("forget takes one of session_id, message_id, fact_id and entity")
         if not targets:
-            return forgetting.forget_user(self.store, arguments.identifier(user_id, "user_id"))
+            user_id = arguments.identifier(user_id, "user_id")
+            return forgetting.forget_user(self.store, user_id, dry_run=dry_run)
         self._scope(user_id, None)
-        return forgetting.forget_part(self._pipeline, user_id, *targets[0])
+        return forgetting.forget_part(self._pipeline, user_id, *targets[0], dry_run=dry_run)
 
     def rebuild(self, *, user_id: str | None = None) -> int:
         """Derive a user's graph, or every user's, again. Returns how many messages were read."""

@@ -112,6 +112,8 @@ class Erasure(BaseModel):
 
     removed: int = 0  # messages
     redacted: int = 0  # messages that lost some sentences
+    notes: int = 0  # notes, blocks, summaries and items that went, or lost some sentences
+    texts: list[str] = Field(default_factory=list)  # in a dry run, the words that would go
 
 
 class Checkup(BaseModel):

@@ -61,3 +61,12 @@ def test_after_a_signal_the_one_file_holds_everything(tmp_path, number):
     assert [path.name for path in tmp_path.iterdir()] == ["memory.db"]
     with Memory(tmp_path / "memory.db") as memory:
         assert Notebook(memory).read("editor") == "vim"
+
+
+def test_forget_shows_what_would_go_before_it_asks(graphmem, stored):
+    declined = graphmem("forget", "--entity", "Acme", stdin="n\n")
+    assert declined.err.index("Starter") < declined.err.index("[y/N]")
+    assert "Starter" in graphmem("forget", "--entity", "Acme", "--dry-run", "--yes").out
+    assert "Starter" in graphmem("facts").out
+    assert graphmem("forget", "--entity", "Acme", stdin="y\n").out.startswith("Erased 1 message")
+    assert "Starter" not in graphmem("facts").out
