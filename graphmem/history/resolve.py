@@ -224,7 +224,14 @@ class _Resolver:
         families = self._families(key)
         if " " in key or len(families) < 2:
             return key
+        # A name that was merged into this one makes no namesake, whatever its role.
+        merged = {self._family(other) for other in self.bearers[key] if self._is_merged(other)}
+        if len(own := families - merged) < 2:
+            return key
         family = self._family(naming)
+        if self._is_merged(naming) or family in families - own:
+            heard = ((other.day or date.min, self._family(other)) for other in self.bearers[key])
+            family = min(pair for pair in heard if pair[1] in own)[1]
         if not family:
             today = {self._family(other) for other in self.bearers[key] if other.day == naming.day}
             known = {
@@ -235,6 +242,10 @@ class _Resolver:
             likely = (today - {""}) or (known - {""})
             family = likely.pop() if len(likely) == 1 else ""
         return f"{key}|{family}"
+
+    def _is_merged(self, naming: Naming) -> bool:
+        key = self.names.plain_key(naming.mention.name)
+        return self.names.after_merges(key) != key
 
     def _definite(self, naming: Naming) -> str:
         """ "The loan" is the one loan that has a fuller name, or else any loan."""

@@ -20,6 +20,23 @@ def test_a_merge_joins_two_histories_and_can_be_undone(memory):
     assert graph(memory) == before
 
 
+@pytest.mark.parametrize("names", [("Bobby", "Robert"), ("Robert", "Bobby")])
+def test_a_merge_wins_over_two_roles(memory, names):
+    def people():
+        return len({fact.subject_id for fact in memory.facts(predicate="lives_in")})
+
+    memory.add("My friend Bobby lives in Oslo.", at="2023-01-01")
+    memory.add("My colleague Robert lives in Quito.", at="2023-05-01")
+    assert people() == 2
+    memory.merge(*names)
+    assert people() == 1
+    memory.add("My friend Robert moved to Perth yesterday.", at="2023-09-01")
+    memory.rebuild()
+    assert people() == 1
+    memory.undo()
+    assert people() > 1
+
+
 def test_a_split_parts_a_short_name_from_a_long_one(memory):
     memory.add("My friend Maria Lopez lives in Oslo.", at="2023-01-01")
     memory.add("Maria moved to Quito yesterday.", at="2023-05-01")
