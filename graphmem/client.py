@@ -16,6 +16,7 @@ from graphmem.errors import GraphmemError, GraphmemWarning, InputError, ModelErr
 from graphmem.ingest.turns import is_pair
 from graphmem.memory import PathLike
 from graphmem.routes import EXPORT, WARNING_HEADER, Blocking, Failure, Route, Routes
+from graphmem.store.output import replacing
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 _ERRORS = {
@@ -135,12 +136,8 @@ def _file(source: Any) -> tuple[str, bytes | str]:
 
 
 def _save(path: PathLike, export: httpx2.Response) -> int:
-    target = arguments.path(path, "path")
-    try:
-        target.touch(0o600)
-        target.write_bytes(export.content)
-    except OSError as error:
-        raise InputError(f"cannot write {target}: {error.strerror}") from None
+    with replacing(arguments.path(path, "path")) as draft:
+        draft.write_bytes(export.content)
     return int(export.headers["Graphmem-Messages"])
 
 

@@ -7,7 +7,6 @@ from typer import Option
 
 from graphmem.cli.options import Shared
 from graphmem.cli.output import say, say_json
-from graphmem.store.output import refuse_memory
 
 
 def timeline(
@@ -21,8 +20,6 @@ def timeline(
     until: Annotated[str | None, Option(metavar="TIME", help="The last day.")] = None,
 ) -> None:
     """Draw what was true when: in the terminal, or with -o as a page to explore."""
-    if output:
-        refuse_memory(output.expanduser())
     with shared.open() as memory:
         found = memory.timeline(user_id=shared.user_id, entity=entity, since=since, until=until)
     written = found.save(output) if output else None

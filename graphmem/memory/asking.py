@@ -1,6 +1,9 @@
 """Answering questions, and gathering context for a prompt."""
 
+import warnings
+
 from graphmem import arguments
+from graphmem.errors import GraphmemWarning
 from graphmem.language import tokens
 from graphmem.memory.core import DEFAULT_USER, Core
 from graphmem.model.graph import Evidence
@@ -12,6 +15,7 @@ from graphmem.query.context import build_context, needs_plan
 from graphmem.query.filters import Filters
 from graphmem.query.notes import relevant_notes
 from graphmem.query.scope import Scope
+from graphmem.store.interface import NoEngine
 
 DEFAULT_BUDGET = 2000
 
@@ -64,11 +68,12 @@ class Asking(Core):
         """
         query = arguments.question(query)
         scope = self._scope(user_id, now).as_known_at(known_at, is_now=now is None, filters=filters)
-        answer = (
-            answer_question(query, scope, self.planner, DEFAULT_FLOOR, read=False)
-            if needs_plan(query) and not quotes_only
-            else None
-        )
+        answer = None
+        if needs_plan(query) and not quotes_only:
+            try:
+                answer = answer_question(query, scope, self.planner, DEFAULT_FLOOR, read=False)
+            except NoEngine as error:
+                warnings.warn(f"nothing was computed. {error}", GraphmemWarning, stacklevel=2)
         return _context(query, scope, answer, budget, count_tokens, quotes_only=quotes_only)
 
 

@@ -195,10 +195,11 @@ class Browsing(Core):
     def cypher(
         self, query: str, params: Mapping[str, Any] | None = None, *, user_id: str = DEFAULT_USER
     ) -> list[dict[str, Any]]:
-        """Run one read-only statement, with `$user_id` bound."""
+        """Run one read-only statement, with `$user_id` bound, and within hard limits."""
         if not isinstance(params, Mapping | None):
             raise InputError(f"params must map names to values, not {params!r}")
-        return self._reader(user_id).query(arguments.identifier(query, "query"), params or {})
+        self._reader(user_id)  # checks the id, and extracts what is pending
+        return self.store.cypher(user_id, arguments.identifier(query, "query"), params or {})
 
     def to_networkx(
         self, *, user_id: str = DEFAULT_USER, as_of: TimeLike | None = None, messages: bool = False

@@ -29,7 +29,11 @@ def merge(tx: Transaction, ontology: Ontology, name: str, into: str) -> Edit:
     # The owner stays the owner, and a name is better than a description.
     if source.id == "me" or (source.named and not target.named and target.id != "me"):
         source, target = target, source
-    return _record(tx, ontology, "merge", _identity(tx, source), _identity(tx, target))
+    namings = [tx.range(Naming, f"entity:{each.id}", limit=1)[0] for each in (source, target)]
+    edit = _record(tx, ontology, "merge", *(naming.identity for naming in namings))
+    if len({each.entity_id for each in tx.get(Naming, [n.id for n in namings]).values()}) > 1:
+        raise InputError(f"{name!r} and {into!r} could not be joined; try their full names")
+    return edit
 
 
 def split(tx: Transaction, ontology: Ontology, name: str, other: str) -> Edit:
@@ -115,10 +119,6 @@ def _entity(tx: Transaction, ontology: Ontology, name: str) -> Entity:
     if entity := the_entity(tx, ontology, name):
         return entity
     raise InputError(f"no entity is called {name!r}")
-
-
-def _identity(tx: Transaction, entity: Entity) -> str:
-    return tx.range(Naming, f"entity:{entity.id}", limit=1)[0].identity
 
 
 def _predicate(tx: Transaction, ontology: Ontology, name: str) -> str:

@@ -12,6 +12,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from graphmem.errors import InputError
+from graphmem.store.output import refuse_memory
 from graphmem.viz import vega
 from graphmem.viz.style import CONFIG
 
@@ -38,6 +39,7 @@ class Figure(BaseModel):
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write a page (.html) or a picture (.png, .svg), and return where."""
         target = Path(path).expanduser()
+        refuse_memory(target)
         match target.suffix.lower():
             case ".html" | ".htm":
                 content = self.to_html().encode()

@@ -187,7 +187,8 @@ def test_messages_load_only_for_a_query_that_may_read_them(tmp_path, engines):
         assert memory.ask("Where do I live?").values == ["San Francisco"]
         assert engines[0].query("MATCH (m:Message) RETURN count(m) AS n", {}) == [{"n": 0}]
         unlabelled = "MATCH (a)-[]->(b) WHERE a.role = 'user' RETURN count(b) AS n"
-        assert memory.cypher(unlabelled) == [{"n": 2}]
+        reader = memory.store.reader("default")
+        assert reader.query(unlabelled, {}) == [{"n": 2}]
         memory.ask("Where do I live?")
-        assert memory.cypher(unlabelled) == [{"n": 2}]
+        assert reader.query(unlabelled, {}) == [{"n": 2}]
         assert len(engines) == 2

@@ -7,7 +7,8 @@ from contextlib import closing
 import psutil
 import pytest
 
-from graphmem.errors import QueryError
+from graphmem import Memory
+from graphmem.errors import GraphmemWarning, QueryError, StoreError
 from graphmem.resources import FACTS_ONLY
 from graphmem.store import sandbox
 from graphmem.store.embedded import EmbeddedStore, graph
@@ -49,6 +50,22 @@ def test_rows_time_and_memory_are_bounded_however_a_query_opens(store, monkeypat
         patch.setattr(sandbox, "MEMORY", 200_000_000)
         store.cypher("dana", opening + "RETURN range(1, 100000000) AS x", {})
     assert len(store.cypher("dana", NAMES, {})) == 200
+
+
+def test_a_memorys_cypher_is_bounded(memory):
+    with pytest.raises(QueryError, match="100,000 rows"):
+        memory.cypher(FACTS_ONLY + "UNWIND range(0, 100000) AS x RETURN x")
+
+
+def test_without_the_engine_doctor_gives_the_fix_and_recall_works(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ladybug", None)
+    with Memory(tmp_path / "memory.db") as memory:
+        assert "brew install openssl@3" in memory.doctor().problems[0]
+        memory.add("I live in Leeds.", at="2023-01-01")
+        with pytest.raises(StoreError, match="OpenSSL 3"):
+            memory.ask("Where do I live?")
+        with pytest.warns(GraphmemWarning, match="OpenSSL 3"):
+            assert "Leeds" in memory.recall("Where do I live?").text
 
 
 def test_graphmems_own_queries_start_no_process(store):
