@@ -141,7 +141,11 @@ def _is_person(entity: Entity) -> bool:
     if entity.type != "thing" or not entity.named or any(map(str.isdigit, entity.name)):
         return entity.named and entity.type == "person"
     name = plain(entity.name.title() if entity.name.islower() else entity.name)
-    return any(each.label_ == "PERSON" for each in parse(f"This is about {name}.").ents)
+    labels = {each.label_ for each in parse(f"This is about {name}.").ents}
+    pieces = name.lower().split()
+    is_wordy = any(is_ordinary(w) or w in words("identity", "company_words") for w in pieces)
+    # The tagger takes many an unfamiliar person for a firm.
+    return "PERSON" in labels or (len(pieces) > 1 and not is_wordy and labels <= {"ORG"})
 
 
 def _unshared(entity: Entity, others: list[Entity]) -> set[str]:

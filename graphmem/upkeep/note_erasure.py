@@ -20,7 +20,7 @@ from graphmem.upkeep.mentions import Mentions
 
 # The graph is derived again, and the rest of these have rules of their own.
 _ELSEWHERE = (Message, Profile, Edit, Tombstone, Claim, Naming, Entity, Fact, Event)
-NOTES = (Note, Block, Summary, Item)
+NOTES: tuple[type[Record], ...] = (Note, Block, Summary, Item)
 
 
 class NoteErasure:

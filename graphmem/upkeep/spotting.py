@@ -64,12 +64,14 @@ def is_used_as_name(sentence: str, span: Span) -> bool:
     opens = not re.search(r"[\w,&][ (]*$", before)
     if word[0].isupper() and (not (opens or sentence.isupper()) or not re.search(r"\w", after)):
         return not (opens and after.startswith("!") and _token(sentence, span).pos_ == "INTJ")
+    if opens and _leads_to_a_verb(after):
+        return True
     token = _token(sentence, span)
     if token.i and token.nbor(-1).tag_ in ("DT", "PRP$", "POS") and token.pos_ != "AUX":
         return False
     following = next((t for t in token.doc[token.i + 1 :] if t.pos_ != "ADV"), None)
     is_bare = not any(left.dep_ in ("det", "poss", "amod", "nummod") for left in token.lefts)
-    heads_clause = opens or token.dep_.startswith("nsubj") or token.tag_ == "MD"
+    heads_clause = token.dep_.startswith("nsubj") or token.tag_ == "MD"
     if following and is_bare and token.pos_ != "INTJ":
         if following.lower_ == "'s" or (heads_clause and following.tag_ in _FINITE):
             return True
@@ -95,6 +97,12 @@ def adjoining_names(sentence: str, span: Span) -> Iterator[tuple[int, str]]:
             is_place = other.ent_type_ in ("FAC", "LOC", "GPE")
             if is_one and is_proper and (side == 1 or is_place or not is_ordinary(other.text)):
                 yield side, other.text
+
+
+def _leads_to_a_verb(rest: str) -> bool:
+    """The word is left out of the parse, since the tagger would take it for what it mostly is."""
+    following = next((token for token in parse(f"She{rest}")[1:] if token.pos_ != "ADV"), None)
+    return following is not None and following.tag_ in _FINITE
 
 
 def _is_calendar(word: str) -> bool:
