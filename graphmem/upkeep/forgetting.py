@@ -122,9 +122,7 @@ class Eraser:
         claims = self.records.find(Claim, [f"entity:{entity.id}"])
         self._cut_quotes(claim.evidence for claim in claims)
         self._drop_typed(claims, entity.id)
-        self.mentions = mentions = Mentions(
-            entity, [*everything, *_other_speakers(entity, profile)]
-        )
+        self.mentions = mentions = Mentions(entity, _others(entity, everything, profile))
         for message in self.records.scan(Message):
             speaker = message.name or message.source
             if speaker and Names.plain_key(speaker) in mentions.keys - {owner}:
@@ -294,12 +292,19 @@ def _unlisted(name: str, profile: Profile) -> Entity:
     return Entity(id="", name=name, type="thing", named=not is_word)
 
 
-def _other_speakers(entity: Entity, profile: Profile) -> list[Entity]:
-    """A speaker who goes by a part of its name is taken to be it, unless that is the owner."""
+def _others(entity: Entity, everything: list[Entity], profile: Profile) -> list[Entity]:
+    """One who goes by a part of its name is taken to be it, unless the graph tells them apart."""
     keys = {Names.plain_key(name) for name in (entity.name, *entity.aliases)}
     keys |= {part for key in keys for part in shortenings(key)}
-    others = [s for s in profile.speakers if Names.plain_key(s) not in keys or s == profile.owner]
-    return [Entity(id=f"speaker {name}", name=name, type="person") for name in others]
+    speakers = [s for s in profile.speakers if Names.plain_key(s) not in keys or s == profile.owner]
+    return [
+        *(
+            e
+            for e in everything
+            if entity.id or e.id == OWNER_ID or Names.plain_key(e.name) not in keys
+        ),
+        *(Entity(id=f"speaker {name}", name=name, type="person") for name in speakers),
+    ]
 
 
 def _name_in(identity: str) -> str:

@@ -210,8 +210,8 @@ def test_an_erasure_that_is_held_up_says_so_and_finishes_on_opening(embedded, pa
         browser.execute("SELECT count(*) FROM records").fetchall()
         with pytest.raises(StoreError, match="can no longer be found"):
             embedded.drop("dana")
+        assert "erasure is unfinished" in embedded.check()[0]
     assert embedded.reader("dana").count(Message) == 0
-    assert "erasure is unfinished" in embedded.check()[0]
     with closing(EmbeddedStore(path)) as again:
         assert again.check() == []
         assert b"quetzal" not in on_disk(path.parent)
