@@ -118,7 +118,10 @@ def test_cypher(dana):
 
 def test_forget_asks_first(dana):
     for reply in ("", "n\n"):
-        assert dana("forget", stdin=reply).refused("--yes")
+        declined = dana("forget", stdin=reply)
+        assert (declined.status, declined.out) == (1, "")
+        assert declined.err.startswith("This would erase")
+        assert "--yes" in declined.err
     assert homes(dana) == ["San Francisco"]
     assert "Erased 2 messages" in dana("forget", "--session", "july", stdin="y\n").out
     assert homes(dana) == ["New York"]
