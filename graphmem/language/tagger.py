@@ -93,7 +93,7 @@ class Tagger:
         return [frame for frame in found if frame.confidence >= floor]
 
     def candidates(self, text: str) -> Iterator[tuple[Frame, list[float]]]:
-        """Each frame, with the log probabilities from which its confidence is fitted."""
+        """Each frame, with the scores from which its confidence is fitted."""
         for start, end in _windows(text):
             tokens = tokenize(self._tokenizer, text[start:end])
             tokens = replace(tokens, offsets=[(a + start, b + start) for a, b in tokens.offsets])
@@ -139,7 +139,9 @@ class Tagger:
             reason=reason,
         )
         evidence = (proposed, real[1], *chances[:3], kind.max(), phase.max(), modality.max())
-        return frame, [float(part) for part in evidence]
+        # Log probabilities crowd together near certainty, so the log of the doubt is given too.
+        certainty = -np.log(0.01 - sum(evidence))
+        return frame, [float(part) for part in (*evidence, certainty)]
 
 
 def _span_scores(tokens: Tokens, pointers: Scores) -> Scores:
