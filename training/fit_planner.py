@@ -6,6 +6,7 @@ declining does where none is. The weights make the right ones, taken together, a
 
 import argparse
 import json
+import re
 import sys
 import tempfile
 import zlib
@@ -35,6 +36,9 @@ STORIES = [
     ROOT / "tests/data/rewordings.jsonl",
 ]
 FOLDS = 5
+# A weight may only have the sign that its feature has by nature.
+FOR = r"covered|:support|:relevance|labelled|^whole$|said$|words|agree|all supported"
+AGAINST = r"missed|worst|elsewhere|another|doubt|stranger$|unsupported|silent|linked$|asked|echo"
 # The weight of a question that no plan gets right. Mostly the graph lacks the fact, which says
 # little about what the question means.
 UNREACHED = 0.3
@@ -108,14 +112,21 @@ def fitted(cases: list[Case], decay: float) -> dict[str, float]:
     decays = decay * np.array([1 + name.count(":") * (name not in PRIOR) for name in names])
     prior = np.array([PRIOR.get(name, 0.0) for name in names])
 
+    lowest = np.array([0 if re.search(FOR, name) else -np.inf for name in names])
+    highest = np.array([0 if re.search(AGAINST, name) else np.inf for name in names])
+    highest[column["missed:self"]] = (
+        PRIOR["missed:self"] / 2
+    )  # stories seldom ask of the wrong person
+
     def gradient(weights: Any) -> list[Any]:
+        np.clip(weights, lowest, highest, out=weights)
         odds = np.exp(np.bincount(rows, weights[columns] * values, len(plans)).clip(-40, 40))
         every = np.bincount(owner, odds, len(cases)) + 1
         good = np.bincount(owner, odds * wanted, len(cases)) + hopeless
         error = (odds / every[owner] - odds * wanted / good[owner]) * worth[owner]
         return [np.bincount(columns, error[rows] * values, len(names)) + decays * (weights - prior)]
 
-    weights = descend([prior.copy()], gradient, 200, 0.05)[0]
+    weights = descend([prior.copy()], gradient, 200, 0.05)[0].clip(lowest, highest)
     return {
         name: round(float(w), 2) for name, w in zip(names, weights, strict=True) if abs(w) > 0.02
     }

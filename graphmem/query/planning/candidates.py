@@ -22,6 +22,7 @@ class Step:
     phrase: str = ""
     # The words that the ontology lists for beginning it, and for ending it.
     phases: dict[str, Mask] = field(default_factory=dict)
+    is_said: bool = False  # whether the question has a whole phrase for it: "work for"
 
 
 @dataclass

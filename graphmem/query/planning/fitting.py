@@ -57,9 +57,9 @@ def fit(candidate: Candidate, mask: Mask, question: Question) -> Features:
     content &= ~question.of("name") | (candidate.cover > 0.4)
     covered = float(candidate.cover[content].mean()) if content.any() else 0.5
     worst = float(missed[content].max(initial=0))
-    features |= {"covered": covered, f"{source}:covered": covered}
+    features["covered"] = covered
     features["whole"] = float(worst < 0.25)
-    features |= {"worst": worst, f"{source}:worst": worst}
+    features["worst"] = worst
     features["missed:modifier"] = max(
         (
             float(missed[token.i])
@@ -101,6 +101,7 @@ def _path_features(candidate: Candidate, mask: Mask, question: Question) -> Feat
         f"{role}:unsupported": float(supports[-1] < 0.3),
         "value:outside": float(candidate.valued is not None and not is_valued),
         "start:outside": float(candidate.named.any() and not (candidate.named * mask).any()),
+        "phrase said": float(last.is_said),
         "way:silent": float(sum(support < 0.3 for support in supports[:-1])),
         "all supported": float(min(supports) > 0.8),
         "way:unsupported": sum(1 - support for support in supports[:-1]),

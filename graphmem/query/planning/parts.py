@@ -184,9 +184,7 @@ class Parts:
             own = needed & (candidate.steps[0].label > QUOTED)
             alike &= (self._labels[:, own] > QUOTED).all(axis=1)
             others = (self.candidates[index] for index in np.flatnonzero(alike))
-            peers = [
-                c for c in others if c.source == "event" and _is_ahead(c) == _is_ahead(candidate)
-            ]
+            peers = [c for c in others if _sort_of(c) == _sort_of(candidate)]
             if len(peers) > seen:
                 seen = len(peers)
                 yield is_tight, peers
@@ -217,6 +215,11 @@ class Parts:
             # Several events may have their values in unlike roles, but of one type.
             for rank, each in enumerate(roles_of(role, entity)[: len(part.select.events) * 2 - 1]):
                 yield part.but(features | {"role:by type": float(rank > 0)}, role=each)
+
+
+def _sort_of(candidate: Candidate) -> tuple[str, bool, float]:
+    """Plans are not listed with what happened, nor a stranger's events with one's own."""
+    return candidate.source, _is_ahead(candidate), candidate.features.get("event:stranger", 0)
 
 
 def _is_ahead(candidate: Candidate) -> bool:

@@ -20,6 +20,7 @@ from graphmem.query.planning.question import CONTENT, NOMINAL, Cover, Mask
 from graphmem.query.scope import Scope
 
 _LATER = r"\b(?:last|lat(?:er|est)|recent(?:ly)?|new(?:er|est)|after|second)\b"
+_LATEST = r"\b(?:latest|most recent|last(?! (?:day|week|month|year|night)))"
 _SMALLER = r"\b(?:short|brief|less|least|few|low|small|cheap)"
 _NEWEST_FIRST = r"\b(?:reverse|backwards|(?:newest|latest|recent)(?: one)? (?:first|to))\b"
 _SPEAKING = r"mention|bring|brought|talk|rais|discuss|say|said|ask|view|opinion|feel|attitud|chang"
@@ -92,9 +93,11 @@ class Proposer:
                 yield self._plan(label, label, [part])
 
     def _dates(self, label: str) -> Iterator[Proposal]:
-        unlabelled = "first" if self._says(r"\bfirst\b") else "all"
-        pick = label if label in ("first", "last") else unlabelled
+        ends = {"first": r"\b(?:first(?! day)|earliest)\b", "last": _LATEST}
+        pick = next((end for end, cue in ends.items() if self._says(cue) or label == end), "all")
         for part in self.parts.timed("time", kept=8):
+            if pick != "all" and part.candidate.source == "sentence":
+                continue  # one sentence cannot show that there was no other
             can_end = part.select.edge == "whole" and part.candidate.source != "sentence"
             if label == "end" and can_end:
                 part = part.but(edge="end")
@@ -210,8 +213,8 @@ class Proposer:
         sizes = {"paths": (2,), "identity": (1, 2), "changes": (0, 1), "conflicts": (0, 1)}
         op = {"namesakes": "count", "events": "value"}.get(label, label)
         for group in (group for group in groups if len(group) in sizes.get(label, (1,))):
-            is_own = any(link.entity.id == OWNER_ID for link in group)
-            if is_own and label in ("identity", "alias", "namesakes"):
+            is_named = all((link.words & self.question.linked).any() for link in group)
+            if not is_named and label in ("alias", "namesakes", "identity"):
                 continue
             if len(group) == 2 and (group[0].words & group[1].words).any():
                 continue

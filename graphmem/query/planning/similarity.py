@@ -12,12 +12,13 @@ from graphmem.model.graph import Entity
 from graphmem.model.ontology import Ontology
 from graphmem.model.words import name_words
 from graphmem.query.algebra.sources import kinds_of
-from graphmem.query.planning.question import CONTENT, Cover, Question
+from graphmem.query.planning.question import CONTENT, Cover, Mask, Question
 from graphmem.resources import data, words
 from graphmem.store.interface import Vector
 
 SYNONYM = 0.9
 KIND = 0.9
+_POSSIBLE = 0.65  # an organisation may be a bank
 _UNRELATED, _ALIKE, _NEAREST = 0.3, 0.8, 0.85  # two cosines, and the cover that the higher gives
 
 
@@ -51,13 +52,15 @@ class Similarity:
     def of_kinds(self, entity: Entity) -> Cover:
         """The words that say what an entity is: "city", "dog", "sister"."""
         if entity.id not in self._by_entity:
-            kinds = kinds_of(entity, self.ontology) | {
-                *data("lexicon")["types"].get(entity.type, ())
-            }
-            stems = {stem(word) for kind in kinds for word in kind.split()}
-            is_kind = [bool(({s} | other_names(s)) & stems) for s in self.question.stems]
-            self._by_entity[entity.id] = KIND * np.array(is_kind) * self.question.of(*CONTENT)
+            kinds = self._naming(kinds_of(entity, self.ontology))
+            possible = self._naming(data("lexicon")["types"].get(entity.type, ()))
+            self._by_entity[entity.id] = np.maximum(KIND * kinds, _POSSIBLE * possible)
         return self._by_entity[entity.id]
+
+    def _naming(self, kinds: Iterable[str]) -> Mask:
+        stems = {stem(word) for kind in kinds for word in kind.split()}
+        is_kind = [bool(({each} | other_names(each)) & stems) for each in self.question.stems]
+        return np.array(is_kind) & self.question.of(*CONTENT)
 
     def _of_word(self, word: str, by_meaning: bool) -> Cover:
         if (word, by_meaning) not in self._by_word:

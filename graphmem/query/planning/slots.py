@@ -1,15 +1,17 @@
 """The paths that the graph can run from an entity, and the words that each accounts for."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 
 from graphmem.language.predicates import phrasing, predicate_words
+from graphmem.language.terms import stem
 from graphmem.model.assertion import ASSISTANT
 from graphmem.model.graph import OWNER_ID, Entity, Fact, with_object, with_predicate
+from graphmem.model.ontology import Predicate
 from graphmem.model.query import Walk
 from graphmem.model.words import name_words
 from graphmem.query.algebra.sources import kinds_of
@@ -17,7 +19,7 @@ from graphmem.query.inquiry import Inquiry
 from graphmem.query.paths import is_literal
 from graphmem.query.planning.candidates import QUOTED, Candidate, Step
 from graphmem.query.planning.linking import Link, description, name_cover
-from graphmem.query.planning.question import CONTENT, UNNAMED, Cover
+from graphmem.query.planning.question import CONTENT, UNNAMED, Cover, Mask
 from graphmem.query.planning.similarity import KIND, SYNONYM, Similarity, highest
 from graphmem.resources import cypher
 
@@ -27,6 +29,7 @@ SAMPLE = 12  # facts of one predicate
 BEAM = 6  # paths of each length that are followed further
 FANNED = 6  # entities at the end of a path from which it is followed further
 TRIGGER = 0.85  # the cover of a word that the ontology lists for a predicate
+_PART_OF_TRIGGER = 0.7
 _SUPPORTED = 0.3
 
 
@@ -176,27 +179,36 @@ class Slots:
 
     def _label_of(self, predicate: str) -> Step:
         scope, of_text = self.inquiry.scope, self.similarity.of_text
-        listed, (verb, noun) = (
-            scope.ontology.describe(predicate),
-            phrasing(predicate, scope.ontology),
-        )
+        listed = scope.ontology.describe(predicate)
         aliases = scope.predicates[predicate].aliases if predicate in scope.predicates else ()
-        own = " ".join(word for name in (predicate, *aliases) for word in predicate_words(name))
-        triggers = " ".join((*listed.holds, *listed.begins, *listed.ends, listed.inverse))
-        cover = highest(
-            [of_text(" ".join(listed.nouns)), TRIGGER * (of_text(triggers) == 1)],
-            of_text(own, by_meaning=True),
-        )
+        own = [" ".join(predicate_words(name)) for name in (predicate, *aliases)]
+        triggers = (*listed.holds, *listed.begins, *listed.ends, listed.inverse)
+        said = [phrase for phrase in (*own, *triggers) if self._is_said(phrase)]
+        covers = [
+            of_text(" ".join(listed.nouns)),
+            self._above(predicate),
+            TRIGGER * (of_text(" ".join(said)) == 1),
+            _PART_OF_TRIGGER * (of_text(" ".join(triggers)) == 1),
+        ]
+        cover = highest(covers, of_text(" ".join(own), by_meaning=True))
+        verb, noun = phrasing(predicate, scope.ontology)
         shape = "noun" if noun else "passive" if verb.endswith(" by") else "verb"
-        holding = of_text(" ".join(trigger.split()[0] for trigger in listed.holds)) == 1
-        phases = {
-            phase: (of_text(" ".join(trigger.split()[0] for trigger in listed_for)) == 1) & ~holding
-            for phase, listed_for in (("begins", listed.begins), ("ends", listed.ends))
-        }
-        phrase = " ".join(predicate_words(predicate)).removeprefix("has ")
-        return Step(
-            highest([self._above(predicate)], cover), cover * 0, shape, False, phrase, phases
-        )
+        phrase, is_said = own[0].removeprefix("has "), any(" " in each for each in said)
+        return Step(cover, cover * 0, shape, False, phrase, self._phases(listed), is_said)
+
+    def _phases(self, listed: Predicate) -> dict[str, Mask]:
+        """ "Move" begins living somewhere, unless it is "move out"."""
+
+        def verbs(triggers: Iterable[str]) -> Mask:
+            return self.similarity.of_text(" ".join(each.split()[0] for each in triggers)) == 1
+
+        begins = verbs(listed.begins) & ~verbs(listed.holds)
+        ends = verbs(listed.ends) & ~verbs(listed.holds) & ~begins
+        return {"begins": begins, "ends": ends | verbs(filter(self._is_said, listed.ends))}
+
+    def _is_said(self, phrase: str) -> bool:
+        """Whether the question has all its words: "work for" is not "work under"."""
+        return bool(phrase) and set(map(stem, phrase.split())) <= set(self.question.stems)
 
     def _above(self, predicate: str) -> Cover:
         """The words for a wider relation: "children" for has_son."""
