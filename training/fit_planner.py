@@ -29,7 +29,7 @@ from graphmem.resources import shipped
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "benchmarks"))
 from metrics import meets  # noqa: E402
-from stories import tell  # noqa: E402
+from stories import Result, shares, tell  # noqa: E402
 
 STORIES = [
     *sorted((ROOT / "training/stories").glob("*.jsonl")),
@@ -46,16 +46,18 @@ UNREACHED = 0.3
 PRIOR = {
     "plan": 1.0, "label": 1.0, "covered": 2.0, "worst": -2.0, "missed:name": -0.7,
     "missed:titled": -1.0, "missed:number": -2.0, "missed:noun": -1.0, "missed:rare": -1.0,
-    "missed:verb": -1.0, "missed:other": -0.5, "missed:self": -1.5, "another predicate": -1.0, "open:support": 2.0,
-    "valued:support": 1.0, "valued": 1.0, "open:unsupported": -1.0, "way:unsupported": -2.0,
-    "event:support": 2.0, "sentence:support": 1.0, "sentence": -1.0, "role:asked": -3.0, "open:asked": -3.0, "described": -0.5, "echo": -3.0, "way:silent": -1.0, "missed:modifier": -1.0,
-    "role:linked": -2.0, "role:none": -2.0, "unlinked": -1.0, "focus:missed": -1.0,
-    "hops:2": -0.5, "hops:3": -1.0, "returns": -1.0, "value:outside": -2.0, "loose": -0.5,
-    "anchor": -3.0, "sentence:untrue": -2.0, "sentence:undated": -1.0, "event:stranger": -2.0,
-    "entities:missed": -0.5, "paths:entities:2": 3.0, "changes:entities:0": 3.0,
-    "changes:entities:1": 3.0, "changes:missed": -0.5, "identity:entities:1": 1.0,
-    "identity:entities:2": 1.0, "alias:entities:1": 2.0, "namesakes:entities:1": 2.0,
-    "conflicts:entities:0": 2.0, "events:entities:1": 2.0, "remarks": 2.0,
+    "missed:verb": -1.0, "missed:other": -0.5, "missed:self": -1.5, "another predicate": -1.0,
+    "open:support": 2.0, "valued:support": 1.0, "valued": 1.0, "open:unsupported": -1.0,
+    "way:unsupported": -2.0, "event:support": 2.0, "sentence:support": 1.0, "sentence": -1.0,
+    "role:asked": -3.0, "open:asked": -3.0, "described": -0.5, "echo": -3.0, "way:silent": -1.0,
+    "missed:modifier": -1.0, "role:linked": -2.0, "role:none": -2.0, "unlinked": -1.0,
+    "focus:missed": -1.0, "hops:2": -0.5, "hops:3": -1.0, "returns": -1.0, "value:outside": -2.0,
+    "loose": -0.5, "anchor": -3.0, "sentence:untrue": -2.0, "sentence:undated": -1.0,
+    "event:stranger": -2.0, "entities:missed": -0.5, "paths:entities:2": 3.0,
+    "changes:entities:0": 3.0, "changes:entities:1": 3.0, "changes:missed": -0.5,
+    "identity:entities:1": 1.0, "identity:entities:2": 1.0, "alias:entities:1": 2.0,
+    "namesakes:entities:1": 2.0, "conflicts:entities:0": 2.0, "events:entities:1": 2.0,
+    "remarks": 2.0,
 }  # fmt: skip
 
 
@@ -114,9 +116,8 @@ def fitted(cases: list[Case], decay: float) -> dict[str, float]:
 
     lowest = np.array([0 if re.search(FOR, name) else -np.inf for name in names])
     highest = np.array([0 if re.search(AGAINST, name) else np.inf for name in names])
-    highest[column["missed:self"]] = (
-        PRIOR["missed:self"] / 2
-    )  # stories seldom ask of the wrong person
+    # The stories seldom ask about the wrong person, so they cannot show what that costs.
+    highest[column["missed:self"]] = PRIOR["missed:self"] / 2
 
     def gradient(weights: Any) -> list[Any]:
         np.clip(weights, lowest, highest, out=weights)
@@ -132,14 +133,15 @@ def fitted(cases: list[Case], decay: float) -> dict[str, float]:
     }
 
 
-def verdict(case: Case, weights: dict[str, float]) -> tuple[float, bool]:
+def result_of(case: Case, weights: dict[str, float]) -> Result:
     """The confidence of the likeliest answer, and whether it is right."""
     odds = np.exp([sum(weights.get(k, 0) * v for k, v in f.items()) for f in case.features])
     totals: dict[Any, float] = {}
     for answer, chance in zip(case.answers, odds / (1 + odds.sum()), strict=True):
         totals[answer] = totals.get(answer, 0) + chance * (answer is not None)
     best = max(totals, key=totals.__getitem__, default=None)
-    return (totals[best], case.right[case.answers.index(best)]) if best else (0.0, False)
+    is_right = best is not None and case.right[case.answers.index(best)]
+    return Result(totals.get(best, 0.0), is_right, case.is_unknown)
 
 
 def report(cases: list[Case], decay: float) -> None:
@@ -148,18 +150,14 @@ def report(cases: list[Case], decay: float) -> None:
     for fold in range(FOLDS):
         is_out = [zlib.crc32(case.story.encode()) % FOLDS == fold for case in cases]
         weights = fitted([c for c, out in zip(cases, is_out, strict=True) if not out], decay)
-        results += [(c, *verdict(c, weights)) for c, out in zip(cases, is_out, strict=True) if out]
-    for kind in "work", "personal", "typed", "chat", "":
-        own = [result for result in results if result[0].story.startswith(kind)]
-        line = f"{kind or 'all':9} n={len(own):4} "
-        line += (
-            f"reachable {np.mean([any(c.right) or c.is_unknown for c, _, _ in own or results]):.0%}"
+        results += [(c, result_of(c, weights)) for c, out in zip(cases, is_out, strict=True) if out]
+    for kind in "work", "personal", "typed", "":
+        own = [(case, result) for case, result in results if case.story.startswith(kind)]
+        reachable = np.mean([any(case.right) or case.is_unknown for case, _ in own])
+        floors = (f"at {floor}, {shares([r for _, r in own], floor)}" for floor in (0.5, 0.6, 0.7))
+        print(
+            f"{kind or 'all'}: {len(own)}, {reachable:.0%} with a right plan; {'; '.join(floors)}"
         )
-        for floor in 0.3, 0.5, 0.6, 0.7, 0.8:
-            right = sum(ok if sure >= floor else c.is_unknown for c, sure, ok in own)
-            wrong = sum(sure >= floor and not ok for _, sure, ok in own)
-            line += f" | {floor}: {100 * right / len(own or [0]):.1f} {100 * wrong / len(own or [0]):.1f}"
-        print(line)
 
 
 def main() -> None:
