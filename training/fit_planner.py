@@ -41,7 +41,7 @@ FOR = r"covered|:support|:relevance|labelled|^whole$|said$|words|agree|all suppo
 AGAINST = r"missed|worst|elsewhere|another|doubt|stranger$|unsupported|silent|linked$|asked|echo"
 # The weight of a question that no plan gets right. Mostly the graph lacks the fact, which says
 # little about what the question means.
-UNREACHED = 0.3
+UNREACHED = 0.6
 # What the weights are drawn towards, and what finds the first plans to learn from.
 PRIOR = {
     "plan": 1.0, "label": 1.0, "covered": 2.0, "worst": -2.0, "missed:name": -0.7,

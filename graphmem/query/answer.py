@@ -15,7 +15,7 @@ from graphmem.query.scope import Scope
 from graphmem.query.staleness import later_mention
 from graphmem.query.wording import quoted
 
-DEFAULT_FLOOR = 0.6
+DEFAULT_FLOOR = 0.5
 _NEGLIGIBLE = 0.01  # the chance of a plan that is not worth running
 _DOUBTED = 8  # facts of one answer for which a later word is looked for
 _UNKNOWN = "Nothing in memory answers that."

@@ -58,6 +58,9 @@ def fit(candidate: Candidate, mask: Mask, question: Question) -> Features:
     covered = float(candidate.cover[content].mean()) if content.any() else 0.5
     worst = float(missed[content].max(initial=0))
     features["covered"] = covered
+    if (asking := question.asking & mask).any():
+        features["missed:asking"] = 1 - float(candidate.cover[asking].mean())
+        features["missed:all asking"] = 1 - float(candidate.steps[-1].label[asking].max())
     features["whole"] = float(worst < 0.25)
     features["worst"] = worst
     features["missed:modifier"] = max(
@@ -92,6 +95,7 @@ def _path_features(candidate: Candidate, mask: Mask, question: Question) -> Feat
     masked, last = question.masked(mask), candidate.steps[-1]
     relevances = [classifier.relevance(masked, step.phrase) for step in candidate.steps]
     facts = [record for record in candidate.records if isinstance(record, Fact)]
+    is_certain = all(fact.confidence == 1 for fact in facts)
     role = "valued" if is_valued else "open"
     features = {
         f"hops:{len(candidate.steps)}": 1.0,
@@ -109,7 +113,9 @@ def _path_features(candidate: Candidate, mask: Mask, question: Question) -> Feat
         "cosine": float(vector(masked) @ vector(last.phrase)),
         "backwards": float(sum(step.backwards for step in candidate.steps)),
         "fact:doubt": 1 - max(fact.confidence for fact in facts),
-        "fact:certain": float(all(fact.confidence == 1 for fact in facts)),
+        "certain:support": supports[-1] * is_certain,
+        "certain:relevance": relevances[-1] * is_certain,
+        "fact:certain": float(is_certain),
         "fact:untrue": float(not any(fact.is_state for fact in facts)),
     }
     features["returns"] = float(

@@ -28,7 +28,12 @@ MOST_LABELS = 3
 LEAST_CHANCE = 0.03  # of a label whose plans are listed
 MOST_TRIED = 10
 # Labels that are tried wherever a question has this form, whatever the classifier says.
-_CUED = {"number": ["count", "value"], "listing": ["history", "order"], "whether": ["check"]}
+_CUED = {
+    "number": ["count", "value"],
+    "listing": ["history", "order"],
+    "whether": ["check"],
+    "dated": ["value"],
+}
 _HOPELESS = 9.0  # how far below the best plan, or below declining, one is not worth running
 
 
@@ -77,6 +82,7 @@ def _proposals(question: Question, scope: Scope) -> list[Proposal]:
     labels = sorted(chances, key=chances.__getitem__, reverse=True)[:MOST_LABELS]
     labels = [label for label in labels if chances[label] >= LEAST_CHANCE and label != "other"]
     cues = [*question.cues(np.ones(len(question), dtype=bool)), question.opening]
+    cues += ["dated"] * bool(question.times)
     labels += [label for cue in cues for label in _CUED.get(cue, ()) if label not in labels]
     if not labels:
         return []

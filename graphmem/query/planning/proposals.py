@@ -89,7 +89,9 @@ class Proposer:
         """A value that the question names is the one to reckon from."""
         for part in self.parts.timed("values", kept=8):
             is_of_a_kind = part.select.value and part.candidate.valued is None
-            if part.select.edge == "whole" and not is_of_a_kind:
+            time = part.select.time
+            is_as_of = time is not None and time.relation == "at" and time.of is None
+            if part.select.edge == "whole" and not is_of_a_kind and not is_as_of:
                 yield self._plan(label, label, [part])
 
     def _dates(self, label: str) -> Iterator[Proposal]:

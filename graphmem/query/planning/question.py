@@ -100,6 +100,22 @@ class Question:
         return None
 
     @cached_property
+    def asking(self) -> Mask:
+        """The words that say what is wanted: "who *led* it?", "who was its *mayor*?"."""
+        mask = np.zeros(len(self), dtype=bool)
+        for word in (token for token in self.doc if token.tag_[0] == "W"):
+            if word.head.dep_ in ("relcl", "advcl"):
+                continue
+            for token in word.ancestors:
+                mask[token.i] = True
+                if token.pos_ in ("VERB", "AUX"):
+                    nominal = ("attr", "nsubj") if token.lemma_ == "be" else ("dobj", "xcomp")
+                    mask[[child.i for child in token.children if child.dep_ in nominal]] = True
+                    break
+            mask[[child.i for child in word.head.children if child.dep_ == "acl"]] = True
+        return mask & self.of(*UNNAMED) & ~self.linked
+
+    @cached_property
     def opening(self) -> str:
         """What its form asks for: "who", "how many", "what day", or "whether"."""
         tokens = [token for token in self.doc if token.pos_ != "PUNCT"]
