@@ -79,7 +79,7 @@ QUESTIONS = {
     ],
     ("owner", "office", "located_in"): [
         "In which city was the office of {account}'s owner located {time}?",
-        "{time}, where was the office of the owner of {account}?",
+        "{time}, what city was the office of the owner of {account} in?",
     ],
 }
 

@@ -54,7 +54,13 @@ def name_cover(names: Iterable[str], question: Question) -> tuple[Cover, float]:
         for first in range(len(question)):
             if question.spellings[first] and question.classes[first] not in ("", "self"):
                 cover, spelt = _run(label, question, first)
-                best = max(best, (cover, len(spelt) / max(1, len(label))), key=_size)
+                found = cover, len(spelt) / max(1, len(label))
+                is_repeated = found[1] == best[1] == 1 and _size(found) == _size(best)
+                best = (
+                    (np.maximum(cover, best[0]), 1.0)
+                    if is_repeated
+                    else max(best, found, key=_size)
+                )
     return best
 
 
