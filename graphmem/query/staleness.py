@@ -148,16 +148,13 @@ class _Slot:
             is_others = clause.names - self.value or clause.shows(_SOMEONE_ELSE)
             is_ours = is_about or not is_others or _opens_with(clause, [self.value])
             return bool(is_ours and clause.changes and self._is_left_behind(clause))
-        if (
-            clause.ends
-            and topic in ("fact", "value")
-            and clause.shows(_PRONOUN)
-            and not clause.names
-        ):
+        is_brief = len(clause.terms) <= 3  # "she quit", but not "she dropped a hint about lunch"
+        points_back = clause.shows(_IT) or (is_brief and clause.shows(_PRONOUN))
+        if clause.ends and topic in ("fact", "value") and points_back and not clause.names:
             return True
         if not is_about:
             return None
-        has_slot = _holds(clause, self.nouns) or clause.shows(
+        has_slot = (self.is_single and _holds(clause, self.nouns)) or clause.shows(
             slot_wording(self.fact.predicate, foreign=False)
         )
         if has_slot and (clause.ends or (clause.changes and self.is_single)):
