@@ -38,7 +38,7 @@ def doctor(pipeline: Pipeline, user_ids: Sequence[str]) -> Checkup:
         "store": pipeline.store.check,
         "graph engine": partial(_engine_faults, pipeline.store),
     }
-    checks |= {f"graph of {each!r}": partial(_graph_faults, pipeline, each) for each in user_ids}
+    checks |= {f"graph of {each!r}": partial(graph_faults, pipeline, each) for each in user_ids}
     passed, problems = [], []
     for name, check in checks.items():
         try:
@@ -54,7 +54,7 @@ def _engine_faults(store: Store) -> list[str]:
     return [] if store.reader("").query("RETURN 1 AS n", {}) == [{"n": 1}] else ["a wrong answer"]
 
 
-def _graph_faults(pipeline: Pipeline, user_id: str) -> list[str]:
+def graph_faults(pipeline: Pipeline, user_id: str) -> list[str]:
     reader = pipeline.store.reader(user_id)
 
     def faults(snapshot: Records) -> list[tuple[str, int]]:
