@@ -169,7 +169,11 @@ def test_a_filter_applies_before_ranking(memory):
 
 def test_a_hidden_correction_does_not_count_and_a_retraction_does(memory):
     memory.add("I live in Leeds.", at="2024-01-10T10:00Z", metadata=A)
-    memory.add("Sorry, I was wrong. I live in York, not Leeds.", at="2024-01-10T10:01Z", metadata={"project": "b"})
+    memory.add(
+        "Sorry, I was wrong. I live in York, not Leeds.",
+        at="2024-01-10T10:01Z",
+        metadata={"project": "b"},
+    )
     assert ("Leeds", "corrected") in [(f.object, f.status) for f in memory.facts(everything=True)]
     assert [(fact.object, fact.status) for fact in memory.facts(filters=A, everything=True)] == [
         ("Leeds", "valid")
@@ -208,3 +212,12 @@ def test_agents_and_metadata_come_back_with_each_side_of_a_conflict(memory):
         {"n": 1},
         {},
     ]
+
+
+def test_agents_stay_distinct(memory):
+    for agent, text in (("billing", "I refunded Acme."), ("support", "I emailed Globex.")):
+        memory.add({"role": "assistant", "content": text}, agent_id=agent, session_id=agent)
+    assert {(event.subject, event.verb) for event in memory.events()} == {
+        ("billing", "refund"),
+        ("support", "email"),
+    }

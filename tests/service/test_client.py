@@ -65,7 +65,7 @@ def test_results_are_those_of_the_memory(client, memory):
 
 
 def test_every_method_has_a_route_or_a_reason():
-    local = {"close", "store", "planner", "cypher", "to_networkx", "doctor"}
+    local = {"close", "store", "planner", "cypher", "to_networkx", "doctor", "backup", "restore"}
     assert {name for name in dir(Memory) if name[0] != "_"} - local - {
         *vars(Routes),
         "export",
