@@ -12,7 +12,6 @@ from graphmem.model.assertion import Mention, SubjectIs
 
 PERSONAL = ("lives_in", "works_at", "works_as", "reports_to", "has_partner", "studies_at")
 _OWN = ("uses", "takes_medication", "relation", "relative", "unknown")  # the speaker's if unsaid
-_LONGEST_GAP = 12  # characters between a role and whose it is: "'s new", " of the "
 
 
 class Subject(NamedTuple):
@@ -40,11 +39,7 @@ def subject_of(
     word = reading.analysis[frame.subject].lower()
     if word in listed("pronouns"):
         return Subject(said, "likely", slot)
-    is_apart = (
-        frame.words
-        and max(frame.subject[0] - frame.words[1], frame.words[0] - frame.subject[1]) > _LONGEST_GAP
-    )
-    is_loose = frame.kind == "role" and slot.attribute and (word == "our" or is_apart)
+    is_loose = frame.kind == "role" and slot.attribute and word == "our"
     is_swap = word in ("i", "we") and frame.kind == "unknown"
     return Subject(said, "guessed" if is_loose or is_swap else "named", slot)
 
