@@ -47,7 +47,8 @@ def test_rows_time_and_memory_are_bounded_however_a_query_opens(store, monkeypat
         slow = f"MATCH {FOUR} WHERE a.name + b.name < c.name + d.name RETURN count(*)"
         store.cypher("dana", opening + slow, {})
     with monkeypatch.context() as patch, pytest.raises(QueryError, match="memory"):
-        patch.setattr(sandbox, "MEMORY", 200_000_000)
+        # Neo4j sends a long list so slowly that the time would run out before 200 MB had come.
+        patch.setattr(sandbox, "MEMORY", (200 if isinstance(store, EmbeddedStore) else 10) * 10**6)
         store.cypher("dana", opening + "RETURN range(1, 100000000) AS x", {})
     assert len(store.cypher("dana", NAMES, {})) == 200
 
