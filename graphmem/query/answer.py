@@ -9,13 +9,14 @@ from graphmem.model.query import Query
 from graphmem.model.results import Answer
 from graphmem.query.algebra.running import run
 from graphmem.query.inquiry import Inquiry
-from graphmem.query.passages import answer_from_passages
+from graphmem.query.passages import from_amounts, from_sentences
 from graphmem.query.planning.planner import Planner, ScoredPlan
 from graphmem.query.scope import Scope
 from graphmem.query.staleness import later_mention
 from graphmem.query.wording import quoted
 
 DEFAULT_FLOOR = 0.5
+_SURE = 0.6  # the chance of a plan beside which no reading could reach the floor
 _NEGLIGIBLE = 0.01  # the chance of a plan that is not worth running
 _DOUBTED = 8  # facts of one answer for which a later word is looked for
 _UNKNOWN = "Nothing in memory answers that."
@@ -33,10 +34,9 @@ def answer_question(
 ) -> Answer:
     """The likeliest answer, if its chance reaches the floor. `read` lets the passages speak."""
     options = _pooled(planner.plan(question, scope), scope)
-    best = max(options.values(), key=lambda option: option.chance, default=None)
-    if read and (best is None or best.chance < max(floor, DEFAULT_FLOOR)):
-        _add_reading(options, question, scope)
-        best = max(options.values(), key=lambda option: option.chance, default=None)
+    if read:
+        _consult_passages(options, question, scope)
+    best = _best(options)
     if best is None or best.chance < floor:
         return Answer(known=False, text=_UNKNOWN)
     answer = best.answer.model_copy(
@@ -63,13 +63,29 @@ def _pooled(plans: Sequence[ScoredPlan], scope: Scope) -> dict[Hashable, _Option
     return options
 
 
-def _add_reading(options: dict[Hashable, _Option], question: str, scope: Scope) -> None:
-    """What the passages say has its own chance, within that which no plan has taken."""
-    if answer := answer_from_passages(question, scope):
-        left = 1 - sum(option.chance for option in options.values())
-        options.setdefault(substance(answer), _Option(answer, 0.0)).chance += (
-            left * answer.confidence
-        )
+def _best(options: dict[Hashable, _Option]) -> _Option | None:
+    return max(options.values(), key=lambda option: option.chance, default=None)
+
+
+def _consult_passages(options: dict[Hashable, _Option], question: str, scope: Scope) -> None:
+    """What the passages say takes its chance from the plans, and the less the surer one is."""
+    best = _best(options)
+    planned = best.chance if best else 0.0
+    if best and planned >= DEFAULT_FLOOR and _is_typed(best.answer, scope):
+        return
+    answer, share = from_amounts(question, scope), 1.0
+    if answer is None and planned < _SURE:
+        answer, share = from_sentences(question, scope), 1 - planned**2
+    if answer:
+        taken = share * answer.confidence
+        for option in options.values():
+            option.chance *= 1 - taken if taken >= DEFAULT_FLOOR else 1
+        options.setdefault(substance(answer), _Option(answer, 0.0)).chance += taken
+
+
+def _is_typed(answer: Answer, scope: Scope) -> bool:
+    sources = scope.reader.get(Message, {said.message_id for said in answer.evidence})
+    return all(message.typed for message in sources.values())
 
 
 def _qualified(answer: Answer, query: Query, scope: Scope) -> Answer:
@@ -83,8 +99,6 @@ def _qualified(answer: Answer, query: Query, scope: Scope) -> Answer:
             return Answer(known=False, text=text, evidence=evidence, plan=answer.plan)
     is_one = any(scope.cardinality(fact.predicate) in ONE_OBJECT for fact in answer.path[-1:])
     is_list = query.op == "count" or (query.op in ("value", "history") and len(answer.values) > 1)
-    if is_list and not is_one:
-        sources = scope.reader.get(Message, {said.message_id for said in answer.evidence})
-        if not all(message.typed for message in sources.values()):
-            answer.text = f"{answer.text} There may be more that were told in other words."
+    if is_list and not is_one and not _is_typed(answer, scope):
+        answer.text = f"{answer.text} There may be more that were told in other words."
     return answer

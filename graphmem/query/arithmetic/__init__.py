@@ -5,7 +5,7 @@ from graphmem.model.results import Answer
 from graphmem.query.arithmetic import comparisons
 from graphmem.query.arithmetic.ages import age
 from graphmem.query.arithmetic.asking import Asking, read_asking
-from graphmem.query.arithmetic.calendar import time_until
+from graphmem.query.arithmetic.calendar import time_between
 from graphmem.query.arithmetic.cues import says
 from graphmem.query.arithmetic.habits import frequency, time_so_far, time_taken
 from graphmem.query.arithmetic.latest import stated_amount
@@ -14,7 +14,7 @@ from graphmem.query.arithmetic.tally import tally
 from graphmem.query.arithmetic.totals import total
 from graphmem.query.scope import Scope
 
-__all__ = ["computed_answer"]
+__all__ = ["combined_answer", "stated_answer"]
 
 # Each looks at the wording of the question first, and gives None where it is not its kind.
 _OPERATIONS = (
@@ -31,17 +31,21 @@ _OPERATIONS = (
 )
 
 
-def computed_answer(question: str, scope: Scope) -> Answer | None:
+def combined_answer(question: str, scope: Scope) -> Answer | None:
+    """Where the question names an operation on amounts: a total, a share, an age."""
+    asking = read_asking(question, scope)
+    if asking is None or asking.is_polar:
+        return asking and comparisons.is_greater(asking)
+    return next(filter(None, (each(asking) for each in _OPERATIONS)), None)
+
+
+def stated_answer(question: str, scope: Scope) -> Answer | None:
+    """A number or a length of time that was told, counted, or lies between two dates."""
     asking = read_asking(question, scope)
     if asking and asking.is_polar:
-        return comparisons.is_greater(asking)
-    if asking and (answer := next(filter(None, (each(asking) for each in _OPERATIONS)), None)):
-        return answer
-    if answer := time_until(question, scope) or sequence(question, scope):
-        return answer
-    if asking is None:
         return None
-    return time_so_far(asking) or time_taken(asking) or _number(asking)
+    answer = time_between(question, scope) or sequence(question, scope)
+    return answer or (asking and (time_so_far(asking) or time_taken(asking) or _number(asking)))
 
 
 def _number(asking: Asking) -> Answer | None:

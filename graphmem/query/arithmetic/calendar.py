@@ -29,10 +29,14 @@ DISTANT = 0.2  # what it costs two events to lie a year apart
 _DAY_OF_MONTH = re.compile(
     r"(?:the )?(?:[A-Z][a-z]+ \d\d?\w*|\d\d?\w* (?:of )?[A-Z][a-z]+|\d\d?/\d\d?)"
 )
-_UNTIL = re.compile(
-    r"[Hh]ow (?:long|many (?P<unit>day|week|month|year)s) (?:(?:had|have|has) (?:passed|it been) "
-    r"since |had (?:I|we) (?:been )?|ago did )(?P<first>.+?) "
-    r"(?:when|by the time|before) (?P<second>[^?]+)"
+_SPAN = re.compile(r"(?i)\bhow (?:long|many (?P<unit>day|week|month|year)s)\b(?P<rest>[^?]+)")
+# The ways of naming the two ends of a span, or the one end of a span that runs to now.
+_ENDS = (
+    r".*?\bbetween (.+?),? and (.+)",
+    r".*?\bfrom (.+?) (?:to|until) (.+)",
+    r" (?:after|before) (.+?) (?:did|was|is|were|had) (.+)",
+    r" (?:.*?\bsince|ago|had|did it take|did|was|is) (.+?) (?:when|by the time|before|after) (.+)",
+    r" (?:.*?\bsince|ago) (.+)",
 )
 _POINTS_BACK = re.compile(r"(?<!did )\b(?:it|its|them|there)\b")
 
@@ -42,12 +46,11 @@ class Dating(NamedTuple):
     stated: bool  # False for the day of telling
 
 
-def time_until(question: str, scope: Scope) -> Answer | None:
+def time_between(question: str, scope: Scope) -> Answer | None:
     """ "How long had I been swimming when I bought the wetsuit?" runs between two events."""
-    asked = _UNTIL.search(question)
-    if asked is None:
-        return None
-    return _between([asked["first"], asked["second"]], asked["unit"] or "", scope)
+    asked = _SPAN.search(question)
+    named = asked and next(filter(None, (re.match(ends, asked["rest"]) for ends in _ENDS)), None)
+    return _between(list(named.groups()), asked["unit"] or "", scope) if asked and named else None
 
 
 def date_of(event: str, scope: Scope) -> Figure[Dating] | None:

@@ -134,6 +134,8 @@ class Parts:
             cover = np.maximum(candidate.cover * (1 - idle), spent)
             features = fit(replace(candidate, cover=cover), mask, self.question)
             features[f"{want}:{phase}:{'+'.join(sorted(told))}"] = 1.0
+            if features["way:silent"] and (features["backwards"] or features["way:silent"] > 1):
+                return  # only one hop may go unsaid, and it leads on from the subject
             features["elsewhere"] = self._elsewhere(cover, mask)
             features |= self._label_features(candidate, spent, mask)
             if want == "values" and candidate.valued is None:

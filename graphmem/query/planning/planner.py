@@ -69,10 +69,13 @@ def tried_plans(
     for points, proposal in ranked:
         if len(unique) < most and points > max(ranked[0][0], 0) - margin:
             unique.setdefault(proposal.query, proposal)
+    tried = []
     for query, proposal in unique.items():
-        inquiry = Inquiry(scope, is_trial=True)
-        proposal.features |= _results(query, outcome_of(query, inquiry), inquiry, question)
-    return list(unique.values())
+        outcome = outcome_of(query, inquiry := Inquiry(scope, is_trial=True))
+        if isinstance(outcome, Declined) or query.op != "sum" or len(outcome.findings) > 1:
+            proposal.features |= _results(query, outcome, inquiry, question)
+            tried.append(proposal)  # a sum of one amount has missed the others
+    return tried
 
 
 def _proposals(question: Question, scope: Scope) -> list[Proposal]:

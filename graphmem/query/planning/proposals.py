@@ -59,6 +59,9 @@ class Proposer:
             is_an_edge = part.select.edge != "whole"
             if part.candidate.valued is not None or (label == "history" and is_an_edge):
                 continue
+            wanted = part.mask & self.question.asking & self.question.of("noun", "rare")
+            if part.features.get("open:unsupported") and wanted.any():
+                continue  # the entity is known, and the thing asked about is not
             if label in ("first", "last"):
                 yield self._plan(label, label, [part], skip=skip)
             elif label == "history":

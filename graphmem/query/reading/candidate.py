@@ -32,6 +32,12 @@ class Candidate:
         return 1 / (1 + math.exp(-score - weights["bias"]))
 
     @property
+    def confidence(self) -> float:
+        """The fit counts unanswerable questions extra, so its chances are too low as they stand."""
+        gain = data("reading")["gains"]["owners" if self.is_owners else self.table]
+        return float(gain * self.chance / (gain * self.chance + 1 - self.chance))
+
+    @property
     def is_likely(self) -> bool:
         thresholds = data("reading")["thresholds"]
         is_plain = self.is_owners and self.signals.get("margin", 0) >= thresholds["margin"]

@@ -91,13 +91,13 @@ def as_answer(best: Candidate, question: Question) -> Answer:
         count=_count(value) if question.kind == "count" else None,
         when=(period.first, period.last) if period else None,
         days=round(durations[0].days) if durations else None,
-        confidence=best.chance,
+        confidence=best.confidence,
         evidence=[best.line.evidence()],
         plan=Plan(
             kind="reading",
             steps=[
                 f"search the passages for: {question.asked.strip()}",
-                f"read the best of them, and take {value!r} (confidence {best.chance:.2f})",
+                f"read the best of them, and take {value!r} (confidence {best.confidence:.2f})",
             ],
         ),
     )
