@@ -98,9 +98,21 @@ class Parts:
         for index in np.argsort(0.3 * hops - self._covers @ weight, kind="stable"):
             candidate = self.candidates[index]
             is_idle = candidate.valued is not None and not (candidate.valued * mask).any()
-            if left[candidate.source] and not (is_idle and want == "values"):
+            if (
+                left[candidate.source]
+                and self._is_near(candidate, mask)
+                and not (is_idle and want == "values")
+            ):
                 left[candidate.source] -= 1
                 yield candidate
+
+    def _is_near(self, candidate: Candidate, mask: Mask) -> bool:
+        """Chat holds much that the graph lacks, so what is drawn from it must fit half the words."""
+        words = mask & self.question.of(*CONTENT) & (candidate.named == 0)
+        is_certain = candidate.source == "fact" and all(
+            r.confidence == 1 for r in candidate.records
+        )
+        return is_certain or words.sum() < 3 or bool(candidate.cover[words].mean() >= 0.55)
 
     def _of(self, candidate: Candidate, mask: Mask, want: Want) -> Iterator[Part]:
         select = Select(**candidate.walk.model_dump())

@@ -91,7 +91,8 @@ def _proposals(question: Question, scope: Scope) -> list[Proposal]:
         return []
     similarity = Similarity(question, scope.ontology)
     proposer = Proposer(Parts(gather(similarity, links, inquiry), similarity), links, scope)
-    names = question.of("name")  # one that a plan does not account for rules it out
+    # A name that a plan does not account for rules it out.
+    names = question.of("name") | (question.linked & [token.is_title for token in question.doc])
     found = []
     for label in labels:
         for proposal in proposer.under(label):

@@ -69,14 +69,21 @@ class Proposer:
                 yield self._plan(label, "history", [part], reverse=reverse)
                 yield self._plan(label, "history", [part], reverse=reverse, by="changes")
             else:
-                yield self._plan(label, "value", [self._with_asides(part)])
-                is_past = {"past", "perfect", "ever"} & {*self.question.cues(part.mask)}
-                if is_past and not part.select.time:
-                    yield from (self._plan(label, op, [part]) for op in ("last", "history"))
+                for op in self._readings_of_value(part):
+                    yield self._plan(
+                        label, op, [self._with_asides(part) if op == "value" else part]
+                    )
         if classifier.chances("type", self.question.masked(self.parts.everything))["date"] > 0.15:
             yield from self._dates(label)
         if label == "events":
             yield from self._entities(label)
+
+    def _readings_of_value(self, part: Part) -> list[str]:
+        """With no time given, the tense says whether values that have ended will do."""
+        cues = {*self.question.cues(part.mask)}
+        if part.select.time or cues.isdisjoint(("past", "perfect", "ever")):
+            return ["value"]
+        return ["history"] if {"perfect", "plural"} <= cues else ["value", "last", "history"]
 
     def _with_asides(self, part: Part) -> Part:
         """In "Who led Hove, in Sussex?" a name may be an aside, unless it gives a time."""
