@@ -37,7 +37,7 @@ STORIES = [
 ]
 FOLDS = 5
 # A weight may only have the sign that its feature has by nature.
-FOR = r"covered|:support|:relevance|labelled|^whole$|said$|words|agree|all supported"
+FOR = r"covered|:support|:relevance|labelled|^whole$|wholly|context|said$|words|agree|all supported"
 AGAINST = r"missed|worst|elsewhere|another|doubt|stranger$|unsupported|silent|linked$|asked|echo"
 # The weight of a question that no plan gets right. Mostly the graph lacks the fact, which says
 # little about what the question means.
@@ -49,7 +49,7 @@ PRIOR = {
     "missed:verb": -1.0, "missed:other": -0.5, "missed:self": -1.5, "another predicate": -1.0,
     "open:support": 2.0, "valued:support": 1.0, "valued": 1.0, "open:unsupported": -1.0,
     "way:unsupported": -2.0, "event:support": 2.0, "sentence:support": 1.0, "sentence": -1.0,
-    "role:asked": -3.0, "open:asked": -3.0, "described": -0.5, "echo": -3.0, "way:silent": -1.0,
+    "role:asked": -3.0, "open:asked": -3.0, "described": -0.5, "echo": -3.0, "role:subject:nsubj": 1.0, "role:object:dobj": 1.0, "event:wholly": 1.0, "way:silent": -1.0,
     "missed:modifier": -1.0, "role:linked": -2.0, "role:none": -2.0, "unlinked": -1.0,
     "focus:missed": -1.0, "hops:2": -0.5, "hops:3": -1.0, "returns": -1.0, "value:outside": -2.0,
     "loose": -0.5, "anchor": -3.0, "sentence:untrue": -2.0, "sentence:undated": -1.0,

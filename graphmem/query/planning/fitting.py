@@ -61,7 +61,7 @@ def fit(candidate: Candidate, mask: Mask, question: Question) -> Features:
     if (asking := question.asking & mask).any():
         features["missed:asking"] = 1 - float(candidate.cover[asking].mean())
         features["missed:all asking"] = 1 - float(candidate.steps[-1].label[asking].max())
-    features["whole"] = float(worst < 0.25)
+    features["whole"] = features[f"{source}:wholly"] = float(worst < 0.25)
     features["worst"] = worst
     features["missed:modifier"] = max(
         (

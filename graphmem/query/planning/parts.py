@@ -209,6 +209,8 @@ class Parts:
         assert isinstance(event, Event)
         said = {token.lower_ for token in question.doc if part.mask[token.i]}
         opening = question.opening
+        asking = [token for token in question.doc if token.tag_[0] == "W" and part.mask[token.i]]
+        gap = next((t.head.dep_ if t.dep_ == "det" else t.dep_ for t in asking), "no gap")
         yield part.but({"role:none": 1.0})
         for (role, _, _), entity in zip(participants(event), part.candidate.ends, strict=True):
             if entity.id in (OWNER_ID, ASSISTANT) and opening != "who":
@@ -220,6 +222,7 @@ class Parts:
             sort = role if role in ("subject", "object") else "oblique"
             features = {
                 f"role:{sort}:{opening}": 1.0,
+                f"role:{sort}:{gap}": 1.0,
                 "role:said": float(role in said),
                 "role:asked": self._is_asked(entity, part.mask),
                 "role:linked": float(is_named and (own.any() or entity.type == "person")),

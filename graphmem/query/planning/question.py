@@ -120,6 +120,12 @@ class Question:
         """What its form asks for: "who", "how many", "what day", or "whether"."""
         tokens = [token for token in self.doc if token.pos_ != "PUNCT"]
         asking = [t for t in tokens if t.tag_[0] == "W" and t.head.dep_ not in ("advcl", "relcl")]
+        if (
+            len(asking) > 1
+            and asking[0].lower_ == "when"
+            and self.doc[asking[0].i + 1].pos_ != "AUX"
+        ):
+            asking = asking[1:]  # "when I moved, who ...?"
         if tokens and tokens[0].pos_ == "AUX" and tokens[0].tag_ != "MD":
             return "whether"
         word = next(iter(asking or [t for t in tokens if t.tag_[0] == "W"]), None)
