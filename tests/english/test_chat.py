@@ -82,3 +82,18 @@ def test_chat_changes_a_typed_slot(shared, typed, said, holds):
     shared.add_facts([{**fact, "valid_from": "2023-01-01"}], at="2023-01-01", user_id=said)
     shared.add(said, at="2024-01-10", user_id=said)
     assert current(shared, said) == {holds}
+
+
+@pytest.mark.parametrize(
+    ("said", "then", "holds"),
+    [
+        ("I live in Leeds.", "Sorry, I meant York.", "York"),
+        ("Noor works at Initech.", "Sorry, I meant Noor works at Hooli.", "Hooli"),
+        ("Acme is on the Pro plan.", "Sorry, I meant Starter.", "Starter"),
+        ("I live in Leeds.", "Sorry, I meant to call Tom.", "Leeds"),
+    ],
+)
+def test_what_was_meant_replaces_the_name_just_given(memory, said, then, holds):
+    memory.add(said, at="2025-03-01T10:00:00Z")
+    memory.add(then, at="2025-03-01T10:01:00Z")
+    assert [fact.object for fact in memory.facts()] == [holds]

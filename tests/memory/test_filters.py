@@ -221,3 +221,4 @@ def test_agents_stay_distinct(memory):
         ("billing", "refund"),
         ("support", "email"),
     }
+    assert memory.ask("Who refunded Acme?").values == ["billing"]

@@ -59,8 +59,10 @@ def correct(reading: Reading) -> None:
         return
     offers = list(_offers(reading))
     for wrong, right in _pairs(offers, is_cued):
-        if _replace(reading, wrong, right):
+        if _replace(reading, reading.analysis[wrong.span] if wrong else "", right):
             return
+    if is_cued and _replace_last_name(reading, offers):
+        return
     if is_cued and not cue("adding").search(text):
         reading.assertions[:] = [_as_correction(reading, a) for a in reading.assertions]
 
@@ -108,7 +110,7 @@ def _pairs(offers: list[_Offer], is_cued: bool) -> Iterator[tuple[_Offer | None,
         yield from ((None, offer) for offer in right if offer.sort != "thing")
 
 
-def _replace(reading: Reading, wrong: _Offer | None, right: _Offer) -> bool:
+def _replace(reading: Reading, wrong: str, right: _Offer) -> bool:
     for sentence in _likeliest_first(reading, right):
         mended = [(told, _mend(reading, told, wrong, right)) for told in sentence]
         mended = [(told, update) for told, update in mended if update]
@@ -119,7 +121,7 @@ def _replace(reading: Reading, wrong: _Offer | None, right: _Offer) -> bool:
         # What the message seemed to say by itself was only the correction.
         source = reading.source(right.span[0])
         gone = [told.assertion for told in (each for each, _ in mended)]
-        said = {reading.analysis[offer.span].casefold() for offer in (wrong, right) if offer}
+        said = {words.casefold() for words in (wrong, reading.analysis[right.span]) if words}
         reading.assertions[:] = [
             a
             for a in reading.assertions
@@ -133,6 +135,23 @@ def _replace(reading: Reading, wrong: _Offer | None, right: _Offer) -> bool:
             reading.assertions.append(told.assertion.model_copy(update=update))
         return True
     return False
+
+
+def _replace_last_name(reading: Reading, offers: list[_Offer]) -> bool:
+    """After "sorry, I meant York", the one name that the speaker just gave was the wrong one."""
+    message = reading.message
+    last = next((t for t in reversed(reading.earlier) if t[0].speaker == message.speaker), None)
+    if not last or message.said_at - last[0].said_at > _JUST_SAID:
+        return False
+    if not re.search(r"\bmeant\b(?! to (?!say|write|type))", message.content):
+        return False
+    told = [a for a in last[1] if isinstance(a, FactAssertion | EventAssertion)]
+    given = {m.name for a in told for m in mentions_in(a)[1:] if m.form == "name"}
+    repeated = {m.name for a in told for m in mentions_in(a)}
+    new = [o for o in offers if o.sort == "name" and reading.analysis[o.span] not in repeated]
+    if len(given) != 1 or len(new) != 1:
+        return False
+    return _replace(reading, given.pop(), new[0])
 
 
 def _tells_more(reading: Reading, right: _Offer, mended: list[Assertion]) -> bool:
@@ -177,12 +196,12 @@ def _likeliest_first(reading: Reading, right: _Offer) -> list[list[_Told]]:
     return [told for score, told in sorted(ranked, key=lambda pair: -pair[0]) if score]
 
 
-def _mend(reading: Reading, told: _Told, wrong: _Offer | None, right: _Offer) -> dict[str, Any]:
+def _mend(reading: Reading, told: _Told, old: str, right: _Offer) -> dict[str, Any]:
     """The fields of an earlier assertion that the correction changes."""
     assertion = told.assertion
     if not isinstance(assertion, FactAssertion | EventAssertion):
         return {}
-    new, old = reading.analysis[right.span], reading.analysis[wrong.span] if wrong else ""
+    new = reading.analysis[right.span]
     value = assertion.object if isinstance(assertion, FactAssertion) else None
     if right.sort == "date":
         was = value.period if value and value.period else assertion.period

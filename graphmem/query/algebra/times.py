@@ -74,7 +74,7 @@ def _spanned(found: list[Finding]) -> tuple[int, list[Finding]]:
         if isinstance(event := finding.record, Event):
             if event.until:
                 return (middle(event.until) - middle(event.period)).days, [finding]
-            if len(stated := find_durations(event.text)) == 1:
+            if len(stated := find_durations(event.text)) == 1 and stated[0].days >= 1:
                 return round(stated[0].days), [finding]
     if found[0].day == found[-1].day:
         raise Declined

@@ -37,6 +37,13 @@ class Happenings:
         worded.sort(key=lambda pair: (-(pair[0] * self._about).sum(), pair[1].id))
         self.inquiry.get(Entity, {id_ for _, e in worded for _, id_, _ in participants(e)})
         for rank, (cover, event) in enumerate(worded):
+            owner = event.subject.removeprefix("my ").rpartition("'s ")[0]
+            if (
+                owner
+                and self.question.of("self").any()
+                and not self.similarity.of_text(owner).any()
+            ):
+                continue  # "my car" is not Tom's car
             if rank < MOST_COMPARED or (cover * self._about).any():
                 yield self._event(event, cover, by_meaning=rank < MOST_COMPARED)
 

@@ -112,7 +112,19 @@ class Parts:
         is_certain = candidate.source == "fact" and all(
             r.confidence == 1 for r in candidate.records
         )
+        if candidate.source != "fact" and self._is_of_another_kind(candidate, words):
+            return False
         return is_certain or words.sum() < 3 or bool(candidate.cover[words].mean() >= 0.55)
+
+    def _is_of_another_kind(self, candidate: Candidate, words: Mask) -> bool:
+        """Tennis lessons are not "swimming lessons", nor vintage watches "vintage radios"."""
+        common = words & self.question.of("noun", "verb", "other")
+        return any(
+            min(pair := candidate.cover[[token.i, token.head.i]]) < 0.3 and max(pair) == 1
+            for token in self.question.doc
+            if token.dep_ in ("compound", "amod") and common[token.i] and common[token.head.i]
+            if self.question.focus != token.head.i
+        )
 
     def _of(self, candidate: Candidate, mask: Mask, want: Want) -> Iterator[Part]:
         select = Select(**candidate.walk.model_dump())
