@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
+from graphmem.language.terms import terms
 from graphmem.model.message import Message
 from graphmem.model.predicates import ONE_OBJECT
 from graphmem.model.query import Query
@@ -80,7 +81,19 @@ def _consult_passages(options: dict[Hashable, _Option], question: str, scope: Sc
         taken = share * answer.confidence
         for option in options.values():
             option.chance *= 1 - taken if taken >= DEFAULT_FLOOR else 1
-        options.setdefault(substance(answer), _Option(answer, 0.0)).chance += taken
+        borne_out = {key: o for key, o in options.items() if _bears_out(answer, o)}
+        option = _best(borne_out) or options.setdefault(substance(answer), _Option(answer, 0.0))
+        option.chance += taken
+
+
+def _bears_out(read: Answer, option: _Option) -> bool:
+    """Whether a passage gives the graph's values in looser words, or gives one of its list."""
+    planned = option.answer
+    if not (option.query and option.query.op == "value" and planned.path and planned.values):
+        return False
+    said = set(terms(" ".join(read.values)))
+    given = [set(terms(value)) for value in planned.values]
+    return bool(said) and read.count is None and (said in given or said == set().union(*given))
 
 
 def _is_typed(answer: Answer, scope: Scope) -> bool:

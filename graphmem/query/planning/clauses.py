@@ -31,7 +31,9 @@ def time_clauses(
         relation = "at" if is_occasion else _CONNECTIVES.get(token.lower_)
         if relation is None or question.classes[token.i + 1] == "time":
             continue
-        if token.pos_ == "NOUN" and doc[max(0, token.i - 2)].lower_ not in ("at", "by", "on"):
+        is_led = doc[max(0, token.i - 2)].lower_ in ("at", "by", "on")
+        has_clause = doc[token.i - 1].lower_ == "the" and doc[token.i + 1].dep_ in ("nsubj", "mark")
+        if token.pos_ == "NOUN" and not (is_led or has_clause):
             continue
         is_fronted = not content[: token.i].any()
         ends = [

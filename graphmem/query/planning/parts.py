@@ -114,7 +114,32 @@ class Parts:
         )
         if candidate.source != "fact" and self._is_of_another_kind(candidate, words):
             return False
+        if self._has_another_subject(candidate, mask) or self._has_another_object(candidate, mask):
+            return False
         return is_certain or words.sum() < 3 or bool(candidate.cover[words].mean() >= 0.55)
+
+    def _has_another_subject(self, candidate: Candidate, mask: Mask) -> bool:
+        """Where "my brother" lives is not where I do."""
+        if candidate.source != "fact" or candidate.walk.start != OWNER_ID:
+            return False
+        return any(
+            max(_own_cover(candidate)[token.i], candidate.cover[token.i] - 0.3) < 0.4
+            for token in self.question.doc
+            if token.dep_ == "poss" or (token.dep_ == "nsubj" and token.head.pos_ == "VERB")
+            if mask[token.i] and any(self.question.classes[t.i] == "self" for t in token.lefts)
+        )
+
+    def _has_another_object(self, candidate: Candidate, mask: Mask) -> bool:
+        """A marathon that was run is no "triathlon", nor is the Jazz that was sold "the Niro"."""
+        question, own = self.question, _own_cover(candidate)
+        if candidate.source == "fact" and question.opening != "when":
+            return False
+        told = mask & question.of(*NOMINAL) & (question.linked | (question.opening == "when"))
+        return any(
+            own[token.i] < 0.4 if question.linked[token.i] else candidate.cover[token.i] < 0.2
+            for token in question.doc
+            if token.dep_ == "dobj" and told[token.i] and token.i != question.focus
+        )
 
     def _is_of_another_kind(self, candidate: Candidate, words: Mask) -> bool:
         """Tennis lessons are not "swimming lessons", nor vintage watches "vintage radios"."""
@@ -173,10 +198,7 @@ class Parts:
 
     def _label_features(self, candidate: Candidate, spent: Cover, mask: Mask) -> Features:
         """How far its predicates' own words account for the question, with no help from quotes."""
-        named = (
-            [candidate.named] if candidate.valued is None else [candidate.named, candidate.valued]
-        )
-        own = np.max([*named, spent, *(step.label for step in candidate.steps)], axis=0)
+        own = np.maximum(_own_cover(candidate), spent)
         words = mask & self.question.of("noun", "rare", "verb")
         bettered = (self._best_labels - own - 0.2)[words].max(initial=0)
         return {"another predicate": float(bettered), "labelled": float(own[words].min(initial=1))}
@@ -184,6 +206,16 @@ class Parts:
     def are_values(self, mask: Mask) -> bool:
         """Whether the words name a value that the graph has under some predicate."""
         return any(c.valued is not None and (c.valued[mask] == 1).all() for c in self.candidates)
+
+    def passes_over_a_value(self, part: Part) -> bool:
+        """Whether the question names one of its values, and it takes no notice."""
+        walk = part.candidate.walk
+        return not part.select.value and any(
+            (other.walk.start, other.walk.path) == (walk.start, walk.path)
+            and ((other.valued == 1) & part.mask & self.question.linked).any()
+            for other in self.candidates
+            if other.valued is not None
+        )
 
     def _elsewhere(self, cover: Cover, mask: Mask) -> float:
         """How far it misses words that something else in the memory accounts for."""
@@ -244,6 +276,13 @@ class Parts:
             # Several events may have their values in unlike roles, but of one type.
             for rank, each in enumerate(roles_of(role, entity)[: len(part.select.events) * 2 - 1]):
                 yield part.but(features | {"role:by type": float(rank > 0)}, role=each)
+
+
+def _own_cover(candidate: Candidate) -> Cover:
+    """By its own names and words, with no help from the sentences that it was drawn from."""
+    valued = [] if candidate.valued is None else [candidate.valued]
+    own: Cover = np.max([candidate.named, *valued, *(s.label for s in candidate.steps)], axis=0)
+    return own
 
 
 def _sort_of(candidate: Candidate) -> tuple[str, bool, float]:

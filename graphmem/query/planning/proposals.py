@@ -21,6 +21,7 @@ from graphmem.query.scope import Scope
 
 _LATER = r"\b(?:last|lat(?:er|est)|recent(?:ly)?|new(?:er|est)|after|second)\b"
 _LATEST = r"\b(?:latest|most recent|last(?! (?:day|week|month|year|night)))"
+_USED_TO = r"\b(?:did \w+ use|(?:i|we) used) to\b"
 _SMALLER = r"\b(?:short|brief|less|least|few|low|small|cheap)"
 _NEWEST_FIRST = r"\b(?:reverse|backwards|(?:newest|latest|recent)(?: one)? (?:first|to))\b"
 _SPEAKING = r"mention|bring|brought|talk|rais|discuss|say|said|ask|view|opinion|feel|attitud|chang"
@@ -62,7 +63,9 @@ class Proposer:
             wanted = part.mask & self.question.asking & self.question.of("noun", "rare")
             if part.features.get("open:unsupported") and wanted.any():
                 continue  # the entity is known, and the thing asked about is not
-            if label in ("first", "last"):
+            if part.candidate.source == "fact" and self._says(_USED_TO) and not part.select.time:
+                yield self._plan("previous", "previous", [part])
+            elif label in ("first", "last"):
                 yield self._plan(label, label, [part], skip=skip)
             elif label == "history":
                 reverse = self._says(_NEWEST_FIRST)
@@ -98,6 +101,8 @@ class Proposer:
     def _neighbours(self, label: str) -> Iterator[Proposal]:
         """A value that the question names is the one to reckon from."""
         for part in self.parts.timed("values", kept=8):
+            if self.parts.passes_over_a_value(part):
+                continue
             is_of_a_kind = part.select.value and part.candidate.valued is None
             time = part.select.time
             is_as_of = time is not None and time.relation == "at" and time.of is None
@@ -198,10 +203,12 @@ class Proposer:
                 yield self._plan(label, label, [part])
                 continue
             for each in self._with_named_value(part):
-                yield self._plan(label, "check", [each])
+                is_timeless = each.candidate.source == "fact" and not each.select.time
+                if not (is_timeless and {"ever", "past"} & {*self.question.cues(each.mask)}):
+                    yield self._plan(label, "check", [each])
                 if each.candidate.source == "event":
                     yield self._plan(label, "check", [each.but(intended=True)])
-                elif not each.select.time:
+                elif is_timeless:
                     yield self._plan(label, "check", [each.but(time=ever)])
         if label == "conflicts":
             yield from self._entities(label)
