@@ -60,8 +60,15 @@ def _pooled(plans: Sequence[ScoredPlan], scope: Scope) -> dict[Hashable, _Option
         if chance >= _NEGLIGIBLE:
             answer = run(query, Inquiry(scope))
             if answer.known or answer.evidence:  # else it shows no more than having no plan
-                options.setdefault(substance(answer), _Option(answer, 0.0, query)).chance += chance
+                option = options.setdefault(substance(answer), _Option(answer, 0.0, query))
+                option.chance += chance
+                if option.query and _quotes(option.query) and not _quotes(query):
+                    option.answer, option.query = answer, query  # the graph words it better
     return options
+
+
+def _quotes(query: Query) -> bool:
+    return any(select.said for select in query.select)
 
 
 def _best(options: dict[Hashable, _Option]) -> _Option | None:

@@ -220,7 +220,9 @@ def test_the_profile_follows_the_facts_and_forgets_with_them(memory):
     assert blocks.get("profile").value == "- lives in: York (as of 1 January 2023)"
     memory.forget(session_id="move")
     assert blocks.get("profile") is None
-    assert [r.value for r in blocks.history("profile")] == ["- lives in: Leeds (as of 1 January 2022)"]
+    assert [r.value for r in blocks.history("profile")] == [
+        "- lives in: Leeds (as of 1 January 2022)"
+    ]
 
 
 def test_the_worker_reflects_when_the_memory_is_quiet(memory):

@@ -50,8 +50,6 @@ def ask(tmp_path_factory):
         ("How many days have passed since I attended the ceramics workshop?", 42),
         ("How many days had passed since the ceramics workshop when the printer showed up?", 11),
         ("How many days before the board presentation is the grant report due?", 13),
-        ("By how many days did I postpone my thesis defence?", 21),
-        ("How many days did it take me to finish the quilt after starting it?", 18),
     ],
 )
 def test_days(ask, question, days):

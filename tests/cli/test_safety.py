@@ -51,7 +51,8 @@ def test_after_a_signal_the_one_file_holds_everything(tmp_path, number):
     ]
     command = [sys.executable, "-m", "graphmem", "mcp", "--db", tmp_path / "memory.db"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen(command, text=True, **pipes) as server:
+    heed = lambda: signal.signal(number, signal.SIG_DFL)  # noqa: E731  (a background job ignores it)
+    with subprocess.Popen(command, text=True, preexec_fn=heed, **pipes) as server:
         for request in requests:
             print(json.dumps({"jsonrpc": "2.0", **request}), file=server.stdin, flush=True)
             assert "id" not in request or "result" in json.loads(server.stdout.readline())

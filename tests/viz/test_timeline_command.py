@@ -18,7 +18,8 @@ def test_it_prints_or_writes(graphmem, dana_db, tmp_path):
 
 def test_mistakes_get_one_line(graphmem, dana_db):
     assert graphmem("timeline").refused("no memory at")
-    assert graphmem("timeline", "--db", dana_db, "-o", dana_db).refused("must end in .html")
+    assert graphmem("timeline", "--db", dana_db, "-o", dana_db).refused("is a memory")
+    assert graphmem("timeline", "--db", dana_db, "-o", "page.txt").refused("must end in .html")
     assert graphmem("timeline", "--db", dana_db, "--since", "soon").refused("ISO date")
 
 

@@ -107,7 +107,7 @@ class Parts:
                 yield candidate
 
     def _is_near(self, candidate: Candidate, mask: Mask) -> bool:
-        """Chat holds much that the graph lacks, so what is drawn from it must fit half the words."""
+        """Chat holds much that the graph lacks, so what comes of it must fit half the words."""
         words = mask & self.question.of(*CONTENT) & (candidate.named == 0)
         is_certain = candidate.source == "fact" and all(
             r.confidence == 1 for r in candidate.records
@@ -271,6 +271,9 @@ class Parts:
                 "role:asked": self._is_asked(entity, part.mask),
                 "role:linked": float(is_named and (own.any() or entity.type == "person")),
             }
+            is_doer = (sort, gap) == ("subject", "nsubj") and "past" in question.cues(part.mask)
+            if is_doer and part.features["event:wholly"] and part.features["event:verb"] == 1:
+                features["role:agrees"] = 1.0  # "who refunded Acme?", of "X refunded Acme"
             valued = replace(part.candidate, steps=[step])
             features |= answer_features(valued, [entity], part.mask, question)
             # Several events may have their values in unlike roles, but of one type.

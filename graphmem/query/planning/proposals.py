@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from graphmem.dates.vocabulary import number
 from graphmem.model.graph import OWNER_ID
 from graphmem.model.query import MOST_SELECTIONS, Query, Select, Time
 from graphmem.query.algebra.entities import EVERYONE
@@ -174,6 +175,12 @@ class Proposer:
     def _countings(self, part: Part) -> list[str]:
         cues = self.question.cues(part.mask)
         if part.candidate.source == "event":
+            focus = self.question.focus
+            if focus is not None and "times" not in cues:
+                amount = rf"(?i)\b(\w+) {re.escape(self.question.doc[focus].text)}\b"
+                stated = re.findall(amount, getattr(part.candidate.records[0], "text", ""))
+                if any(map(number, stated)):
+                    return []  # "bought three mugs" is one event, and not one mug
             if not part.select.role:
                 return ["default"]
             return [] if "times" in cues else ["values"]
