@@ -113,6 +113,8 @@ class Question:
                     mask[[child.i for child in token.children if child.dep_ in nominal]] = True
                     break
             mask[[child.i for child in word.head.children if child.dep_ == "acl"]] = True
+        for token in (token for token in self.doc if token.dep_ == "compound"):  # "*phone* number"
+            mask[token.i] |= mask[token.head.i] and self.classes[token.head.i] == "framing"
         return mask & self.of(*UNNAMED) & ~self.linked
 
     @cached_property
