@@ -26,6 +26,7 @@ _USED_TO = r"\b(?:did \w+ use|(?:i|we) used) to\b"
 _SMALLER = r"\b(?:short|brief|less|least|few|low|small|cheap)"
 _NEWEST_FIRST = r"\b(?:reverse|backwards|(?:newest|latest|recent)(?: one)? (?:first|to))\b"
 _SPEAKING = r"mention|bring|brought|talk|rais|discuss|say|said|ask|view|opinion|feel|attitud|chang"
+_RELEVANT = 0.5  # the classifier's relevance at which a predicate needs no word in common
 _ORDINALS = ("second", "third", "fourth", "fifth")
 
 
@@ -61,9 +62,8 @@ class Proposer:
             is_an_edge = part.select.edge != "whole"
             if part.candidate.valued is not None or (label == "history" and is_an_edge):
                 continue
-            wanted = part.mask & self.question.asking & self.question.of("noun", "rare")
-            if part.features.get("open:unsupported") and wanted.any():
-                continue  # the entity is known, and the thing asked about is not
+            if self._is_beside_the_point(part):
+                continue
             if part.candidate.source == "fact" and self._says(_USED_TO) and not part.select.time:
                 yield self._plan("previous", "previous", [part])
             elif label in ("first", "last"):
@@ -81,6 +81,13 @@ class Proposer:
             yield from self._dates(label)
         if label == "events":
             yield from self._entities(label)
+
+    def _is_beside_the_point(self, part: Part) -> bool:
+        """The entity is known, and the thing asked about is not. "Which person" only says "who"."""
+        is_someone = np.array([token.lemma_ == "person" for token in self.question.doc])
+        wanted = part.mask & self.question.asking & self.question.of("noun", "rare") & ~is_someone
+        is_unsupported = part.features.get("open:unsupported") and wanted.any()
+        return bool(is_unsupported) and part.features["open:relevance"] < _RELEVANT
 
     def _readings_of_value(self, part: Part) -> list[str]:
         """With no time given, the tense says whether values that have ended will do."""
