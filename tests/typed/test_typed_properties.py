@@ -6,6 +6,7 @@ from itertools import combinations, count
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from hypothesis.internal.conjecture import providers
 
 from graphmem import InputError, Memory
 from graphmem.ingest.derive import derive_again
@@ -52,6 +53,12 @@ chat = st.builds(
 )
 stories = st.lists(typed() | typed() | chat, min_size=2, max_size=10)
 declarations = st.fixed_dictionaries(dict.fromkeys(PREDICATES, st.sampled_from(CARDINALITIES)))
+
+
+@pytest.fixture(autouse=True)
+def _the_same_examples_in_any_run(monkeypatch):
+    """Hypothesis also draws the constants of whichever modules happen to be loaded."""
+    monkeypatch.setattr(providers, "_get_local_constants", providers.Constants, raising=False)
 
 
 @pytest.fixture(scope="module")
