@@ -13,7 +13,7 @@ from graphmem.ingest.derive import derive_again
 from graphmem.ingest.pipeline import profile_of
 from graphmem.model.graph import Entity, Fact
 from graphmem.model.predicates import ONE_OBJECT, ONE_SUBJECT
-from graphmem.upkeep.doctor import _count_faults
+from graphmem.upkeep.doctor import graph_faults
 from tests.history import told
 from tests.history.told import graph, name, person, said, tell, thing
 from tests.typed.given import fact
@@ -126,7 +126,7 @@ def test_an_edit_gives_what_a_rebuild_does(memory, story, declared, data):
 def test_a_declared_cardinality_is_never_exceeded(memory, story, cardinality):
     user_id = given_in_turn(memory, [*((each, cardinality) for each in PREDICATES), *story])
     facts = memory.facts(everything=True, user_id=user_id)
-    assert not any(count for _, count in _count_faults(memory._pipeline, user_id))
+    assert graph_faults(memory._pipeline, user_id) == []
     for year in range(2019, 2026):
         held = [each for each in facts if each.holds_at(told.days(f"{year}-09-01").start)]
         for one, other in combinations(held, 2):
