@@ -35,7 +35,7 @@ def combined_answer(question: str, scope: Scope) -> Answer | None:
     """Where the question names an operation on amounts: a total, a share, an age."""
     asking = read_asking(question, scope)
     if asking is None or asking.is_polar:
-        return asking and comparisons.is_greater(asking)
+        return comparisons.is_greater(asking) if asking else None
     return next(filter(None, (each(asking) for each in _OPERATIONS)), None)
 
 
@@ -45,7 +45,9 @@ def stated_answer(question: str, scope: Scope) -> Answer | None:
     if asking and asking.is_polar:
         return None
     answer = time_between(question, scope) or sequence(question, scope)
-    return answer or (asking and (time_so_far(asking) or time_taken(asking) or _number(asking)))
+    if answer or not asking:
+        return answer
+    return time_so_far(asking) or time_taken(asking) or _number(asking)
 
 
 def _number(asking: Asking) -> Answer | None:

@@ -60,7 +60,8 @@ class Similarity:
     def _naming(self, kinds: Iterable[str]) -> Mask:
         stems = {stem(word) for kind in kinds for word in kind.split()}
         is_kind = [bool(({each} | other_names(each)) & stems) for each in self.question.stems]
-        return np.array(is_kind) & self.question.of(*CONTENT)
+        naming: Mask = np.array(is_kind) & self.question.of(*CONTENT)
+        return naming
 
     def _of_word(self, word: str, by_meaning: bool) -> Cover:
         if (word, by_meaning) not in self._by_word:

@@ -200,7 +200,7 @@ class Slots:
         """ "Move" begins living somewhere, unless it is "move out"."""
 
         def verbs(triggers: Iterable[str]) -> Mask:
-            return self.similarity.of_text(" ".join(each.split()[0] for each in triggers)) == 1
+            return self.similarity.of_text(" ".join(each.split()[0] for each in triggers)) >= 1
 
         begins = verbs(listed.begins) & ~verbs(listed.holds)
         ends = verbs(listed.ends) & ~verbs(listed.holds) & ~begins
