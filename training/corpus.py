@@ -40,12 +40,14 @@ class Label:
     phase: str
     flags: frozenset[str]
     extras: dict[str, Span]
+    slot: str = ""  # "entity/slot", the same throughout a thread
 
 
 @dataclass
 class Example:
     text: str
     labels: list[Label] = field(default_factory=list)
+    thread: str = ""
 
 
 @dataclass
@@ -59,14 +61,17 @@ class Question:
 
 def read_statements(path: Path, faults: list[str]) -> list[Example]:
     examples: list[Example] = []
+    thread = ""
     for number, line in _lines(path):
-        if not line.startswith("> "):
-            examples.append(Example(line))
-            continue
-        try:
-            examples[-1].labels.append(_label(examples[-1].text, line[2:]))
-        except ValueError as error:
-            faults.append(f"{path}:{number}: {error}")
+        if line == "##":
+            thread = f"{path.stem}:{number}"
+        elif not line.startswith("> "):
+            examples.append(Example(line, thread=thread))
+        else:
+            try:
+                examples[-1].labels.append(_label(examples[-1].text, line[2:]))
+            except ValueError as error:
+                faults.append(f"{path}:{number}: {error}")
     return examples
 
 
@@ -90,6 +95,7 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
 
 
 def _label(text: str, line: str) -> Label:
+    line, _, shared = line.partition(" @ ")
     subject, slot, value, marks, *rest = (part.strip() for part in line.split("|"))
     kind, _, words = slot.partition(":")
     phase, *flags = marks.split()
@@ -109,6 +115,7 @@ def _label(text: str, line: str) -> Label:
         phase,
         frozenset(flags),
         {name: _span(text, said, near) for name, said in extras.items()},
+        shared.strip().lower(),
     )
 
 
