@@ -47,6 +47,10 @@ class Predicates:
         self._is_listed_single = cache(ontology.is_single)
         self.merges = Merges(edits, "merge_predicates", "split_predicates")
         in_order = sorted(declarations, key=lambda d: (d.said_at, d.cardinality, d.predicate))
+        # The declared names that do not themselves give way to a typed one.
+        self._leading = {
+            each.predicate for each in in_order if not self._twin_in(self.typed, each.predicate)
+        }
         self.declared: dict[str, Cardinality] = {
             self.resolve(each.predicate): each.cardinality for each in in_order
         }
@@ -54,10 +58,10 @@ class Predicates:
         self._settled = {*map(self.resolve, self.typed | self.merges.edited), *self.declared}
 
     def resolve(self, name: str) -> str:
-        """The predicate that a name stands for. Chat's "has_owner" is a typed "owner"."""
-        twins = [twin for twin in self._twins(name) if twin in self.typed]
-        if twins and name not in self.typed and name not in self.merges.edited:
-            name = twins[0]
+        """What a name stands for. Chat's "has_owner" is a typed or a declared "owner"."""
+        if name not in self.typed and name not in self.merges.edited:
+            declared = name if name in self._leading else self._twin_in(self._leading, name)
+            name = self._twin_in(self.typed, name) or declared or name
         return self.merges.after(name)
 
     def cardinality_of(self, name: str) -> Cardinality | None:
@@ -76,11 +80,15 @@ class Predicates:
     def related(self, name: str) -> set[str]:
         """The names whose slot can change when something new is known about this one."""
         own = {name, *self._twins(name)}
+        own = own.union(*map(self._twins, own))
         return own.union(*(self.names_of(self.resolve(each)) for each in own))
 
     def _twins(self, name: str) -> list[str]:
         """The names that chat and typed facts give to one predicate: "reports_to" and "manager"."""
         return [_twin(name), *(b for pair in _PAIRS for a, b in (pair, pair[::-1]) if a == name)]
+
+    def _twin_in(self, names: set[str], name: str) -> str | None:
+        return next((twin for twin in self._twins(name) if twin in names), None)
 
     def slot(self, assertion: FactAssertion) -> Slot:
         name = self.resolve(assertion.predicate)

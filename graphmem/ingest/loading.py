@@ -105,14 +105,23 @@ class Loader:
         before = self._deriver(tx).predicates
         if self.of_records:
             fresh = [d for d in fresh if before.cardinality_of(d.predicate) != "one_to_one"]
+        unnamed = declared.keys() - {predicate for predicate, _ in logged}
         if self.call.said_at == self.call.recorded_at:  # nothing can come between it and the last
-            fresh = [d for d in fresh if before.cardinality_of(d.predicate) != d.cardinality]
+            fresh = [
+                d
+                for d in fresh
+                if d.predicate in unnamed or before.cardinality_of(d.predicate) != d.cardinality
+            ]
+        if not fresh:
+            return
         tx.put(fresh)
         deriver = self._deriver(tx)
+        after = deriver.predicates
         deriver.follow_predicates(
             name
-            for name in declared
-            if before.cardinality_of(name) != deriver.predicates.cardinality_of(name)
+            for name in set[str]().union(*map(before.related, declared))
+            if before.resolve(name) != after.resolve(name)
+            or before.cardinality_of(name) != after.cardinality_of(name)
         )
 
     def _deriver(self, tx: Transaction) -> Deriver:

@@ -130,7 +130,7 @@ def test_a_declared_cardinality_is_never_exceeded(memory, story, cardinality):
     for year in range(2019, 2026):
         held = [each for each in facts if each.holds_at(told.days(f"{year}-09-01").start)]
         for one, other in combinations(held, 2):
-            if one.predicate == other.predicate in PREDICATES:
+            if one.predicate == other.predicate:
                 assert cardinality not in ONE_OBJECT or one.subject_id != other.subject_id
                 is_shared = one.object_id == other.object_id and one.subject_id != other.subject_id
                 assert cardinality not in ONE_SUBJECT or not is_shared

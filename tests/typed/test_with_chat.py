@@ -85,3 +85,20 @@ def test_a_typed_name_is_the_speaker_who_bears_it(memory):
     assert [f.subject_id for f in memory.facts()] == ["me"]
     memory.add({"role": "user", "name": "Kim", "content": "Hello."})
     assert [f.subject_id == "me" for f in memory.facts(subject="José")] == [False]
+
+
+@pytest.mark.parametrize("is_declared_first", [True, False])
+@pytest.mark.parametrize(
+    ("declared", "spoken"), [("owner", "has_owner"), ("manager", "reports_to")]
+)
+def test_a_declaration_alone_reaches_chat(memory, declared, spoken, is_declared_first):
+    def chat():
+        for at, who in (("2023-01-01", "Kim"), ("2024-01-01", "Tom")):
+            turn = said(at, told.fact(spoken, person(who), subject=ACME))
+            told.tell(memory.store, turn, user_id="default")
+
+    steps = [lambda: memory.declare(declared, "one"), chat]
+    for step in steps if is_declared_first else reversed(steps):
+        step()
+    assert moves(memory) == [("Acme", declared, "Kim", "Tom")]
+    assert [(use.name, use.aliases) for use in memory.predicates()] == [(declared, (spoken,))]
