@@ -122,16 +122,18 @@ class Eraser:
         claims = self.records.find(Claim, [f"entity:{entity.id}"])
         self._cut_quotes(claim.evidence for claim in claims)
         self._drop_typed(claims, entity.id)
+        if entity.name in profile.speakers:
+            entity = entity.model_copy(update={"name": _as_called(entity.name)})
         self.mentions = mentions = Mentions(entity, _others(entity, everything, profile))
         for message in self.records.scan(Message):
-            speaker = message.name or message.source
-            if speaker and Names.plain_key(speaker) in mentions.keys - {owner}:
+            speaker = _speaker_keys(message)
+            if speaker & mentions.keys and owner not in speaker:
                 self.removed[message.id] = message
             elif not message.typed:
                 self._cut(message, mentions.in_text(message.content))
             elif mentions.in_text(message.content) and self._speaks_of_name(message, entity):
                 self.removed[message.id] = message
-            if self._holds_name([message.source, message.metadata]):
+            if self._holds_name([message.source, message.agent_id, message.metadata]):
                 self.cuts.setdefault(message.id, set())
         self._cut_pronouns(mentions)
 
@@ -219,6 +221,8 @@ class Eraser:
         update: dict[str, object] = {"content": content, "metadata": metadata}
         if self._holds_name(message.source):
             update |= {"source": REDACTED, "session_id": SESSION}
+        if self._holds_name(message.agent_id):
+            update["agent_id"] = REDACTED
         return message.model_copy(update=update)
 
     def _holds_name(self, value: object) -> bool:
@@ -279,10 +283,27 @@ class Eraser:
             self.cuts.setdefault(message.id, set()).update(spans)
 
 
+def _as_called(speaker: str) -> str:
+    """Mail and captions write Ana Roy as "Roy, Ana (Sales)"."""
+    surname, _, given = re.sub(r" \(.*\)$", "", speaker).partition(", ")
+    return f"{given} {surname}".strip() or speaker
+
+
+def _keys_of(speaker: str) -> set[str]:
+    return {Names.plain_key(speaker), Names.plain_key(_as_called(speaker))}
+
+
+def _speaker_keys(message: Message) -> set[str]:
+    if message.name:
+        return _keys_of(message.name)
+    cited = {message.source, message.agent_id} & {message.speaker}
+    return {Names.plain_key(name) for name in cited if name}
+
+
 def _unlisted(name: str, profile: Profile) -> Entity:
     """One that the graph lacks, since no fact came from the words: a speaker, or just the name."""
-    key, speakers = Names.plain_key(name), {Names.plain_key(s): s for s in profile.speakers}
-    fitting = [each for whole, each in speakers.items() if key in shortenings(whole)]
+    key, speakers = Names.plain_key(name), {k: s for s in profile.speakers for k in _keys_of(s)}
+    fitting = sorted({each for whole, each in speakers.items() if key in shortenings(whole)})
     fitting = [speakers[key]] if key in speakers else fitting
     if len(fitting) > 1:
         raise InputError(f"{name!r} could be several speakers: {', '.join(fitting)}")
@@ -296,14 +317,14 @@ def _others(entity: Entity, everything: list[Entity], profile: Profile) -> list[
     """One who goes by a part of its name is taken to be it, unless the graph tells them apart."""
     keys = {Names.plain_key(name) for name in (entity.name, *entity.aliases)}
     keys |= {part for key in keys for part in shortenings(key)}
-    speakers = [s for s in profile.speakers if Names.plain_key(s) not in keys or s == profile.owner]
+    speakers = [s for s in profile.speakers if keys.isdisjoint(_keys_of(s)) or s == profile.owner]
     return [
         *(
             e
             for e in everything
-            if entity.id or e.id == OWNER_ID or Names.plain_key(e.name) not in keys
+            if entity.id or e.id == OWNER_ID or keys.isdisjoint(_keys_of(e.name))
         ),
-        *(Entity(id=f"speaker {name}", name=name, type="person") for name in speakers),
+        *(Entity(id=f"speaker {name}", name=_as_called(name), type="person") for name in speakers),
     ]
 
 

@@ -183,3 +183,27 @@ def test_a_key_that_was_written_again_after_its_erasure_is_imported(memory, tmp_
     assert carry() == "new"
     there.forget("pin")
     assert carry() is None
+
+
+def test_an_agent_s_id_goes_with_its_name(memory, tmp_path):
+    memory.add([("user", "Any news?"), ("assistant", "I refunded Acme.")], agent_id="Ingrid")
+    memory.add_facts({"subject": "Acme", "predicate": "plan", "object": "Pro"}, agent_id="Ingrid")
+    memory.add(("assistant", "I booked a table."), agent_id="ingrid-helper", session_id="b")
+    memory.add(("assistant", "I sent the bill."), agent_id="billing", session_id="c")
+    memory.forget(entity="Ingrid")
+    assert {(message.content, message.agent_id) for message in memory.messages()} == {
+        ("Any news?", "[forgotten]"),
+        ("I booked a table.", "[forgotten]"),
+        ("I sent the bill.", "billing"),
+    }
+    memory.export(tmp_path / "left.jsonl")
+    assert "ingrid" not in (tmp_path / "left.jsonl").read_text().lower()
+    assert memory.doctor().problems == []
+
+
+@pytest.mark.parametrize("name", ["Ingrid Roy", "Roy, Ingrid (Sales)", "Ingrid"])
+def test_a_speaker_goes_whichever_way_round_the_name_is(memory, name):
+    turns = [("Roy, Ingrid (Sales)", "Good morning."), ("Oke, Ben", "Thanks, Ingrid. Bye.")]
+    memory.add([{"name": who, "content": text} for who, text in turns])
+    memory.forget(entity=name)
+    assert [message.content for message in memory.messages()] == ["[forgotten] Bye."]
