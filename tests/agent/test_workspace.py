@@ -178,3 +178,19 @@ def test_a_sync_that_fails_part_of_the_way_loses_nothing(folder, memory, monkeyp
     assert folder.text("decisions").count("\n- ") == 1
     assert str(folder.sync()) == "Up to date."
     assert not list(folder.path.glob("*.new"))
+
+
+def test_a_fact_that_may_be_outdated_has_a_warning_which_is_not_read_back(memory, tmp_path):
+    plan = {"subject": "Fernhill", "predicate": "plan", "object": "Basic", "cardinality": "one"}
+    memory.add_facts(plan, at="2024-01-10")
+    memory.add("Fernhill hat jetzt einen anderen Tarif.", at="2024-05-01")
+    folder = Folder(memory, tmp_path / "workspace")
+    folder.sync()
+    assert 'may be out of date, as on 1 May 2024 user said "Fernhill hat' in folder.text("contacts")
+    assert str(folder.sync()) == "Up to date."
+    folder.delete("contacts", "Warning")
+    synced = folder.sync()
+    assert synced.added == synced.corrected == synced.retracted == []
+    memory.add_facts(plan | {"object": "Pro"}, at="2024-06-01")
+    assert folder.sync().added == []
+    assert "Warning" not in folder.text("contacts")

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, ValidationError
 
 from graphmem.agent.tenant import one_line
-from graphmem.agent.workspace.pages import PAGES, Line, Source, render
+from graphmem.agent.workspace.pages import PAGES, WARNING, Line, Source, render
 from graphmem.errors import InputError
 
 MANIFEST = ".graphmem.json"
@@ -140,6 +140,8 @@ def _read(folder: Path, page: str) -> Iterator[tuple[Line, str, str]]:
             raise InputError(f"{place}: resolve the merge conflict first")
         if re.match(r"#+\s", raw):
             heading = one_line(raw.lstrip("#")) if raw.startswith("##") else ""
+            continue
+        if raw.lstrip().startswith(WARNING):
             continue
         markers = _MARKER.findall(raw)
         text = one_line(_MARKER.sub(" ", _BULLET.sub("", raw.strip())))

@@ -8,10 +8,12 @@ from typing import Literal, NamedTuple
 
 from graphmem.agent.tenant import Tenant, one_line
 from graphmem.model.graph import OWNER_ID, Event, Fact
-from graphmem.model.message import EVERY
+from graphmem.model.message import EVERY, Message
 from graphmem.model.notes import Note
 from graphmem.model.record import content_id
 from graphmem.model.time import Period
+from graphmem.query.context.histories import outdating
+from graphmem.query.staleness import later_mention
 from graphmem.resources import words
 
 Source = Literal["fact", "event", "note"]
@@ -24,6 +26,7 @@ PAGES = {
     "timeline": "Add `2024-03-09: I ran a marathon`.",
     "notes": "Add `key: value`.",
 }
+WARNING = "> Warning:"
 _NOTE_PAGES = {
     "opinion": "preferences",
     "decision": "decisions",
@@ -40,6 +43,7 @@ class Line(NamedTuple):
     text: str
     source: Source | None = None  # None for a line that a person added
     record_id: str = ""
+    warning: str = ""  # shown under it, and never read back
 
     @property
     def marker(self) -> str:
@@ -50,8 +54,8 @@ class Line(NamedTuple):
         return content_id(self.heading if self.page == "contacts" else "", self.text)
 
 
-def lines_of(tenant: Tenant) -> list[Line]:
-    found = [*_fact_lines(tenant), *_event_lines(tenant), *_note_lines(tenant)]
+def lines_of(tenant: Tenant, *, warnings: bool = True) -> list[Line]:
+    found = [*_fact_lines(tenant, warnings), *_event_lines(tenant), *_note_lines(tenant)]
     lines = [line._replace(text=one_line(line.text)) for line in found]
     # Decisions come in time order, which a stable sort keeps.
     return sorted(lines, key=lambda x: (x.page, x.heading, "" if x.page == "decisions" else x.text))
@@ -62,23 +66,34 @@ def render(page: str, lines: list[Line]) -> str:
     on_page = (line for line in lines if line.page == page)
     for heading, under in groupby(on_page, key=lambda line: line.heading):
         parts += [f"## {heading}"] if heading else []
-        parts.append("\n".join(f"- {line.text} <!-- {line.marker} -->" for line in under))
+        parts.append("\n".join(map(_item, under)))
     return "\n\n".join(parts) + "\n"
 
 
-def _fact_lines(tenant: Tenant) -> Iterator[Line]:
-    now, ontology = tenant.now(), tenant.memory.ontology
+def _item(line: Line) -> str:
+    item = f"- {line.text} <!-- {line.marker} -->"
+    return f"{item}\n  {WARNING} {line.warning}" if line.warning else item
+
+
+def _fact_lines(tenant: Tenant, warnings: bool) -> Iterator[Line]:
+    scope, ontology = tenant.scope(), tenant.memory.ontology
+    # Only a conversation can go unread, so a table of typed facts costs no search.
+    spoken = (message.said_at for message in tenant.reader.scan(Message) if not message.typed)
+    last_spoken = max(spoken, default=None) if warnings else None
     for fact in tenant.reader.scan(Fact):
-        if not fact.is_state or not fact.holds_at(now):
+        if not fact.is_state or not fact.holds_at(scope.now):
             continue
+        later = later_mention(fact, scope) if last_spoken and last_spoken >= fact.said_at else None
+        warning = outdating(later) if later else ""
         since = f" (since {fact.began})" if fact.began else ""
         text = f"{ontology.label(fact.predicate)}: {fact.object}{since}"
         if fact.subject_id != OWNER_ID:
-            yield Line("contacts", one_line(fact.subject), text, "fact", fact.id)
+            yield Line("contacts", one_line(fact.subject), text, "fact", fact.id, warning)
         else:
             liked = fact.predicate in words("remarks", "opinion_predicates")
             preferred = liked or fact.predicate.startswith(("favo", "instructs"))
-            yield Line("preferences" if preferred else "identity", "", text, "fact", fact.id)
+            page = "preferences" if preferred else "identity"
+            yield Line(page, "", text, "fact", fact.id, warning)
 
 
 def _event_lines(tenant: Tenant) -> Iterator[Line]:

@@ -71,7 +71,7 @@ def sync_workspace(
 def _read_back(tenant: Notebook, changes: list[Change], dry_run: bool) -> Synced:
     """Every line is read before any is applied, so one that is wrong stops them all."""
     synced = Synced()
-    shown = {line.record_id: line.text for line in lines_of(tenant)} if changes else {}
+    shown = {x.record_id: x.text for x in lines_of(tenant, warnings=False)} if changes else {}
     removals: list[Action] = []
     additions: list[Action] = []
     for written, line, place in changes:
