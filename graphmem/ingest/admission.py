@@ -25,7 +25,7 @@ class NewMessages:
 
     def __init__(self, records: Records) -> None:
         self._records = records
-        self._retimed = 0
+        self._retimed = self._erased = 0
         self._is_doubled = False
 
     def among(self, batch: list[Message]) -> list[Message]:
@@ -33,22 +33,32 @@ class NewMessages:
         origins = [message.origin for message in fresh if message.origin]
         if not origins:
             return fresh
-        known = set(self._records.get(Tombstone, origins))
-        twins = {twin.origin for twin in self._records.find(Message, map(from_origin, origins))}
-        self._retimed += len(twins | known)
+        erased = self._records.get(Tombstone, origins)
+        stored = dict(self._records.get(Message, origins))
+        stored |= {m.origin: m for m in self._records.find(Message, map(from_origin, origins))}
+        twins = {
+            message.id: twin
+            for message in fresh
+            if (twin := stored.get(message.origin)) and twin.agent_id in (None, message.agent_id)
+        }
+        known = {m.id for m in fresh if m.id in twins and twins[m.id].said_at == m.said_at}
+        retimed = twins.keys() - known
+        gone = {message.id for message in fresh if message.origin in erased}
+        self._retimed += len(retimed | gone)
+        self._erased += len(gone)
         # One undated line that is said again on another day is a new message.
-        self._is_doubled |= self._retimed == 1 and bool(twins - known)
-        known |= twins if self._retimed > 1 else set()
-        return [message for message in fresh if message.origin not in known]
+        self._is_doubled |= self._retimed == 1 and bool(retimed - gone)
+        known |= gone | (retimed if self._retimed > 1 else set())
+        return [message for message in fresh if message.id not in known]
 
     def warn(self) -> None:
         options = "another --at, --timezone or --date-order"
         if self._is_doubled:
             _warn(f"one message was stored before with {options}, and is now stored at both times")
-        if self._retimed > 1:
+        if self._retimed > max(1, self._erased):
             _warn(
-                f"{self._retimed:,} messages were stored before with {options}, and keep the "
-                "times they have; to change those, forget the user and ingest again"
+                f"{self._retimed - self._erased:,} messages were stored before with {options}, "
+                "and keep the times they have; to change those, forget the user and ingest again"
             )
 
 

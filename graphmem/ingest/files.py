@@ -113,12 +113,17 @@ def _in_session(conversation: Conversation) -> Iterable[Turn]:
     if session is None:
         for turn in turns:
             opening.append(turn)
-            if _is_distinctive(turn) or len(opening) == _LONGEST_OPENING:
+            if _is_distinctive(turn.former or turn) or len(opening) == _LONGEST_OPENING:
                 break
-        session = "chat-" + content_id([(t.role, t.name, t.content) for t in opening if not t.skip])
+        words = _words(turn.former or turn for turn in opening) or _words(opening)
+        session = "chat-" + content_id(words)
     for turn in chain(opening, turns):
         turn.session = turn.session or session
         yield turn
+
+
+def _words(turns: Iterable[Turn]) -> list[tuple[str, str | None, str]]:
+    return [(turn.role, turn.name, turn.content) for turn in turns if not turn.skip]
 
 
 def _is_distinctive(turn: Turn) -> bool:

@@ -129,10 +129,13 @@ class Normaliser:
             words = (turn.role, turn.name, turn.content, session, *([agent_id] if agent_id else []))
             identity = (*words, stated and iso(stated[0]))
             same = (turn.conversation, content_id(*identity))
+            spelt, origin = self._as_in_format_1(turn, session), ""
             if from_file:  # a turn with no time of its own is known by all that came before it
                 stamp = str(turn.stamp).split(), repeats[same]
                 place = origins.get(thread) if turn.stamp is None else stamp
-                origins[thread] = content_id(*words, place)
+                origin = origins[thread] = content_id(*spelt, place)
+            elif spelt != words and turn.stamp is not None:
+                origin = content_id(*spelt, iso(said_at), repeats[same])  # the id that it had
             yield Message(
                 id=content_id(*identity, repeats[same]),
                 role="assistant" if turn.role == "assistant" else "user",
@@ -142,7 +145,7 @@ class Normaliser:
                 session_id=session,
                 position=self._positions[session, said_at],
                 recorded_at=self._clock,
-                origin=origins.get(thread, ""),
+                origin=origin,
                 agent_id=agent_id,
                 metadata=self._metadata | (turn.metadata or {}),
             )
@@ -162,6 +165,12 @@ class Normaliser:
                 f"{self._undated}: messages with no timestamp ({self._undated_count:,} in all) "
                 "are dated now; give --at (at= in Python) to say when they were said"
             )
+
+    def _as_in_format_1(self, turn: Turn, session: str) -> tuple[str | None, ...]:
+        """That format ignored a message's own agent."""
+        read = turn.former if turn.former and not turn.former.skip else turn
+        agent = [self._agent_id] if self._agent_id else []
+        return read.role, read.name, read.content, read.session or session, *agent
 
     def _first_times(
         self, turns: Iterable[Turn], order: str | None

@@ -53,6 +53,8 @@ class Turn:
     conversation: int = 0  # its number in the source
     agent_id: str | None = None
     metadata: dict[str, Any] | None = None
+    # What the readers of format 1 made of it, if that differed, so that it is not stored twice.
+    former: "Turn | None" = None
 
 
 @lru_cache(maxsize=4096)

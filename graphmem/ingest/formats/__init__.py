@@ -20,12 +20,13 @@ from graphmem.ingest.formats import (
     whatsapp,
 )
 from graphmem.ingest.formats.base import Format
+from graphmem.ingest.turns import WHOSE_KEYS, keys
 
 __all__ = ["FORMATS", "Format", "detect", "format_named"]
 
 # The most particular first.
 FORMATS = (
-    *(chatgpt.FORMAT, claude.FORMAT, agent_logs.CLAUDE_CODE, agent_logs.CODEX, telegram.FORMAT),
+    *(agent_logs.CLAUDE_CODE, agent_logs.CODEX, chatgpt.FORMAT, claude.FORMAT, telegram.FORMAT),
     *(slack.FORMAT, social.MESSENGER, social.DISCORD, mem0.FORMAT, sharegpt.FORMAT),
     *(messages.FORMAT, mail.FORMAT, captions.FORMAT, table.FORMAT, whatsapp.FORMAT),
     transcript.FORMAT,
@@ -46,12 +47,18 @@ def detect(document: Document, chosen: Format | None) -> Format | None:
     if not document.named:
         try:
             candidates = [chosen] if chosen else FORMATS
-            return next((format for format in candidates if format.recognises(document)), None)
+            found = next((format for format in candidates if format.recognises(document)), None)
+            return found if chosen or not _other_records(document, found) else None
         except NotText:
             return None
     if not document.head.strip():
         raise InputError(f"{document.name}: the file is empty")
     if found := chosen or next((format for format in FORMATS if format.recognises(document)), None):
+        if not chosen and (kind := _other_records(document, found)):
+            raise InputError(
+                f"{document.name}: its records look like {kind}, not messages; store records with "
+                f"`graphmem load`, or if these are messages give --format {found.names[0]}"
+            )
         return found
     # These readers can say what is wrong with it.
     suffixes = {suffix.lower() for suffix in document.path.suffixes}
@@ -70,3 +77,20 @@ def detect(document: Document, chosen: Format | None) -> Format | None:
         f"{document.name}: not a known format; give JSON messages, an app's export, CSV with a "
         'header or "Name: text" lines, or name the format with --format'
     )
+
+
+def _other_records(document: Document, format: Format | None) -> str | None:
+    """Where nothing but a "name" could be a speaker, "level" or "value" gives a record away."""
+    if format is table.FORMAT:
+        names = table.columns_of(document)
+    elif format is messages.FORMAT:
+        names = [key for each in document.samples for key in each]
+    else:
+        return None
+    said = {*keys("role"), *keys("kind"), *keys("speaker"), *keys("session"), *WHOSE_KEYS}
+    if not (said - {"name"}).isdisjoint(names):
+        return None
+    texts = {*keys("content")}.intersection(names)
+    if texts and {"level", "levelname", "loglevel", "severity"}.intersection(names):
+        return "a program's log"
+    return "settings or a table of values" if texts == {"value"} and "name" in names else None

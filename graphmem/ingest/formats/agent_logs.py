@@ -1,12 +1,16 @@
 """The session logs of Claude Code and Codex, where the tool also writes in the person's name."""
 
+import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
+from graphmem.errors import InputError
 from graphmem.ingest.document import Document
 from graphmem.ingest.formats.base import (
     NOTICE,
+    UNREADABLE,
     Conversation,
     Format,
     identifier,
@@ -30,20 +34,48 @@ _INJECTED = re.compile(rf"^\s?<({_ELEMENT})(?: [^<>\n]*)?>.*?</\1>", re.S | re.M
 _REMINDER = re.compile(r"<system-reminder>.*?</system-reminder>", re.S)
 _STOCK = re.compile(
     r"\[Request interrupted by user|# AGENTS\.md instructions|Caveat: The messages below"
-    r"|This session is being continued from a previous|</?image\b[^<>]*>$"
+    r"|This session is being continued from a previous|</?image\b[^<>]*>$|Tool loaded\.$"
+    r"|Another language model started to solve|Warning: apply_patch was requested"
+    # Each release adds elements of its own, and fills a whole turn with one.
+    r"|<([a-z]+[-_ ][a-z_ -]+)>(?s:.*)</\1>$"
 )
 _AFTER_CONTEXT = re.compile(r"^## My request(?: for Codex)?:", re.M)
 
 
+def _records(document: Document) -> Iterator[tuple[dict[str, Any], str]]:
+    """A log that is still being written, or whose program died, has a line that is cut short."""
+    try:
+        yield from ((optional_object(record), place) for record, place in document.records())
+    except InputError:
+        for number, line in enumerate(document.lines(), 1):
+            if line.strip():
+                yield _record_in(line), document.at_line(number)
+
+
+def _record_in(line: str) -> dict[str, Any]:
+    with suppress(ValueError, RecursionError):
+        return optional_object(json.loads(line, strict=False))
+    return {}
+
+
+def _opening(document: Document) -> Iterator[dict[str, Any]]:
+    """Its lines come first, since `samples` refuses a file with one that is cut short."""
+    if document.is_json:
+        lines = [*filter(None, map(_record_in, document.head.split("\n")))]
+        yield from lines or document.samples
+
+
 def _is_claude_code(document: Document) -> bool:
-    return any("type" in record and _CLAUDE_KEYS & record.keys() for record in document.samples)
+    return any("type" in record and _CLAUDE_KEYS & record.keys() for record in _opening(document))
 
 
 def _claude_code(document: Document) -> Iterator[Conversation]:
-    yield Conversation(_claude_turn(optional_object(r), place) for r, place in document.records())
+    yield Conversation(_claude_turn(*each) for each in _records(document))
 
 
 def _claude_turn(record: dict[str, Any], place: str) -> Turn:
+    if not record:
+        return Turn(place, skip=UNREADABLE)
     message = optional_object(record.get("message")) or record
     role, content = record.get("type"), message.get("content")
     attached = optional_object(record.get("attachment"))
@@ -64,12 +96,12 @@ def _is_codex(document: Document) -> bool:
     return any(
         (record.get("type") in _CODEX_TYPES and "payload" in record)
         or record.get("recordtype") == "state"
-        for record in document.samples
+        for record in _opening(document)
     )
 
 
 def _codex(document: Document) -> Iterator[Conversation]:
-    first = next(iter(document.samples), {})
+    first, _ = next(_records(document), ({}, ""))
     about = optional_object(first.get("payload")) if first.get("type") == "session_meta" else first
     turns = _codex_turns(document, about.get("timestamp"))
     if "subagent" in optional_object(about.get("source")):
@@ -79,8 +111,7 @@ def _codex(document: Document) -> Iterator[Conversation]:
 
 def _codex_turns(document: Document, start: object) -> Iterator[Turn]:
     def items() -> Iterator[tuple[dict[str, Any], object, str]]:
-        for record, place in document.records():
-            fields = optional_object(record)  # early logs have no wrapper, and one time
+        for fields, place in _records(document):  # early logs have no wrapper, and one time
             item = optional_object(fields.get("payload")) or fields
             yield item, fields.get("timestamp", start), place
 
@@ -93,7 +124,7 @@ def _codex_turns(document: Document, start: object) -> Iterator[Turn]:
         elif kind in _CODEX_EVENTS and not has_messages:
             yield _turn(place, _CODEX_EVENTS[kind], item.get("message"), stamp)
         else:
-            yield Turn(place, skip=TOOL if "_call" in kind else NOTICE)
+            yield Turn(place, skip=TOOL if "_call" in kind else NOTICE if item else UNREADABLE)
 
 
 def _turn(

@@ -15,6 +15,7 @@ DEAD_BRANCH = "edited or regenerated"
 MEDIA = "media or deleted message"
 PREAMBLE = "line before the first speaker"
 NOTICE = "notice from the app"
+UNREADABLE = "message that cannot be read"
 LISTS = (list, Spool)
 
 _BLOCKS = {"p", "div", "br", "li", "pre", "tr", "h1", "h2", "h3", "h4", "blockquote"}

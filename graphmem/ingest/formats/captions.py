@@ -9,13 +9,13 @@ from itertools import groupby
 from graphmem.errors import InputError
 from graphmem.ingest.document import Document
 from graphmem.ingest.formats.base import Conversation, Format, Lines
-from graphmem.ingest.formats.labels import is_name
+from graphmem.ingest.formats.labels import is_field, is_name
 from graphmem.ingest.turns import Turn, role_named, spoken
 
 UNKNOWN = "Unknown speaker"
 
 _TITLE_LINES = 30
-_TIMES = re.compile(r"\s*\d[\d:.,]{4,14} ?--> ?\d[\d:.,]{4,14}")
+_TIMES = re.compile(r"\s*\d[\d:.,]{4,14} ?--> ?\d[\d:.,]{4,14}|\d+:\d\d:\d\d\.\d{3},\d+:\d\d:")
 _SAVED = re.compile(r"\s*\[([^\n]{1,100})\] \d\d?:\d\d:\d\d\s*$")
 _VOICE = re.compile(r"<v(?:\.[\w.-]+)?(?:\s([^<>]*))?>")
 _TAG = re.compile(r"</?(?:[vbiuc]|lang|ruby|rt|font)\b[^<>]*>|<[\d:.]+>")
@@ -32,7 +32,8 @@ def _recognises(document: Document) -> bool:
     is_timed = lines[0].strip().startswith("WEBVTT") or any(map(_TIMES.match, lines[:2]))
     if is_timed and not document.named:  # a film's subtitles are no conversation
         return bool(_VOICE.search(document.head)) or any(map(_LABEL.match, lines[1:]))
-    return is_timed or bool(_SAVED.match(lines[0]))
+    is_titled = any(map(_SAVED.match, lines[1:3])) and not any(map(_LABEL.match, lines[:1]))
+    return is_timed or bool(_SAVED.match(lines[0])) or is_titled
 
 
 def _cues(document: Document) -> Iterator[Cue]:
@@ -61,13 +62,16 @@ def _voices(speaker: str | None, cue: Lines) -> Iterator[Cue]:
 def _attributed(document: Document) -> Iterator[tuple[str, str, str]]:
     """With no voice marked, a name stands before a colon, or on a line of its own in every cue."""
     labels: Counter[str] = Counter()
-    is_marked, is_headed = False, True
+    is_marked, is_headed, cues = False, True, 0
     for name, text, _ in _cues(document):
+        cues += 1
         head, _, rest = text.partition("\n")
         is_marked |= name is not None
         is_headed &= bool(rest) and is_name(head) and not head.endswith((*_SENTENCE_ENDS, ","))
         labels.update(label[1] for line in text.split("\n") if (label := _LABEL.match(line)))
     known = {name for name, count in labels.items() if _is_speaker(name, count)}
+    if labels.total() * 2 <= cues and all(labels[name] == 1 and is_field(name) for name in known):
+        known = set()  # "Remember: ..." in a film
     if not (is_marked or is_headed or known):
         raise InputError(f"{document.name}: the captions name no speakers; export them with names")
     speaker = UNKNOWN
@@ -86,7 +90,8 @@ def _attributed(document: Document) -> Iterator[tuple[str, str, str]]:
 def _is_speaker(label: str, count: int) -> bool:
     name = re.sub(r"\(.*\)|\[.*\]", "", label).strip()  # "Ana Roy (she/her)"
     is_short = len(name.split()) <= 2 or not name.islower()
-    return bool(name) and (count > 2 or (is_short and is_name(name)))
+    parts = re.split(r"[|,]| - ", name)  # "Dr. Ana Roy, PhD | Acme"
+    return bool(name) and (count > 2 or (is_short and all(is_name(p.strip()) for p in parts)))
 
 
 def _read(document: Document) -> Iterator[Conversation]:

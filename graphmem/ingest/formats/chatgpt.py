@@ -11,6 +11,7 @@ from graphmem.ingest import limits
 from graphmem.ingest.document import Document
 from graphmem.ingest.formats.base import (
     DEAD_BRANCH,
+    UNREADABLE,
     Conversation,
     Format,
     branch,
@@ -23,7 +24,6 @@ from graphmem.ingest.turns import TOOL, Turn, clean, is_set, role_named, spoken,
 
 WITHHELD = "marked do not remember"
 EMPTY = "conversation with no messages"
-UNREADABLE = "message that cannot be read"
 HIDDEN = "hidden or reasoning"
 
 _DIALOGUE = ("text", "multimodal_text")

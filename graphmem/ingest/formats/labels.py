@@ -1,8 +1,10 @@
 """The ways in which a line of a transcript says who speaks next, and when."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from graphmem.ingest.document import Document
 from graphmem.ingest.stamps import is_stamp
 from graphmem.ingest.turns import plain_key, role_named
 from graphmem.resources import words
@@ -26,6 +28,7 @@ _AFTER = r"(?: ?[\[(](?P<after>[^\[\]()]{1,50})[\])])?"
 _COLON = r" ?(?!(?<=\d):\d\d)[:：](?!//)(?:\*\*)?[ \t]?"
 _NAMED = rf"\*{{0,2}}{_LISTED_NAME}(?: said)?\*{{0,2}}{_AFTER}\*{{0,2}}"
 _END = r"[ \t]*(?:\n|$)"
+_TALK = re.compile(r"\b(?:I|i|[Yy]ou|[Ww]e|[Mm]y|[Hh](?:i|ey|ello))\b|\?\s")
 
 Style = re.Pattern[str]
 USUAL = re.compile(f"{_OPENING}{_NAMED}{_COLON}")
@@ -76,6 +79,18 @@ def is_name(text: str) -> bool:
     return len(parts) == 1 or text.islower() or not any(part.islower() for part in inner)
 
 
+def is_log_level(label: str) -> bool:
+    """As in "Error", "ERROR main" and "app.ERROR", but not in "Info Desk"."""
+    shouted = re.findall(r"\b[A-Z]{4,}\b", label)
+    return not words("inputs", "log_levels").isdisjoint(map(str.lower, (label, *shouted)))
+
+
+def is_program_log(document: Document, labels: Iterable[str]) -> bool:
+    """Chats are saved as .log too, but in those somebody has a name, or speaks to somebody."""
+    is_log = document.path.suffix.lower() == ".log" and all(map(str.islower, labels))
+    return is_log and not _TALK.search(document.head)
+
+
 def is_field(label: str) -> bool:
     """Whether it is made of common words that stand for no person: "Evening", "Content-Type"."""
     from lemminflect import getAllLemmas
@@ -85,4 +100,4 @@ def is_field(label: str) -> bool:
         return False
     known = words("inputs", "not_speakers") | words("inputs", "log_levels")
     common = [p in known or (len(p) > 2 and bool(getAllLemmas(p))) for p in parts]
-    return "_" in label or (bool(parts) and all(common))
+    return "_" in label or is_log_level(label) or (bool(parts) and all(common))

@@ -9,19 +9,24 @@ from email.errors import MessageError
 from email.header import decode_header, make_header
 from email.message import Message
 from email.utils import parseaddr, parsedate_to_datetime
+from itertools import chain, pairwise
 
 from graphmem.errors import InputError
 from graphmem.ingest import limits
 from graphmem.ingest.decoding import as_text
 from graphmem.ingest.document import Document
-from graphmem.ingest.formats.base import Conversation, Format, PlainText
+from graphmem.ingest.formats.base import UNREADABLE, Conversation, Format, PlainText
 from graphmem.ingest.turns import Turn, clean, spoken
 from graphmem.model.record import content_id
 
 AUTOMATIC = "automatic or bulk mail"
 DISCARDED = "draft, spam or deleted mail"
 
-_ENVELOPE = re.compile(rb"(?:\xef\xbb\xbf)?From \S+ +(\w{3},? .*\d:\d\d.*)")
+_ENVELOPE = re.compile(
+    rb"(?:\xef\xbb\xbf)?From (?:\S+(?: at \S+)? +(\w{3},? .*\d:\d\d.*)|(?:\S+@\S+|-)? *$)"
+)
+_HEADER = re.compile(rb"[!-9;-~]+:")
+_EXPUNGED = re.compile(r"[0-9a-f]{3}[89a-f]", re.I)  # Thunderbird keeps them until it compacts
 _HEADERS = re.compile(r"\s*(?:From .*\n)?((?:[!-9;-~]+:.*\n(?:[ \t]+\S.*\n)*)+)")
 _ESCAPED = re.compile(rb"^>(?=>*From )")
 _UNSENT = re.compile(r"(?:^|,)(?:Spam|Trash|Drafts?)(?:,|$)")
@@ -58,11 +63,11 @@ def _read(document: Document) -> Iterator[Conversation]:
 def _mails(document: Document) -> Iterator[tuple[Message, str, str]]:
     """Each mail, with the time on its envelope and its place."""
     content, delivered, start = bytearray(), "", 1
-    for number, line in enumerate(document.byte_lines(), 1):
-        if envelope := _ENVELOPE.match(line):
+    for number, (line, following) in enumerate(pairwise(chain(document.byte_lines(), [b""])), 1):
+        if (envelope := _ENVELOPE.match(line)) and (_HEADER.match(following) or not content):
             if content.strip():
                 yield _parsed(content, document.at_line(start)), delivered, document.at_line(start)
-            content, delivered, start = bytearray(), envelope[1].decode("latin-1"), number
+            content, delivered, start = bytearray(), (envelope[1] or b" ").decode("latin-1"), number
         elif len(content) > limits.OBJECT_CHARACTERS:
             size = f"{limits.OBJECT_CHARACTERS:,} characters"
             raise InputError(f"{document.at_line(start)}: the mail is over the limit of {size}")
@@ -84,7 +89,9 @@ def _turn(mail: Message, delivered: str, place: str) -> Turn:
         key.lower(): _text(v.encode("ascii", "surrogateescape"), None)
         for key, v in mail.raw_items()
     }
-    if _UNSENT.search(header.get("x-gmail-labels", "")):
+    if _UNSENT.search(header.get("x-gmail-labels", "")) or _EXPUNGED.match(
+        header.get("x-mozilla-status", "")
+    ):
         return Turn(place, skip=DISCARDED)
     is_bulk = "list-unsubscribe" in header or header.get("precedence", "").lower() in (
         "bulk",
@@ -93,10 +100,13 @@ def _turn(mail: Message, delivered: str, place: str) -> Turn:
     if (
         header.get("auto-submitted", "no").lower() != "no"
         or mail.get_content_type() == "multipart/report"
+        or "x-imap" in header  # a mail program's record of the folder
         or (is_bulk and "list-post" not in header)  # people write to a discussion list
     ):
         return Turn(place, skip=AUTOMATIC)
     sender = " ".join(header.get("from", "").split())
+    if not sender and delivered:  # nobody can mend one mail of a mailbox
+        return Turn(place, skip=UNREADABLE)
     if not sender:
         raise InputError(f'{place}: the mail has no "From" header')
     shown, bracket, _ = sender.rpartition("<")  # parseaddr gives up on a comma with no quotes
@@ -149,7 +159,7 @@ def _body(part: Message) -> str:
         text = PlainText.of(
             " ".join(text.split()), without=("blockquote", "head", "style", "script")
         )
-        text = re.sub(r"^ +|^On .*wrote: ?$", "", text, flags=re.M)
+        text = re.sub(r"^ +|^On .*wrote: ?$|^.*\d:\d\d.*@.*: ?$", "", text, flags=re.M)
     elif str(part.get_param("format")).lower() == "flowed":
         joint = "" if str(part.get_param("delsp")).lower() == "yes" else " "
         text = re.sub(r"(?<!^--) \n(?=[^>\n])", joint, text, flags=re.M)

@@ -49,12 +49,12 @@ def split(text: str) -> Stamp | None:
     return None
 
 
-def written_day(stamp: Stamp) -> str:
+def written_day(stamp: Stamp, *, is_day_second: bool = False) -> str:
     """In the Gregorian calendar. No phone's chat is from these years in any other."""
     first, month, last = stamp.day
     if len(first) > 2:
         year, day = int(first), last
-        if int(month) > 12 >= int(day):
+        if is_day_second or int(month) > 12 >= int(day):
             month, day = day, month
     else:
         year, day = int(last), first
@@ -126,7 +126,7 @@ def _vocabulary(name: str) -> tuple[re.Pattern[str], Periods]:
         fillers.add(_letters(locale.eras["abbreviated"][1]))
     filler = f"(?:{'|'.join(filter(None, fillers))}){{0,5}}?"
     longest_first = sorted(filter(None, periods), key=len, reverse=True)
-    return re.compile(f"{filler}({'|'.join(longest_first)})?{filler}"), periods
+    return re.compile(f"{filler}({'|'.join(longest_first)}){filler}|{filler}"), periods
 
 
 def _letters(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -20,6 +21,7 @@ from graphmem.ingest.formats.base import (
     optional_object,
 )
 from graphmem.ingest.turns import Turn, is_set, read_turn, spoken, text_of
+from graphmem.model.message import DEFAULT_SESSION
 from graphmem.resources import data
 
 _META_SPEECH = ("generic", "share", "text", "link", "media")
@@ -49,8 +51,9 @@ def _messenger(document: Document) -> Iterator[Conversation]:
 
 
 def _meta_turn(message: dict[str, Any], place: str) -> Turn:
-    name = _repaired(str(message.get("sendername") or "Unknown sender"))
-    text = _repaired(text_of(message.get("content") or message.get("text"), place))
+    sender = str(message.get("sendername") or "Unknown sender")
+    content = text_of(message.get("content") or message.get("text"), place)
+    name, text = _repaired(sender), _repaired(content)
     if is_set(message.get("isunsent")) or not text:
         return Turn(place, skip=MEDIA)
     actor = "|".join(map(re.escape, ("You", name, name.split(" ")[0])))
@@ -60,9 +63,9 @@ def _meta_turn(message: dict[str, Any], place: str) -> Turn:
         or re.fullmatch(_META_NOTICE.replace("NAME", f"(?:{actor})"), text.strip())
     ):
         return Turn(place, skip=NOTICE)
-    return spoken(
-        place, text, name=name, stamp=message.get("timestampms", message.get("timestamp"))
-    )
+    stamp = message.get("timestampms", message.get("timestamp"))
+    former = spoken(place, content, name=sender, session=DEFAULT_SESSION)
+    return replace(spoken(place, text, name=name, stamp=stamp), former=former)
 
 
 def _repaired(text: str) -> str:
@@ -92,7 +95,10 @@ def _discord_turn(message: object, place: str) -> Turn:
     is_reply = is_set(optional_object(fields.get("author")).get("isbot")) and fields.get(
         "interaction"
     )
-    return read_turn(message, place) if is_speech or is_reply else Turn(place, skip=NOTICE)
+    if not (is_speech or is_reply):
+        return Turn(place, skip=NOTICE)
+    turn = read_turn(message, place)
+    return replace(turn, former=replace(turn, session=turn.session or DEFAULT_SESSION))
 
 
 MESSENGER = Format(("messenger", "instagram"), _is_messenger, _messenger)

@@ -54,6 +54,11 @@ def _header(document: Document) -> _Header | None:
     return None
 
 
+def columns_of(document: Document) -> list[str]:
+    header = _header(document)
+    return header.columns if header else []
+
+
 def _columns(cells: list[str]) -> list[str]:
     return [plain_key(cell.partition("(")[0]) for cell in cells]  # "Time (local)"
 

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import zip_longest
+from dataclasses import replace
+from itertools import takewhile, zip_longest
 
 from graphmem.errors import InputError
 from graphmem.ingest.document import Document
@@ -17,11 +18,14 @@ from graphmem.ingest.formats.labels import (
     Label,
     Style,
     is_field,
+    is_program_log,
     label_of,
 )
 from graphmem.ingest.stamps import is_stamp
 from graphmem.ingest.turns import OWNER, Turn, plain_key, role_named, spoken
 from graphmem.resources import words
+
+SECTION = "heading or footer"
 
 _TITLE_LINES = 15
 _PLAIN_ROLES = ("user", "human", "assistant", "ai", "system", "tool")
@@ -37,6 +41,11 @@ _NOTICE = re.compile(
     r"|[\w ,.'’-]{1,60} (?:has )?(?:joined|left) the "
     r"(?:meeting|chat|call|channel|conversation)\.?)\s*"
 )
+_REACTION = re.compile(r'Reacted to ".*" with \S{1,12}|Removed an? \S{1,12} reaction from ".*"')
+_SECTION = re.compile(
+    r"\n(?:\n#{1,6} .{1,100}|\d\d:\d\d:\d\d|Meeting ended after \d.*|Transcribed by \S+)\Z"
+)
+_SENTENCE = re.compile(r"[.?!。？！]\s*$", re.M)
 _DECORATION = " \t\n#=-–—*_[]():"
 
 
@@ -177,13 +186,37 @@ def _style(document: Document) -> Style:
 
 def field_labels(document: Document) -> list[str]:
     """The would-be speakers of a journal, a form or a program's log; none for a dialogue."""
-    starts, speakers = _starts(_opening(document), _style(document))
-    is_dialogue = len(starts) > len(speakers) and _QUESTION.search(document.head)
-    if is_dialogue or "assistant" in speakers.values():
+    lines, style = _opening(document), _style(document)
+    starts, speakers = _starts(lines, style)
+    if {"user", "assistant"} <= {role_named(name) or "" for name in speakers}:
         return []
-    is_card = document.head.lstrip().startswith("BEGIN:V")
-    fields = sorted(name for name in speakers if is_card or is_field(name))
-    return fields if len(fields) * 2 > len(speakers) else []
+    suffix = document.path.suffix.lower().lstrip(".")
+    is_log = style is USUAL and is_program_log(document, speakers)
+    if is_log or suffix in words("inputs", "code_suffixes") or _is_card(document):
+        return sorted(speakers)
+    is_dialogue = 1 < len(speakers) < len(starts) and _QUESTION.search(document.head)
+    settings = {"model", "agent"}  # in lower case, and with no user to answer
+    is_reply = any(role == "assistant" and name not in settings for name, role in speakers.items())
+    if (is_dialogue and style is not HEADED) or is_reply:
+        return []
+    fields = sorted(name for name in speakers if name in settings or is_field(name))
+    if len(fields) * 2 > len(speakers):
+        return fields
+    # In a form nobody speaks twice, or in sentences.
+    names = [name for line in lines if (name := _field_in(line))]
+    is_form = len(starts) == len(speakers) and not _SENTENCE.search(document.head)
+    return sorted(names) if is_form and fields and len(names) > 1 else []
+
+
+def _is_card(document: Document) -> bool:
+    return document.head.lstrip().startswith("BEGIN:V")
+
+
+def _field_in(line: str) -> str | None:
+    """The label of a line such as "Location: Leeds"."""
+    match = USUAL.match(line)
+    is_value = match and len(line[match.end() :].split()) <= 8 and not _SENTENCE.search(line)
+    return match["name"] if match and is_value and is_field(match["name"]) else None
 
 
 def _recognises(document: Document) -> bool:
@@ -202,6 +235,11 @@ def _recognises(document: Document) -> bool:
 def _title_labels(document: Document, style: Style, speakers: dict[str, str]) -> set[str]:
     """The labels of a title, or of a block of fields, above the chat."""
     title, _, rest = document.head.strip().partition("\n" if style is HEADED else "\n\n")
+    lines = title.split("\n")
+    fields = list(takewhile(_field_in, lines))
+    is_block = any(map(_field_in, lines)) and not _SENTENCE.search(title)
+    if style is not HEADED and fields and not (is_block and rest):
+        title, rest, is_block = "\n".join(fields), "\n".join([*lines[len(fields) :], rest]), True
     above, below = (
         {label.name for line in text.split("\n") if (label := label_of(line, style))} & {*speakers}
         for text in (title, rest)
@@ -210,7 +248,8 @@ def _title_labels(document: Document, style: Style, speakers: dict[str, str]) ->
         return set()
     if style is HEADED:
         return above if title.startswith("# ") and "\n# " not in f"\n{rest}" else set()
-    return above if title.count(":") > 1 and all(map(is_field, above)) else set()
+    is_block = (is_block and len(below) > 1) or all(map(is_field, above))
+    return above if title.count(":") > 1 and is_block else set()
 
 
 def _read(document: Document) -> Iterator[Conversation]:
@@ -220,7 +259,9 @@ def _read(document: Document) -> Iterator[Conversation]:
         del speakers[name]
     if not speakers:
         raise InputError(f'{document.name}: no line has the form "Name: text"')
-    yield Conversation(_turns(document, style, speakers))
+    turns = _turns(document, style, speakers)
+    # With an assistant, both sides write Markdown and code.
+    yield Conversation(turns if "assistant" in speakers.values() else _without_sections(turns))
 
 
 def _turns(document: Document, style: Style, speakers: dict[str, str]) -> Iterator[Turn]:
@@ -250,6 +291,16 @@ def _turns(document: Document, style: Style, speakers: dict[str, str]) -> Iterat
         yield _turn(*current, speakers)
 
 
+def _without_sections(turns: Iterable[Turn]) -> Iterator[Turn]:
+    """A title, a time or a footer on a turn's last line was not said by its speaker."""
+    for turn in turns:
+        if section := not turn.skip and _SECTION.search(turn.content):
+            yield replace(turn, content=turn.content[: section.start()].strip(), former=turn)
+            yield Turn(turn.place, skip=SECTION)
+        else:
+            yield turn
+
+
 def _time(label: Label, day: str | None) -> str | None:
     if label.stamp and re.fullmatch(CLOCK, label.stamp):
         # With no day it may be an offset into a recording.
@@ -263,7 +314,8 @@ def _turn(lines: Lines, speaker: str, stamp: str | None, speakers: dict[str, str
     name = None if role_named(speaker) else speaker
     if name is None and role == "user" and _has_named_person(speakers):
         name = OWNER
-    return spoken(lines.place, lines.text, role=role, name=name, stamp=stamp)
+    turn = spoken(lines.place, lines.text, role=role, name=name, stamp=stamp)
+    return replace(turn, skip=NOTICE, former=turn) if _REACTION.fullmatch(turn.content) else turn
 
 
 def _has_named_person(speakers: dict[str, str]) -> bool:

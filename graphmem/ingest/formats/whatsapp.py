@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from graphmem.errors import InputError
 from graphmem.ingest.document import Document
 from graphmem.ingest.formats.base import MEDIA, NOTICE, PREAMBLE, Conversation, Format, Lines
+from graphmem.ingest.formats.labels import is_log_level, is_program_log
 from graphmem.ingest.formats.phone_stamps import STAMP, Stamp, hour_of, split, written_day
 from graphmem.ingest.stamps import is_stamp, possible_days
 from graphmem.ingest.turns import OWNER, Turn, role_named, spoken
@@ -22,6 +24,7 @@ _ANDROID = re.compile(rf"({STAMP})\s[-–]\s")
 _PLAIN = re.compile(r"([0-9]+(?:[-/.] ?[0-9]+){2}\.?)[,، ]+(?:(?:à|um|at) )?([^()]+)")
 _AUTHOR = re.compile(r"([^:\n]{1,100}):(?: |\n|$)|([^:：\n]{1,40})(?:：|:(?!//|(?<=\d:)\d))")
 _EDITED = re.compile(r"\s?\u200e<[^<>\n]*>\s*$|\s?<This message was edited>\s*$")
+_IMPERIAL_YEAR = re.compile(r"\b[HR]\d")
 _ATTACHED = re.compile(r"\u200e<[^<>\n]*>")
 
 
@@ -35,6 +38,14 @@ class _Entry(NamedTuple):
         match = _AUTHOR.match(self.header.string, self.header.end())
         name = match and (match[1] or match[2])
         return name.translate(_MARKS).lstrip("~") if name and not _is_notice(name) else None
+
+
+class _Phone(NamedTuple):
+    """What only the whole export shows."""
+
+    phrases: frozenset[str]
+    is_day_second: bool  # after the year
+    has_lost_marks: bool  # by which iOS tells a notice from what a member wrote
 
 
 def _entry(line: str, style: re.Pattern[str], place: str = "") -> _Entry | None:
@@ -61,8 +72,9 @@ def resembles(document: Document) -> bool:
         return False
     if any(map(role_named, names - {"me", "you"})) and re.match(r"\[\d{4}-", entries[0].header[0]):
         return False
-    opening_words = {entries[0].stamp.phrase, *(name.split()[0] for name in names if name.strip())}
-    return opening_words.isdisjoint(words("inputs", "log_levels"))
+    authors = {entry.author or "" for entry in entries}
+    has_levels = any(map(is_log_level, {entries[0].stamp.phrase, *authors}))
+    return not (has_levels or is_program_log(document, authors - {""}))
 
 
 def _recognises(document: Document) -> bool:
@@ -79,7 +91,11 @@ def _read(document: Document) -> Iterator[Conversation]:
     opening = _opening(document)
     if not opening:
         raise InputError(f"{document.name}: no line starts with a WhatsApp date and time")
-    phrases = frozenset(entry.stamp.phrase for entry in opening)
+    phone = _Phone(
+        phrases=frozenset(entry.stamp.phrase for entry in opening),
+        is_day_second=any(len(e.stamp.day[0]) > 2 and int(e.stamp.day[1]) > 12 for e in opening),
+        has_lost_marks=opening[0].header.re is _IOS and "\u200e" not in document.head,
+    )
     title = document.head[: document.head.index(opening[0].header.string)].split("\n")
     yield Conversation(Turn(document.name, skip=PREAMBLE) for line in title if line.strip())
     # The file has no id, and an export keeps only a chat's latest messages. Each day is a session,
@@ -87,7 +103,7 @@ def _read(document: Document) -> Iterator[Conversation]:
     members = {entry.author for entry in _unpasted(iter(opening), set())}
     entries = _unpasted(_entries(document, opening[0]), members)
     for _, day in groupby(entries, key=lambda entry: entry.stamp.day):
-        yield Conversation(_turn(entry, phrases) for entry in day)
+        yield Conversation(_turn(entry, phone) for entry in day)
 
 
 def _entries(document: Document, first: _Entry) -> Iterator[_Entry]:
@@ -149,10 +165,10 @@ def _paste(held: list[_Entry], into: _Entry) -> None:
     held.clear()
 
 
-def _time(entry: _Entry, phrases: frozenset[str]) -> str:
-    text, hour = entry.header[1].translate(_MARKS).strip(), hour_of(entry.stamp, phrases)
-    day = written_day(entry.stamp)
-    if hour is None or re.search(r"(?<!\d)1[0-8]\d\d", day):
+def _time(entry: _Entry, phone: _Phone) -> str:
+    text, hour = entry.header[1].translate(_MARKS).strip(), hour_of(entry.stamp, phone.phrases)
+    day = written_day(entry.stamp, is_day_second=phone.is_day_second)
+    if hour is None or re.search(r"(?<!\d)1[0-8]\d\d", day) or _IMPERIAL_YEAR.match(text):
         raise InputError(
             f"{entry.lines.place}: cannot read the time {text!r}; export the chat again with the "
             "phone set to English and the Gregorian calendar"
@@ -164,26 +180,32 @@ def _time(entry: _Entry, phrases: frozenset[str]) -> str:
     return f"{day} {':'.join(f'{number:02}' for number in (hour, *entry.stamp.clock[1:]))}"
 
 
-def _turn(entry: _Entry, phrases: frozenset[str]) -> Turn:
+def _turn(entry: _Entry, phone: _Phone) -> Turn:
     place, text, name = entry.lines.place, entry.lines.text, entry.author
-    stamp = _time(entry, phrases)
+    stamp = _time(entry, phone)
     if name is None or not (author := _AUTHOR.match(text)):
         return Turn(place, stamp=stamp, skip=NOTICE)
     body = _EDITED.sub("", text[author.end() :].rstrip())
     if entry.header.re is _IOS and body.startswith("\u200e") and not _ATTACHED.match(body):
         return Turn(place, stamp=stamp, skip=MEDIA if _is_placeholder(body) else NOTICE)
-    before, _, after = body.rpartition(" \u200e")  # iOS puts a caption before its placeholder
-    body = before if before and _is_placeholder(after) else body
-    first, _, caption = body.partition("\n")
-    if _is_placeholder(first):
-        body = caption
-    if not body.strip():
-        return Turn(place, stamp=stamp, skip=MEDIA)
-    if _pattern("notice").match(body) or (body.startswith(f"{name} ") and _is_action(body)):
-        return Turn(place, stamp=stamp, skip=NOTICE)
     role = "assistant" if name in words("whatsapp", "assistants") else "user"
-    name = OWNER if name.casefold() in ("me", "you") else name
-    return spoken(place, body.translate(_MARKS), role=role, name=name, stamp=stamp)
+    speaker = OWNER if name.casefold() in ("me", "you") else name
+
+    def read(text: str, media: str, *, may_be_action: bool) -> Turn:
+        first, _, caption = text.partition("\n")
+        text = caption if _is_placeholder(first, media) else text
+        if not text.strip():
+            return Turn(place, stamp=stamp, skip=MEDIA)
+        is_action = may_be_action and text.startswith(f"{name} ") and _is_action(text)
+        if is_action or _pattern("notice").match(text):
+            return Turn(place, stamp=stamp, skip=NOTICE)
+        return spoken(place, text.translate(_MARKS), role=role, name=speaker, stamp=stamp)
+
+    before, _, after = body.rpartition(" \u200e")  # iOS puts a caption before its placeholder
+    captioned = before if before and _is_placeholder(after) else body
+    turn = read(captioned, "media", may_be_action=phone.has_lost_marks)
+    former = read(body, "media_in_format_1", may_be_action=True)
+    return turn if former == turn else replace(turn, former=former)
 
 
 def _is_notice(author: str) -> bool:
@@ -196,8 +218,8 @@ def _is_action(text: str) -> bool:
     return bool(_pattern("action").search(text[:150]))
 
 
-def _is_placeholder(line: str) -> bool:
-    return len(line) < 300 and bool(_pattern("media").fullmatch(line.translate(_MARKS).strip()))
+def _is_placeholder(line: str, media: str = "media") -> bool:
+    return len(line) < 300 and bool(_pattern(media).fullmatch(line.translate(_MARKS).strip()))
 
 
 @cache
