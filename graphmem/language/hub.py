@@ -10,6 +10,9 @@ REVISIONS = {
     "deepset/tinyroberta-squad2": "12b287c9df677e28b07f0a023850dba68c997dbf",
     "intfloat/e5-small-v2": "ffb93f3bd4047442299a41ebb6fa998a38507c52",
     "openai-community/gpt2": "607a30d783dfa663caf39e06633721c8d4cfcd7e",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": (
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    ),
 }
 
 
