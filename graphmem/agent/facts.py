@@ -6,8 +6,9 @@ from typing import Any
 
 from graphmem.agent.tenant import Tenant
 from graphmem.ingest.typed import Call, entry_of
+from graphmem.llm.view import view_of
 from graphmem.model.assertion import Extraction
-from graphmem.model.graph import Entity, Event, Fact
+from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
 from graphmem.model.message import Message
 from graphmem.model.record import content_id
 from graphmem.model.results import Receipt
@@ -77,6 +78,12 @@ def listed(facts: Sequence[Fact], scope: Scope) -> dict[str, Any]:
     ]
     more = len(facts) - len(shown)
     return {"facts": shown, **({"facts_left_out": more} if more else {})}
+
+
+def names_near(name: str, reader: Reader) -> list[str]:
+    """The entities that share a word with a name, and then those that were spoken of last."""
+    entities = view_of(name, [], reader, FACTS_SHOWN).entities
+    return [e.name for e in entities if e.id != OWNER_ID and e.number is None and not e.period]
 
 
 def entity_view(entity: Entity, scope: Scope) -> dict[str, Any]:

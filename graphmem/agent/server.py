@@ -20,7 +20,9 @@ INSTRUCTIONS = """\
 A long-term memory of this user and their world, which knows when each thing was true.
 - When they state or change a fact, call mem_add_facts with their words as the quote. First call \
 mem_facts on the subject, and reuse its names and predicates. A change is a new fact: the old \
-one becomes history. Use mem_retract only for what was never true.
+one becomes history. Use mem_retract only for what was never true, and then store what was.
+- Put a post or a holding on the thing that is held, as in (Acme, ceo, Ila), with cardinality \
+"one". Turn "yesterday" into a date. Do not store a wish, a rumour or a role-play as a fact.
 - Pass anything else worth keeping to mem_remember, and your own working values to mem_write.
 - Before you say that you do not know, call mem_recall. For dates, order, counts and chains of \
 facts, call mem_query with a plan, or mem_ask in English.

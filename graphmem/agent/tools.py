@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, SkipValidation, ValidationError, create_model
 
 from graphmem.agent.blocks import Blocks
-from graphmem.agent.facts import add_quoted, entity_view, interval, listed
+from graphmem.agent.facts import add_quoted, entity_view, interval, listed, names_near
 from graphmem.agent.journal import Journal
 from graphmem.agent.notebook import Notebook
 from graphmem.agent.tenant import Clock, Tenant
@@ -206,15 +206,17 @@ class Tools(Tenant):
     def mem_facts(
         self, entity: Annotated[str, Field(description="A name or an id")] = "me"
     ) -> Result:
-        """See an entity's current facts and latest events, with their ids, and the predicates in
-        use, with their cardinality.
+        """See an entity's current facts and latest events, with their ids, the predicates in use,
+        with their cardinality, and the names of other entities that are alike, linked or recent.
         """
         used = self.memory.predicates(user_id=self.user_id)
         found = the_entity(self.reader, self.memory.ontology, entity)
         view = entity_view(found, self.scope()) if found else {"entity": None, "facts": []}
         own = {fact["predicate"] for fact in view["facts"]}
         used.sort(key=lambda use: (use.name not in own, not use.typed))
-        return view | {"predicates": {use.name: use.cardinality for use in used[:NAMES_SHOWN]}}
+        others = [n for n in names_near(entity, self.reader) if not found or n != found.name]
+        predicates = {use.name: use.cardinality for use in used[:NAMES_SHOWN]}
+        return view | {"predicates": predicates, "other_entities": others}
 
     def mem_query(
         self,

@@ -1,7 +1,17 @@
 """An optional language model, behind any OpenAI-compatible endpoint."""
 
+from graphmem.language.embedder import MultilingualMiniLM
 from graphmem.llm.drawing import reread
 from graphmem.llm.embedder import OpenAIEmbedder
+from graphmem.llm.extraction import ModelExtractor
 from graphmem.llm.model import LLM
+from graphmem.llm.planning import ModelPlanner
 
-__all__ = ["LLM", "OpenAIEmbedder", "reread"]
+__all__ = [
+    "LLM",
+    "ModelExtractor",
+    "ModelPlanner",
+    "MultilingualMiniLM",
+    "OpenAIEmbedder",
+    "reread",
+]

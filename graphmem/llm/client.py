@@ -14,6 +14,7 @@ from graphmem.llm.endpoint import Endpoint, RejectedError, TooLargeError
 # From the strictest way to ask for JSON to the one that every server takes.
 JSON_MODES = ("json_schema", "json_object", "prompt")
 _NULL = {"type": "null"}
+_OPENING = re.compile(r"\{|\[\s*[{\]]")
 _THINKING = re.compile(r"<think>.*?</think>", re.DOTALL)
 
 
@@ -94,7 +95,7 @@ class Client:
                     raise
             else:
                 self._modes[form] = modes
-                return _read(form, reply.text)
+                return read_form(form, reply.text)
 
 
 def with_schema(instructions: str, form: type[Form]) -> str:
@@ -145,13 +146,14 @@ def _json_request(mode: str, name: str, schema: dict[str, Any]) -> dict[str, Any
     return {"response_format": {"type": mode}} if mode == "json_object" else {}
 
 
-def _read(form: type[F], text: str) -> F:
-    """The first JSON object of a reply, which may stand in a code fence or after some prose."""
+def read_form(form: type[F], text: str) -> F:
+    """The first JSON of a reply, which may stand in a code fence or after some prose."""
+    opening = _OPENING.search(text)
     try:
-        found, _ = json.JSONDecoder().raw_decode(text, text.index("{"))
+        found, _ = json.JSONDecoder().raw_decode(text, opening.start() if opening else 0)
     except (ValueError, RecursionError):
         raise ModelError("its reply was not valid JSON") from None
-    if "properties" in found or "$defs" in found:
+    if isinstance(found, dict) and ("properties" in found or "$defs" in found):
         raise ModelError("it sent the schema back")
     try:
         return form.model_validate_json(json.dumps(found))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from graphmem.errors import InputError
 from graphmem.ingest.pipeline import Pipeline, Work, batches, profile_of
-from graphmem.llm.extraction import ModelExtractor, is_for_a_model
+from graphmem.llm.extraction import ModelExtractor
 from graphmem.llm.model import LLM
 from graphmem.model.assertion import Extraction
 from graphmem.model.graph import Event, Fact, corrected_in
@@ -31,15 +31,20 @@ def draw(
     stored = reader.get(Extraction, [message.id for message in messages])
     drawn = {message_id: each for message_id, each in stored.items() if each.model}
     fresh = [message for message in messages if message.id not in stored]
-    return drawn | ModelExtractor(llm.client, llm.limits, ontology).draw(messages, fresh, reader)
+    return drawn | ModelExtractor(llm, ontology).draw(messages, fresh, reader)
+
+
+def reads_for(pipeline: Pipeline) -> bool:
+    """Whether a model is its extractor, and no user's own takes the model's place."""
+    return isinstance(pipeline.draw, partial) and pipeline.draw.func is draw
 
 
 def reread(memory: "Memory", *, user_id: str = "default", dry_run: bool = False) -> Rereading:
-    """Send the memory's model the user's messages that no model has read."""
+    """Send the memory's model the messages that no model has read."""
     if (llm := memory.llm) is None:
         raise InputError("rereading needs a model: give --llm (llm= in Python)")
     pipeline = Pipeline(memory.store, memory.ontology, memory.embedder)
-    extractor = ModelExtractor(llm.client, llm.limits, memory.ontology)
+    extractor = ModelExtractor(llm, memory.ontology)
     reader, spent, read = memory.store.reader(user_id), llm.tokens_used, 0
     pipeline.check_embedder(profile_of(reader))
     unread = _unread(reader)
@@ -54,7 +59,7 @@ def reread(memory: "Memory", *, user_id: str = "default", dry_run: bool = False)
 def _unread(reader: Reader) -> list[Message]:
     """Less those with a claim that was corrected or retracted, which might come back reworded."""
     done = {each.id for each in reader.scan(Extraction) if each.model}
-    unread = [m for m in reader.scan(Message) if is_for_a_model(m) and m.id not in done]
+    unread = [m for m in reader.scan(Message) if not m.typed and m.id not in done]
     tags = [corrected_in(message.id) for message in unread]
     corrected: list[Fact | Event] = [*reader.find(Fact, tags), *reader.find(Event, tags)]
     kept = {said.message_id for record in corrected for said in record.evidence}

@@ -6,23 +6,27 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from graphmem.errors import GraphmemWarning, ModelError
-from graphmem.language.terms import terms
+from graphmem.ingest.extract.contract import Background
 from graphmem.language.tokens import count_tokens
-from graphmem.llm.client import Client, with_schema
+from graphmem.llm.client import with_schema
 from graphmem.llm.endpoint import RateLimitError, TooLargeError
-from graphmem.llm.prompts import INSTRUCTIONS, Prompt, Prompter
-from graphmem.llm.statements import Statements, to_assertion
+from graphmem.llm.prompts import Prompt, Prompter, instructions, prompt_from
+from graphmem.llm.statements import Statements, assertions_in
 from graphmem.model.assertion import Assertion, Extraction
 from graphmem.model.message import Message
-from graphmem.model.ontology import Ontology
+from graphmem.model.ontology import Ontology, default_ontology
 from graphmem.store.interface import Reader
+
+if TYPE_CHECKING:
+    from graphmem.llm.model import LLM
 
 BATCH_CHARACTERS = 12_000
 REPLY_TOKENS = 250  # allowed for each message
 MOST_FACTS = 60
-_TOKENS_PER_FACT = 200  # of a small context window, which has much else to hold
+_TOKENS_PER_FACT = 300  # of a small context window, which has much else to hold
 _MOST_WAITS = 50  # in a row, however short the server says that they may be
 
 Send = Callable[[Prompt], Statements]
@@ -35,16 +39,27 @@ class Limits:
     context_window: int | None
     rate_limit_wait: float
 
+    @property
+    def most_facts(self) -> int:
+        """That one request shows of the graph."""
+        window = self.context_window
+        return min(MOST_FACTS, window // _TOKENS_PER_FACT) if window else MOST_FACTS
 
-def is_for_a_model(message: Message) -> bool:
-    return message.role == "user" and not message.typed
 
-
-@dataclass
 class ModelExtractor:
-    client: Client
-    limits: Limits
-    ontology: Ontology
+    """A language model as an `Extractor`. `Memory(llm=...)` runs it on whole batches."""
+
+    def __init__(self, llm: "LLM", ontology: Ontology | None = None) -> None:
+        self.client, self.limits = llm.client, llm.limits
+        self.ontology = ontology or default_ontology()
+        self._instructions = instructions(self.ontology, llm.guidance)
+
+    def extract(self, message: Message, background: Background) -> list[Assertion]:
+        """One call. It raises ModelError where the model fails."""
+        prompt = prompt_from(message, background, self.limits.most_facts)
+        found, dropped = assertions_in(self._send(prompt), prompt, self.ontology)
+        self._warn_of_dropped(dropped)
+        return found.get(message.id, [])
 
     def draw(
         self, messages: Sequence[Message], unread: Sequence[Message], reader: Reader
@@ -53,52 +68,46 @@ class ModelExtractor:
         drawn: dict[str, Extraction] = {}
         failures: Counter[str] = Counter()
         model, dropped = self.client.model, 0
-
-        def send(prompt: Prompt) -> Statements:
-            return self.client.fill(Statements, self._instructions, prompt.material)
-
-        for prompt, reply in self._replies(messages, unread, reader, send):
+        prompter = Prompter(messages, reader, self.limits.most_facts)
+        for prompt, reply in self._replies(prompter, unread, self._send):
             if isinstance(reply, ModelError):
                 failures[str(reply)] += len(prompt.messages)
                 continue
-            found, unsound = self._assertions(prompt, reply)
-            dropped += len(unsound)
-            for number, message in enumerate(prompt.messages, 1):
-                # Where all that it said of a message was dropped, it did not say "nothing".
-                if found[number] or all(n != number and n in found for n in unsound):
-                    assertions = tuple(dict.fromkeys(found[number]))
-                    drawn[message.id] = Extraction(
-                        id=message.id, assertions=assertions, model=model
-                    )
+            found, unsound = assertions_in(reply, prompt, self.ontology)
+            dropped += unsound
+            for message_id, made in found.items():
+                drawn[message_id] = Extraction(id=message_id, assertions=tuple(made), model=model)
+                prompter.drawn[:0] = made
         for cause, count in failures.items():
             _warn(
                 f"{model} could not read {count} message(s): {cause}. The rules stood in, and "
                 "`graphmem reread` sends them again"
             )
-        if dropped:
-            _warn(f"dropped {dropped} statement(s) by {model} that no quote bears out")
+        self._warn_of_dropped(dropped)
         return drawn
 
     def estimate(self, messages: Sequence[Message], reader: Reader) -> int:
         """The tokens that reading them would take, with no call made."""
-        replies = self._replies(messages, messages, reader, lambda _: Statements(statements=[]))
+        prompter = Prompter(messages, reader, self.limits.most_facts)
+        replies = self._replies(prompter, messages, lambda _: Statements(statements=[]))
         return sum(self._tokens(p) for p, reply in replies if isinstance(reply, Statements))
 
-    @property
-    def _instructions(self) -> str:
-        return INSTRUCTIONS + ", ".join(self.ontology.predicates)
+    def _send(self, prompt: Prompt) -> Statements:
+        return self.client.fill(Statements, self._instructions, prompt.material)
+
+    def _warn_of_dropped(self, count: int) -> None:
+        if count:
+            _warn(f"dropped {count} statement(s) by {self.client.model} that no quote bears out")
 
     def _tokens(self, prompt: Prompt) -> int:
         sent = with_schema(self._instructions, Statements) + prompt.material
         return count_tokens(sent) + REPLY_TOKENS * len(prompt.messages)
 
     def _replies(
-        self, messages: Sequence[Message], unread: Sequence[Message], reader: Reader, send: Send
+        self, prompter: Prompter, unread: Sequence[Message], send: Send
     ) -> Iterator[tuple[Prompt, Statements | ModelError]]:
         """Calls go side by side only after one has worked, and while none fails."""
-        window, waiting = self.limits.context_window, deque(filter(is_for_a_model, unread))
-        most_facts = min(MOST_FACTS, window // _TOKENS_PER_FACT) if window else MOST_FACTS
-        prompter = Prompter(messages, reader, most_facts)
+        window, waiting = self.limits.context_window, deque(m for m in unread if not m.typed)
         size, width, waits = self.limits.batch_size, 1, list[float]()
 
         def attempt(prompt: Prompt) -> Statements | ModelError:
@@ -137,24 +146,6 @@ class ModelExtractor:
             return False
         time.sleep(waits[-1])
         return True
-
-    def _assertions(
-        self, prompt: Prompt, reply: Statements
-    ) -> tuple[dict[int, list[Assertion]], list[int]]:
-        """By the message's number, and the numbers of the statements that were dropped."""
-        material, ontology = prompt.material, self.ontology
-        heard = set(terms(material.replace("\\n", " ")))
-        heard |= {t for a, name in ontology.aliases.items() if a in material for t in terms(name)}
-        numbered = dict(enumerate(prompt.messages, 1))
-        found: dict[int, list[Assertion]] = {number: [] for number in numbered}
-        unsound = []
-        for statement in reply.statements:
-            message = numbered.get(statement.message)
-            if message and (assertion := to_assertion(statement, message, ontology, heard)):
-                found[statement.message].append(assertion)
-            else:
-                unsound.append(statement.message)
-        return found, unsound
 
 
 def _batch(waiting: deque[Message], size: int) -> list[Message]:

@@ -1,5 +1,6 @@
 """The language model that a memory may be given."""
 
+import os
 from collections.abc import Mapping
 from typing import Any
 
@@ -19,6 +20,7 @@ class LLM:
 
     `options` go into each request as they are, as in `{"temperature": 0, "max_tokens": 2000}`.
     With `word_answers=False`, an answer that is computed and sure keeps its wording, at no cost.
+    `guidance` tells the model what to extract, and how to name it.
     """
 
     def __init__(
@@ -35,6 +37,8 @@ class LLM:
         concurrency: int = 4,
         context_window: int | None = None,
         rate_limit_wait: int = 300,
+        guidance: str | None = None,
+        tool_results: bool = True,
     ) -> None:
         if not isinstance(model, str) or not model.strip():
             raise InputError(f"the LLM's name must be text such as 'gpt-4o-mini', not {model!r}")
@@ -42,6 +46,8 @@ class LLM:
         self.model = model
         self.client = Client(model, endpoint, options or {})
         self._word_answers = word_answers
+        self.guidance = guidance or os.environ.get("GRAPHMEM_LLM_GUIDANCE", "")
+        self.reads_tool_results = tool_results
         self.limits = Limits(
             whole_number(batch_size, "batch_size", 1, 250),
             whole_number(concurrency, "concurrency", 1, 64),
@@ -59,7 +65,7 @@ class LLM:
     ) -> Answer:
         """The rules' answer, planned or worded by the model. A failure warns, and keeps it."""
         word = self._word_answers
-        return answering.improve(self.client, question, scope, answer, word=word, floor=floor)
+        return answering.improve(self, question, scope, answer, word=word, floor=floor)
 
     def __repr__(self) -> str:
         return f"LLM({self.model!r})"

@@ -2,17 +2,16 @@
 
 import re
 from collections.abc import Set
-from datetime import date, timedelta
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, ValidationError, field_validator, model_validator
 
-from graphmem.errors import InputError
 from graphmem.language.terms import terms
 from graphmem.llm.client import Form
+from graphmem.llm.mentions import Mentions, Thing
+from graphmem.llm.prompts import Prompt
+from graphmem.llm.times import period_of, resolved
 from graphmem.model.assertion import (
-    ASSISTANT,
-    USER,
     AliasAssertion,
     Argument,
     Assertion,
@@ -24,114 +23,167 @@ from graphmem.model.assertion import (
 )
 from graphmem.model.message import Message
 from graphmem.model.ontology import Ontology
-from graphmem.model.time import Period, parse_period
+from graphmem.model.predicates import ONE_OBJECT, snake_case
+from graphmem.model.time import Period
 
-_FIRST_PERSON = {"i", "me", "myself", "we", "user", "the user", "speaker"}
-_NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
-_POSSESSED = re.compile(r"(?:my|our)\s+(.+)", re.IGNORECASE)
-
-
-class Thing(Form):
-    name: str = Field(description='"I" for the speaker, else a name, a noun phrase or a value')
-    form: Literal["name", "role", "thing", "value"] = Field(
-        "name", description='role: known only through an owner, as "sister"; value: a literal'
-    )
-    type: str = Field("thing", description="person, animal, place, organization, product, date...")
-    noun: str = Field("", description='what it is said to be: "sister", "beagle"')
-    owner: str = Field("", description='whose it is: "I", a name, or empty')
+_CHOICES = ("kind", "phase", "modality", "cardinality")
 
 
 class Party(Form):
-    role: str = Field(description='"object", "recipient", or a preposition such as "with"')
+    role: str = Field("with", description='"recipient", or a preposition such as "with" or "at"')
     thing: Thing
 
 
 class Statement(Form):
-    message: int = Field(description="the number of the message")
-    quote: str = Field(description="the words of that message that say so, copied exactly")
-    kind: Literal["fact", "event", "alias"]
-    subject: Thing
+    message: int = Field(0, description="the number of the message")
+    quote: str = Field("", description="the words of that message that say so, copied exactly")
+    kind: Literal["fact", "event", "alias"] = "fact"
+    subject: Thing | None = None
     predicate: str = Field("", description="a fact's predicate, or an event's verb as a lemma")
     object: Thing | None = Field(None, description="for an alias, the other name")
-    text: str = Field("", description='an event without subject or date: "donated blood"')
-    others: list[Party] = Field(default_factory=list, description="who or what else took part")
+    cardinality: Literal["one", "many"] = "many"
     phase: Phase = "holds"
+    previous: Thing | None = Field(None, description="the value that this one took over from")
     modality: Modality = "asserted"
     when: str = Field("", description='the message\'s own words for the time: "last week"')
     date: str = Field("", description="that time as YYYY, YYYY-MM, YYYY-Www or YYYY-MM-DD")
-    until: str = Field("", description="its own words for an end that is told with the state")
+    until: str = Field("", description="its own words for an end that is told with the start")
     until_date: str = ""
+    corrects: bool = False
+    never: bool = Field(False, description="negated for all of the past")
+    reason: str = Field("", description="the reason given, copied exactly")
+    text: str = Field("", description='an event without subject or date: "donated blood"')
+    others: list[Party] = Field(default_factory=list, description="who or what else took part")
     times: int = Field(1, description="how often the event happened: 2 for twice")
-    again: bool = Field(False, description="another event than one that was told before")
+    again: bool = Field(False, description="another event than a like one that was told before")
+    updates: str = Field("", description="the id of the listed event that it is about")
     reschedules: bool = Field(False, description="a new date for an event that was planned")
-    previous: Thing | None = Field(None, description="the value that this one took over from")
-    attribute: bool = Field(False, description="a value such as wedding_budget, one at a time")
-    corrects: bool = Field(False, description="the speaker says an earlier claim was a mistake")
-    reason: str = Field("", description="the reason given, in the speaker's words")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_models_write_it(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        given = {name: value for name, value in given.items() if value != ""}
+        given |= {name: given[name].lower() for name in _CHOICES if type(given.get(name)) is str}
+        is_one = given.get("attribute") or given.get("cardinality") in ONE_OBJECT
+        return given | {"cardinality": "one" if is_one else "many"}
 
 
 class Statements(Form):
     statements: list[Statement]
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_a_bare_list(cls, given: Any) -> Any:
+        return {"statements": given} if isinstance(given, list) else given
 
-def to_assertion(
-    statement: Statement, message: Message, ontology: Ontology, heard: Set[str]
-) -> Assertion | None:
-    """None where the quote is not in the message, or a part is missing or made up.
+    @field_validator("statements", mode="before")
+    @classmethod
+    def _one_at_a_time(cls, given: Any) -> Any:
+        """A malformed statement is emptied, to be dropped and counted. The others stand."""
+        return list(map(_or_empty, given)) if isinstance(given, list) else given
 
-    `heard` holds the terms of all that the model was shown.
+
+def _or_empty(given: Any) -> Statement:
+    try:
+        return Statement.model_validate(given)
+    except ValidationError:
+        number = given.get("message") if isinstance(given, dict) else None
+        return Statement(message=number if isinstance(number, int) else 0)
+
+
+def assertions_in(
+    reply: Statements, prompt: Prompt, ontology: Ontology
+) -> tuple[dict[str, list[Assertion]], int]:
+    """By message id, and how many statements were dropped.
+
+    A message is left out where all that was said of it was dropped: that was not "nothing".
     """
-    span = locate(statement.quote, message.content)
-    subject = _mention(statement.subject, message)
-    if span is None or subject is None:
+    material = prompt.material
+    heard = set(terms(material.replace("\\n", " ")))
+    heard |= {t for a, name in ontology.aliases.items() if a in material for t in terms(name)}
+    # A predicate keeps one cardinality, or its old and new values would not meet in the fold.
+    single = {_predicate(s, ontology)[0] for s in reply.statements if s.cardinality == "one"}
+    for name, use in prompt.view.predicates.items():
+        if not use.typed:
+            single = single | {name} if use.cardinality in ONE_OBJECT else single - {name}
+    numbered = dict(enumerate(prompt.messages, 1))
+    found: dict[int, list[Assertion]] = {number: [] for number in numbered}
+    dropped = []
+    for statement in reply.statements:
+        quoting = (n for n, each in numbered.items() if locate(statement.quote, each.content))
+        number = statement.message or next(quoting, 0)
+        message = numbered.get(number)
+        if message and (made := _assertion(statement, message, prompt, ontology, heard, single)):
+            found[number].append(made)
+        else:
+            dropped.append(number)
+    return {
+        numbered[number].id: list(dict.fromkeys(assertions))
+        for number, assertions in found.items()
+        if assertions or all(n != number and n in numbered for n in dropped)
+    }, len(dropped)
+
+
+def locate(quote: str, content: str) -> tuple[int, int] | None:
+    """Where a quote stands. Case, spacing and punctuation may differ, but no word may."""
+    parts = [re.findall(r"\w+", part) for part in re.split(r"\.\.\.|…", quote)]
+    pattern = r".*?".join(r"\W*".join(map(re.escape, words)) for words in parts if words)
+    if not pattern:
         return None
-    target = _mention(statement.object, message)
-    period, until = _periods(statement, message)
-    if target and not _is_spoken_of(target, heard):
+    # Scripts that are written without spaces have no word boundaries to ask for.
+    if quote.isascii():
+        pattern = rf"(?<![a-z0-9]){pattern}(?![a-z0-9])"
+    found = re.search(rf"{pattern}[.!?。]?", content, re.IGNORECASE | re.DOTALL)
+    return found.span() if found else None
+
+
+def _assertion(
+    statement: Statement,
+    message: Message,
+    prompt: Prompt,
+    ontology: Ontology,
+    heard: Set[str],
+    single: Set[str],
+) -> Assertion | None:
+    """None where the quote is not in the message, or a part is missing or made up."""
+    mentions = Mentions(message, prompt.view)
+    span, subject = locate(statement.quote, message.content), mentions.of(statement.subject)
+    is_end = statement.phase == "ends"
+    target = mentions.of_old_value(statement.object) if is_end else mentions.of(statement.object)
+    if span is None or subject is None or (target and not _is_spoken_of(target, heard)):
         return None
+    period, until = _periods(statement, message, prompt)
     shared: dict[str, Any] = {
         "start": span[0],
         "end": span[1],
         "subject": subject,
-        "modality": statement.modality,
+        "modality": "negated" if statement.never else statement.modality,
         "period": period,
         "corrects": statement.corrects,
+        "never": statement.never,
         "reason": statement.reason if locate(statement.reason, message.content) else "",
     }
     if statement.kind == "alias":
         return AliasAssertion(**shared, alias=target) if target else None
-    words = re.findall(r"[^\W_]+", statement.predicate.casefold())
-    if not words:
-        return None
     if statement.kind == "event":
-        return _event(statement, " ".join(words), target, message, {**shared, "until": until})
-    if target is None and statement.phase != "ends":
+        return _event(statement, target, mentions, prompt, {**shared, "until": until})
+    predicate, phase = _predicate(statement, ontology)
+    if not predicate or (target is None and not is_end):
         return None
-    if statement.phase == "ends" and until:  # an ending has one time
+    if is_end and until:  # an ending has one time
         shared["period"], until = until, None
-    predicate, phase = _canonical(words, statement.phase, ontology)
+    is_listed = predicate in ontology.predicates or ontology.is_single(predicate)
     return FactAssertion(
         **shared,
         predicate=predicate,
         object=target,
         phase=phase,
         until=until,
-        previous=_mention(statement.previous, message),
-        attribute=statement.attribute and predicate not in ontology.predicates,
+        previous=mentions.of_old_value(statement.previous),
+        attribute=predicate in single and not is_listed,
     )
-
-
-def locate(quote: str, content: str) -> tuple[int, int] | None:
-    """Where a quote stands. Case, spacing and punctuation may differ, but no word may."""
-    words = re.findall(r"\w+", quote)
-    if not words:
-        return None
-    pattern = r"\W+".join(map(re.escape, words))
-    # Scripts that are written without spaces have no word boundaries to ask for.
-    if quote.isascii():
-        pattern = rf"\b{pattern}\b"
-    found = re.search(rf"{pattern}[.!?]?", content, re.IGNORECASE)
-    return found.span() if found else None
 
 
 def _is_spoken_of(mention: Mention, heard: Set[str]) -> bool:
@@ -140,31 +192,42 @@ def _is_spoken_of(mention: Mention, heard: Set[str]) -> bool:
     return not named or not heard.isdisjoint(named)
 
 
-def _canonical(words: list[str], phase: Phase, ontology: Ontology) -> tuple[str, Phase]:
+def _predicate(statement: Statement, ontology: Ontology) -> tuple[str, Phase]:
     """A model that writes "move_to" for `lives_in` must still end the old home."""
+    words = re.findall(r"[^\W_]+", snake_case(statement.predicate))
     name, trigger = "_".join(words), " ".join(words)
     if name not in ontology.predicates:
         for known, predicate in ontology.predicates.items():
-            if trigger in predicate.holds:
-                return known, phase
-            if trigger in predicate.begins and len(words) > 1:
+            if trigger in predicate.holds and (words[1:] or statement.cardinality == "many"):
+                return known, statement.phase
+            if trigger in predicate.begins and words[1:]:
                 return known, "begins"
-    return name, phase
+    return name, statement.phase
 
 
 def _event(
     statement: Statement,
-    verb: str,
     target: Mention | None,
-    message: Message,
+    mentions: Mentions,
+    prompt: Prompt,
     shared: dict[str, Any],
-) -> EventAssertion:
+) -> EventAssertion | None:
+    verb = " ".join(re.findall(r"[^\W_]+", statement.predicate.casefold()))
+    text = statement.text.strip() or (f"{verb} {target.name}" if target else verb)
+    if not text:
+        return None
+    verb = verb or text.split()[0].casefold()
+    head = (target.noun or target.name).split()[-1].casefold() if target else verb
     arguments = [Argument(role="object", mention=target)] if target else []
     for party in statement.others:
-        if mention := _mention(party.thing, message):
+        if mention := mentions.of(party.thing):
             arguments.append(Argument(role=party.role.casefold() or "with", mention=mention))
-    head = (target.noun or target.name).split()[-1].casefold() if target else verb
-    text = statement.text.strip() or (f"{verb} {target.name}" if target else verb)
+    if old := next((e for e in prompt.view.events if e.id == statement.updates.strip()), None):
+        # The fold knows an event again by its subject, verb and head.
+        subject = mentions.of_entity(old.subject_id) or shared["subject"]
+        shared, verb, head = {**shared, "subject": subject}, old.verb, old.head
+        if statement.reschedules or shared["modality"] == "negated":
+            text, arguments = old.text, []
     return EventAssertion(
         **shared,
         text=text,
@@ -172,89 +235,23 @@ def _event(
         head=head,
         arguments=tuple(arguments),
         times=max(1, statement.times),
-        again=statement.again,
+        again=statement.again and not old,
         reschedules=statement.reschedules,
     )
 
 
-def _mention(thing: Thing | None, message: Message) -> Mention | None:
-    name = " ".join(thing.name.split()) if thing else ""
-    if thing is None or not name:
-        return None
-    if speaker := _speaker(name, message):
-        return speaker
-    if thing.form == "value":
-        return _value(name, thing.type, message)
-    owner_name, form, noun = thing.owner.strip(), thing.form, thing.noun.strip().casefold()
-    if possessed := _POSSESSED.fullmatch(name):
-        name, owner_name, form = possessed[1], "I", "role"
-    owner = None
-    if owner_name:
-        owner = _speaker(owner_name, message) or Mention(
-            name=owner_name, form="name", type="person"
-        )
-    if form == "role" and owner is None:
-        form = "thing"
-    if form != "name":
-        noun = noun or name.split()[-1].casefold()
-    kind = thing.type.strip().casefold() or "thing"
-    return Mention(name=name, form=form, type=kind, noun=noun, owner=owner)
+def _periods(
+    statement: Statement, message: Message, prompt: Prompt
+) -> tuple[Period | None, Period | None]:
+    def time(words: str, given: str) -> tuple[Period | None, Period | None]:
+        """A time that nobody had words for is the model's invention, and is left out."""
+        if locate(words or given, message.content):
+            is_planned = statement.modality == "planned"
+            return resolved(words or given, given, message.said_at, is_planned=is_planned)
+        is_told = any(locate(words, turn.content) for turn in prompt.turns)
+        return period_of(given, message.said_at) if is_told else None, None
 
-
-def _speaker(name: str, message: Message) -> Mention | None:
-    if name.casefold() in _FIRST_PERSON or name.casefold() == (message.name or "").casefold():
-        unnamed = USER if message.role == "user" else ASSISTANT
-        return Mention(name=message.name or unnamed, form="speaker", type="person")
-    return None
-
-
-def _value(name: str, kind: str, message: Message) -> Mention:
-    from graphmem.dates import find_times
-    from graphmem.ingest.extract.quantities import amount
-
-    if kind.casefold() == "date":
-        times = find_times(name, message.said_at)
-        period = times[0].period if times else None
-        return Mention(name=name, form="value", type="date", period=period)
-    # A code such as "QX7" is no quantity.
-    is_amount = len(_NUMBER.findall(name)) == 1 and not name[0].isalpha()
-    return (amount(name) if is_amount else None) or Mention(name=name, form="value", type="value")
-
-
-def _periods(statement: Statement, message: Message) -> tuple[Period | None, Period | None]:
-    period, until = _time(statement.when, statement.date, statement, message)
-    first, last = _time(statement.until, statement.until_date, statement, message)
+    period, until = time(statement.when, statement.date)
+    first, last = time(statement.until, statement.until_date)
     until = last or first or until
     return period, None if period and until and until.end <= period.start else until
-
-
-def _time(
-    words: str, given: str, statement: Statement, message: Message
-) -> tuple[Period | None, Period | None]:
-    """The date rules read the model's quote, since models are poor at calendar arithmetic.
-
-    The model's date stands where they leave some of those words unread. A time that the message
-    has no words for is the model's invention, and is left out.
-    """
-    from graphmem.dates import find_times
-
-    if not locate(words, message.content):
-        return None, None
-    own = _partial_date(given.strip(), message)
-    is_ahead = statement.modality == "planned" or (own and own.start > message.said_at)
-    times = find_times(words, message.said_at, tense="future" if is_ahead else "past")
-    if not times or (own and terms(f"{words[: times[0].start]} {words[times[0].end :]}")):
-        return own, None
-    return times[0].period, times[0].until
-
-
-def _partial_date(text: str, message: Message) -> Period | None:
-    zone = message.said_at.tzinfo
-    try:
-        if "W" in text:
-            monday = date.fromisoformat(text[:8])
-            return Period.of_days(monday, monday + timedelta(days=6), zone, "week")
-        period = parse_period(text[:10], name="date")
-    except (ValueError, OverflowError, InputError):
-        return None
-    return Period.of_days(period.first, period.last, zone, period.precision)

@@ -1,22 +1,92 @@
 """The part of a graph that bears on a text, as lines for a model."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from unicodedata import east_asian_width
 
 from graphmem.language.terms import terms
-from graphmem.model.graph import OWNER_ID, Entity, Fact, called, with_word
+from graphmem.model.graph import OWNER_ID, Entity, Event, Fact, called, with_word
+from graphmem.model.message import EVERY, Message
 from graphmem.model.predicates import PredicateUse
 from graphmem.model.record import from_message
 from graphmem.model.words import name_words
 from graphmem.store.interface import Reader
 
-_MOST_WORDS = 300
+_MOST_WORDS = 600
 _MOST_ENTITIES = 15
 _FACTS_OF_EACH = 30
+_LATEST_MESSAGES = 12
+_LONGEST_UNSPACED_NAME = 6  # characters
+
+
+@dataclass
+class GraphView:
+    entities: Sequence[Entity] = ()
+    facts: Sequence[Fact] = ()
+    events: Sequence[Event] = ()
+    predicates: dict[str, PredicateUse] = field(default_factory=dict)
+
+    def lines(self, most_predicates: int) -> list[str]:
+        """The predicates of the facts are the last to be left out."""
+        shown = {fact.predicate for fact in self.facts}
+        used = sorted(self.predicates.values(), key=lambda use: (use.name not in shown, use.name))
+        facts = sorted(self.facts, key=lambda f: (f.subject, f.predicate, f.valid_from, f.object))
+        events = sorted(self.events, key=lambda event: (event.order(), event.id))
+        return [
+            *section("Entities", map(_entity_line, self.entities)),
+            *section("Facts (subject | predicate | object | time)", map(_fact_line, facts)),
+            *section("Events (id | subject | text | time | status)", map(_event_line, events)),
+            *section(
+                "Predicates in use", (f"{u.name} ({u.cardinality})" for u in used[:most_predicates])
+            ),
+        ]
+
+
+def view_of(
+    text: str,
+    message_ids: Sequence[str],
+    reader: Reader,
+    most: int,
+    keep: Callable[[Fact], bool] = lambda _: True,
+) -> GraphView:
+    """Up to `most` facts: of what the text names, of those messages, and then of the latest ones.
+
+    `keep` is not asked about a fact whose object the text names.
+    """
+    named = entities_named(text, reader)
+    named_ids = {entity.id for entity in named}
+    latest = reader.range(Message, EVERY, limit=_LATEST_MESSAGES, reverse=True)
+    told, lately = [*map(from_message, message_ids)], [from_message(m.id) for m in latest]
+
+    def kept(facts: Iterable[Fact]) -> list[Fact]:
+        sound = (fact for fact in facts if fact.status != "corrected")
+        return [*{f.id: f for f in sound if f.object_id in named_ids or keep(f)}.values()][:most]
+
+    tags = [f"{end}:{entity.id}" for entity in named for end in ("subject", "object")]
+    facts = kept(_in_turn([*tags, f"subject:{OWNER_ID}", *told], reader))
+    onward = dict.fromkeys(f"subject:{fact.object_id}" for fact in facts[:_MOST_ENTITIES])
+    facts = kept([*facts, *_in_turn([*onward, *lately], reader)])
+    own = [f"entity:{entity.id}" for entity in named]
+    events = {
+        event.id: event
+        for tag in (*told, *own, *lately)
+        for event in reader.range(Event, tag, limit=most // 4, reverse=True)
+        if event.status != "corrected"
+    }
+    shown = list(events.values())[: most // 3]
+    ends = [end for fact in facts for end in (fact.subject_id, fact.object_id)]
+    ends += [event.subject_id for event in shown]
+    others = reader.get(Entity, ends)
+    entities = {e.id: e for e in (*named, *(others[end] for end in ends if end in others))}
+    predicates = {use.name: use for use in reader.scan(PredicateUse)}
+    return GraphView(list(entities.values())[: most // 2], facts, shown, predicates)
 
 
 def entities_named(text: str, reader: Reader) -> list[Entity]:
     """Those whose name is the most fully spelt come first. "my sister" names one too."""
-    words = set(list(filter(terms, dict.fromkeys(name_words(text))))[:_MOST_WORDS])
+    said = dict.fromkeys(part for word in name_words(text) for part in _names_in(word))
+    words = set(list(filter(terms, said))[:_MOST_WORDS])
 
     def unsaid(entity: Entity) -> tuple[int, str]:
         return len(set(name_words(entity.name)) - words), entity.id
@@ -25,38 +95,26 @@ def entities_named(text: str, reader: Reader) -> list[Entity]:
     return sorted(found, key=unsaid)[:_MOST_ENTITIES]
 
 
-def facts_about(
-    entities: Sequence[Entity], message_ids: Iterable[str], reader: Reader
-) -> list[Fact]:
-    """Of the entities and the owner, the latest of each first, after those of the messages."""
-    tags = [f"{end}:{entity.id}" for entity in entities for end in ("subject", "object")]
-    ranked = [
-        (place, fact)
-        for tag in (*tags, f"subject:{OWNER_ID}")
-        for place, fact in enumerate(reader.range(Fact, tag, limit=_FACTS_OF_EACH, reverse=True))
-    ]
-    ranked += [(1, fact) for fact in reader.find(Fact, map(from_message, message_ids))]
-    ranked.sort(key=lambda each: each[0])
-    return list({fact.id: fact for _, fact in ranked if fact.status != "corrected"}.values())
-
-
-def graph_lines(
-    entities: Sequence[Entity], facts: Sequence[Fact], reader: Reader, *, predicates: int
-) -> list[str]:
-    """The predicates of the facts are the last to be left out."""
-    shown = {fact.predicate for fact in facts}
-    used = sorted(reader.scan(PredicateUse), key=lambda use: (use.name not in shown, use.name))
-    return [
-        *section("Entities", map(_entity_line, entities)),
-        *section("Facts", map(_fact_line, facts)),
-        *section("Predicates in use", (f"{u.name} ({u.cardinality})" for u in used[:predicates])),
-    ]
-
-
 def section(title: str, lines: Iterable[str]) -> list[str]:
     """Each stays one line, whatever a name holds."""
     listed = [f"- {' '.join(line.split())[:300]}" for line in lines]
     return [f"{title}:", *listed] if listed else []
+
+
+def _names_in(word: str) -> Iterator[str]:
+    """Chinese and Japanese have no spaces, so any few characters may be a name."""
+    yield word
+    if any(east_asian_width(character) == "W" for character in word):
+        yield from re.findall(r"[a-z0-9]+", word)
+        for size in range(2, _LONGEST_UNSPACED_NAME + 1):
+            yield from (word[start : start + size] for start in range(len(word) - size + 1))
+
+
+def _in_turn(tags: Sequence[str], reader: Reader) -> list[Fact]:
+    """The latest fact under each tag, then the one before it, so that no hub crowds out others."""
+    lists = (reader.range(Fact, tag, limit=_FACTS_OF_EACH, reverse=True) for tag in tags)
+    ranked = [pair for facts in lists for pair in enumerate(facts)]
+    return [fact for _, fact in sorted(ranked, key=lambda pair: pair[0])]
 
 
 def _entity_line(entity: Entity) -> str:
@@ -65,9 +123,18 @@ def _entity_line(entity: Entity) -> str:
 
 
 def _fact_line(fact: Fact) -> str:
-    notes = [f"from {fact.began}"] if fact.began else []
+    notes = [f"from {fact.began}" if fact.began else f"said {fact.said_at:%Y-%m-%d}"]
     if not fact.is_state:
         notes.append(fact.modality)
     elif fact.valid_to:
-        notes.append(f"until {fact.ended}" if fact.ended else "over")
-    return " | ".join((fact.subject, fact.predicate, fact.object, *notes))
+        notes.append(f"until {fact.ended}" if fact.ended else f"over by {fact.valid_to:%Y-%m-%d}")
+    notes += ["with a reason"] * bool(fact.reason)
+    return " | ".join((fact.subject, fact.predicate, fact.object, ", ".join(notes)))
+
+
+def _event_line(event: Event) -> str:
+    time = str(event.period) if event.dated else f"undated, said {event.said_at:%Y-%m-%d}"
+    time += f" until {event.until}" if event.until else ""
+    notes = [f"{event.times} times"] * (event.times > 1) + ["with a reason"] * bool(event.reason)
+    notes += [f"{party.role}: {party.name}" for party in event.participants]
+    return " | ".join((event.id, event.subject, event.text, time, event.status, *notes))

@@ -46,9 +46,10 @@ class Asking(Core):
         answer = answer_question(question, scope, self.planner, floor)
         if not answer.known and (advice := scope.profile.advice_on(question)):
             answer.text = f"{answer.text} {advice}"
-        answer.evidence = _with_labels(answer.evidence, scope)
         answer.context = _context(question, scope, answer, budget, tokens.count_tokens)
-        return self.llm.answer(question, scope, answer, floor) if self.llm else answer
+        answer = self.llm.answer(question, scope, answer, floor) if self.llm else answer
+        answer.evidence = _with_labels(answer.evidence, scope)
+        return answer
 
     def recall(
         self,

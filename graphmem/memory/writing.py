@@ -2,19 +2,26 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphmem import arguments
 from graphmem.errors import GraphmemError, GraphmemWarning
 from graphmem.ingest.normalise import to_messages
 from graphmem.ingest.preview import preview
+from graphmem.ingest.tool_results import with_tool_results
 from graphmem.memory.core import DEFAULT_USER, Core
+from graphmem.model.assertion import Extraction
 from graphmem.model.message import Message
 from graphmem.model.results import Receipt
 from graphmem.model.time import TimeLike
+from graphmem.store.interface import Reader
+
+if TYPE_CHECKING:
+    from graphmem.llm import LLM
 
 
 class Writing(Core):
@@ -37,6 +44,8 @@ class Writing(Core):
         `wait=False` it returns once they are durable, and extracts them in the background.
         """
         skipped: Counter[str] = Counter()
+        if (llm := self._reading_model) and llm.reads_tool_results:
+            messages = with_tool_results(messages)
         checked = to_messages(
             messages,
             at=at,
@@ -85,9 +94,34 @@ class Writing(Core):
             skipped=skipped,
             progress=progress,
         )
-        write = partial(preview, self._pipeline) if dry_run else self._pipeline.add
+        write = self._preview if dry_run else self._pipeline.add
         receipt = self._write(user_id, messages, me, write)
         receipt.skipped = dict(skipped)
+        return receipt
+
+    @property
+    def _reading_model(self) -> "LLM | None":
+        """The language model, unless a user's own extractor takes its place."""
+        if self.llm is None:
+            return None
+        from graphmem.llm.drawing import reads_for
+
+        return self.llm if reads_for(self._pipeline) else None
+
+    def _preview(self, user_id: str, messages: Iterable[Message], *, me: str | None) -> Receipt:
+        """A model is not called: its tokens are estimated, and the facts are the local reader's."""
+        if (llm := self._reading_model) is None:
+            return preview(self._pipeline, user_id, messages, me=me)
+        from graphmem.llm import ModelExtractor
+
+        extractor, estimates = ModelExtractor(llm, self.ontology), []
+
+        def estimate(batch: Sequence[Message], reader: Reader) -> dict[str, Extraction]:
+            estimates.append(extractor.estimate(batch, reader))
+            return {}
+
+        receipt = preview(replace(self._pipeline, draw=estimate), user_id, messages, me=me)
+        receipt.llm_tokens = sum(estimates)
         return receipt
 
     def _write(
@@ -100,7 +134,7 @@ class Writing(Core):
         self._users(arguments.identifier(user_id, "user_id"))
         spent = self.llm.tokens_used if self.llm else 0
         receipt = write(user_id, messages, me=me and arguments.identifier(me, "me").strip())
-        receipt.llm_tokens = self.llm.tokens_used - spent if self.llm else 0
+        receipt.llm_tokens += self.llm.tokens_used - spent if self.llm else 0
         return receipt
 
     def _extract_in_background(self, user_id: str) -> None:

@@ -93,7 +93,7 @@ def test_chat_lets_a_model_use_the_tools_and_survives_its_failure(server, tmp_pa
         chat = Chat(memory, user_id="dana")
         assert chat.send("I live in Leeds. Save vim as my editor.") == "Saved."
         assert Notebook(memory, user_id="dana").read("editor") == "vim"
-        sent = server.requests[-1]["messages"]
+        sent = server.requests[-2]["messages"]  # the last request reads the reply
         assert [m["role"] for m in sent] == ["system", "user", "assistant", "tool"]
         server.replies = [failure(400, "no tools here"), completion("Hello.")]
         with pytest.warns(GraphmemWarning, match="refused the tools"):

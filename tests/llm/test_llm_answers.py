@@ -4,6 +4,7 @@ import pytest
 
 from graphmem import Memory
 from graphmem.errors import GraphmemWarning
+from graphmem.llm import ModelPlanner
 from graphmem.model.query import Query
 from graphmem.query.planning.planner import ScoredPlan
 from tests.llm.scripted import completion, failure
@@ -64,7 +65,41 @@ def test_a_doubtful_local_answer_does_not_pre_empt_the_model(told, server):
     answer = told.ask(ODD)
     assert answer.values == ["Leeds"] and "Computed" not in answer.context.text
     server.replies = [completion({"plan": None}), completion({"known": False, "text": ""})]
-    assert told.ask(ODD).values == ["York"]
+    assert not told.ask(ODD).known
+    with pytest.warns(GraphmemWarning, match="could not"):
+        assert told.ask(ODD).values == ["York"]
+
+
+def test_a_model_may_overrule_what_was_computed_from_chat_and_not_from_records(told, server):
+    told.planner = Guess({"select": {"path": "lives_in"}}, 0.95)
+    server.replies = [worded("Leeds.", values=["Leeds"], lines=[99], computed_is_wrong=True)]
+    answer = told.ask("Where did I live before York?")
+    assert (answer.values, answer.plan.kind) == (["Leeds"], "llm")
+    assert "Leeds" in answer.evidence[0].quote and "Computed" not in answer.context.text
+    told.add_facts({"subject": "Acme", "predicate": "tier", "object": "Pro"})
+    told.planner = Guess({"select": {"start": "Acme", "path": "tier"}}, 0.95)
+    server.replies = [worded("Leeds.", values=["Leeds"], lines=[1], computed_is_wrong=True)]
+    assert told.ask("Which tier is Acme on?").values == ["Pro"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        {"select": {"path": "lives_in", "time": "2022-06"}},
+        {"plan": {"op": "first", "select": [{"start": "", "path": ["lives_in"], "time": {}}]}},
+        {"plan": {"select": [{"path": ["lives_in"], "time": {"date": 2021, "of": {"path": []}}}]}},
+    ],
+)
+def test_a_plan_is_read_as_models_write_it(told, server, reply):
+    told.planner = Guess(BEFORE_YORK, 0)
+    server.replies = [completion(reply), worded("Leeds.")]
+    assert told.ask(ODD, budget=0).values == ["Leeds"]
+
+
+def test_a_model_is_a_planner_of_the_public_contract(told, server, location):
+    server.replies = [completion({"plan": BEFORE_YORK})]
+    with Memory(**location, planner=ModelPlanner(server.llm())) as memory:
+        assert memory.ask(ODD).values == ["Leeds"]
 
 
 def test_the_model_plans_with_the_graph_in_view(told, server):

@@ -94,7 +94,7 @@ def test_an_empty_reply_means_that_nothing_was_said(server, tmp_path):
 def test_the_model_sees_earlier_turns_and_current_facts(server, location):
     reply = "No, she moved to Graz last week."
     moved = home("Graz", reply, subject={"name": "Noor"}, phase="begins", when="last week")
-    server.replies = [stating(moved)]
+    server.replies = [stating(), stating(), stating(moved)]
     with Memory(**location, llm=server.llm()) as memory:
         lives = {"subject": "Noor", "predicate": "lives_in"}
         homes_then = [
@@ -106,7 +106,7 @@ def test_the_model_sees_earlier_turns_and_current_facts(server, location):
         memory.add({"role": "assistant", "content": "Elsewhere."}, at=AT, session_id="other")
         memory.add(reply, at=AT)
         assert homes(memory) == ["Graz"]
-    shown = server.requests[0]["messages"][1]["content"]
+    shown = server.requests[-1]["messages"][1]["content"]
     assert shown.index("Is Noor still there?") < shown.index(reply)
     assert "Noor | lives_in | Linz" in shown and "lives_in (one)" in shown
     assert "Bonn" not in shown and "Elsewhere" not in shown

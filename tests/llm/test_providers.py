@@ -108,10 +108,10 @@ def test_chat_sends_the_servers_message_back_whole(server, tmp_path):
     message = calling[1]["choices"][0]["message"]
     message["reasoning_content"] = "I had better look."
     message["tool_calls"][0]["extra_content"] = {"google": {"thought_signature": "c2ln"}}
-    server.replies = [stating(), calling, completion("None is saved.")]
+    server.replies = [stating(), calling, completion("None is saved."), stating()]
     with Memory(tmp_path / "m.db", llm=server.llm()) as memory:
         assert Chat(memory).send("Which editor?") == "None is saved."
-    assert server.requests[-1]["messages"][-2] == message
+    assert server.requests[-2]["messages"][-2] == message
 
 
 def test_what_fell_back_is_sent_later_and_only_once(server, location):
@@ -142,3 +142,14 @@ def test_one_command_sends_an_older_memory(server, tmp_path, monkeypatch, capsys
     assert json.loads(capsys.readouterr().out) == {"unread": 1, "read": 1, "tokens": TOKENS}
     with Memory(tmp_path / "m.db") as memory:
         assert homes(memory) == ["Porto"]
+
+
+def test_a_dry_run_estimates_the_tokens_and_calls_nothing(server, tmp_path):
+    (tmp_path / "notes.json").write_text(json.dumps(NOTES))
+    with Memory(tmp_path / "m.db", llm=server.llm()) as memory:
+        estimate = memory.ingest(tmp_path / "notes.json", at=AT, dry_run=True).llm_tokens
+        assert server.requests == []
+        server.replies = [stating()]
+        memory.ingest(tmp_path / "notes.json", at=AT)
+    sent = sum(count_tokens(message["content"]) for message in server.requests[0]["messages"])
+    assert estimate == pytest.approx(sent + 250 * len(NOTES), abs=10)
