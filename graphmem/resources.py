@@ -1,5 +1,6 @@
 """The data files and Cypher queries that ship with the package."""
 
+import json
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -8,6 +9,8 @@ from typing import Any
 # The first line of a query that needs no table of the graph but those of entities and facts.
 FACTS_ONLY = "// Reads only entities and facts.\n"
 _PACKAGE = Path(__file__).parent
+
+Features = dict[str, float]
 
 
 def shipped(name: str) -> Path:
@@ -32,3 +35,15 @@ def data(name: str) -> dict[str, Any]:
 def words(name: str, key: str) -> frozenset[str]:
     """One word list of a data file."""
     return frozenset(data(name)[key])
+
+
+@cache
+def weights(name: str) -> Features:
+    """The fitted weights in graphmem/data/NAME.json."""
+    found: Features = json.loads((_PACKAGE / "data" / f"{name}.json").read_text(encoding="utf-8"))
+    return found
+
+
+def score(name: str, features: Features) -> float:
+    known = weights(name)
+    return sum(known.get(feature, 0.0) * value for feature, value in features.items())

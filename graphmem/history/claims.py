@@ -33,7 +33,7 @@ def claims_of(
         if isinstance(assertion, AliasAssertion) and assertion.subject.form in ("thing", "role")
     }
     claims = []
-    for claim_id, assertion in extraction.by_id.items():
+    for place, (claim_id, assertion) in enumerate(extraction.by_id.items()):
         slots = {}
         for slot, mention, alias_of in _mentions(assertion):
             meant = christened.get(mention, mention) if christened else mention
@@ -52,6 +52,7 @@ def claims_of(
             signature=message.id if message.typed else _signature(message.id, assertion),
             namings=slots,
             is_typed=message.typed,
+            place=place,
         )
         claims += [claim, *(_repeated(claim, said_at) for said_at in message.repeated_at)]
     return claims

@@ -103,7 +103,7 @@ def _fact(group: str, subject: Entity, predicate: str, interval: Interval) -> Fa
         reason=next((c.assertion.reason for c in claims if c.assertion.reason), ""),
         said_at=evidence[0].said_at,
         evidence=evidence,
-        confidence=max(claim.assertion.confidence for claim in claims),
+        confidence=max(claim.confidence for claim in claims),
     )
 
 

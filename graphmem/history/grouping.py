@@ -35,4 +35,4 @@ def fold_all(
 
 def _is_unplaced(claim: Claim) -> bool:
     """Whether it is a new value for which no slot was found. That is no fact."""
-    return claim.predicate == UNKNOWN and claim.is_loose
+    return claim.link is not None and claim.link.predicate == UNKNOWN

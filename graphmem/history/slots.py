@@ -1,191 +1,136 @@
-"""Slot linking: which of a subject's slots a claim changes, where its words do not settle that.
+"""Slot linking: which slot a claim from chat is about, where its words need not settle that.
 
-"Acme downgraded to Pro" changes a typed `tier`, and "ditched Halifax for Starling" changes
-whatever held Halifax. The result depends on the claims alone, and not on their order of arrival.
+"Bumped to 15%" changes Acme's discount, and "Acme downgraded to Pro" a typed `tier`. A claim may
+join a slot of the claims around it, open a slot, or be no fact. Fitted weights choose.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from graphmem.history.claims import said_order
-from graphmem.history.names import heads, initials
 from graphmem.history.predicates import Predicates
-from graphmem.language.terms import stem
-from graphmem.model.assertion import FactAssertion, Mention
-from graphmem.model.claim import AKIN, Claim, Link
-from graphmem.resources import words
+from graphmem.history.slot_features import (
+    Slot,
+    Told,
+    doubt_features,
+    joining_features,
+    opening_features,
+    subject_features,
+)
+from graphmem.model.claim import Claim, Link
+from graphmem.resources import Features, score, words
 
-UNKNOWN = "unknown"  # the predicate of a value for which no slot was found, and which is no fact
-SURE = 0.5  # a claim that is less sure can change a slot, but not open one
-_WIDEST_LEAP = 10  # the factor by which an amount can change and be known by its size alone
+WEIGHTS = "slot_weights"  # made by training/fit_slots.py
+UNKNOWN = "unknown"  # the predicate of a claim for which no slot was found, and which is no fact
+_MOST_SUBJECTS = 5  # other subjects under which a claim may open a slot
+_WORTH_NOTING = 0.1  # the chance from which a slot that was not chosen is noted as a rival
 
 
-@dataclass
-class _Slot:
+class Option(NamedTuple):
     link: Link
-    sort: str
-    implied: bool
-    values: set[str] = field(default_factory=set)
-    latest: Mention | None = None
-    is_typed: bool = False
+    features: Features
+    slot: Slot | None = None  # the one that it joins
 
 
-def link_slots(claims: Iterable[Claim], predicates: Predicates) -> dict[str, Link | None]:
-    """By claim id, for the loose ones among the claims about one subject."""
-    slots: dict[str, _Slot] = {}
-    links: dict[str, Link | None] = {}
-    for claim in sorted(claims, key=lambda claim: (not claim.is_typed, said_order(claim))):
-        said = claim.fact
-        name = predicates.resolve(said.predicate)
-        own = slots.get(name) or _Slot(
-            Link(predicate=name, attribute=said.attribute), said.slot, said.implied
-        )
-        slot = own
-        if claim.is_loose:
-            others = [s for n, s in slots.items() if not predicates.merges.kept_apart(n, name)]
-            slot = _by_value(claim, own, others) or _by_name(said, own, others, predicates) or own
-            if said.subject_is == "unknown" or (said.confidence < SURE and slot.latest is None):
-                slot = _Slot(Link(predicate=UNKNOWN, attribute=True), "", True)
-            link = slot.link
-            if slot.is_typed and said.attribute and not said.previous:
-                link = link.model_copy(update={"attribute": True})  # it ends the typed value
-            links[claim.id] = None if slot is own else link
-        slot.is_typed |= claim.is_typed
-        if slot.link.predicate != UNKNOWN and (said.modality == "asserted" or slot is own):
-            slots[slot.link.predicate] = slot
-        if said.modality == "asserted" and said.object:
-            slot.values.add(claim.spoken("object"))
-            slot.latest = said.object
-    return links
+def link_of(claim: Claim, around: Sequence[Claim], predicates: Predicates) -> Link | None:
+    """`around` holds the typed claims of its subject, and then chat's earlier claims in order."""
+    if not claim.fact.slot:
+        return _by_value(claim, around)
+    found = options(claim, around, predicates)
+    odds = [math.exp(min(score(WEIGHTS, option.features), 30)) for option in found]
+    ranked = sorted(zip(odds, found, strict=True), key=lambda pair: -pair[0])
+    chance, best = ranked[0][0] / sum(odds), ranked[0][1]
+    rivals = {
+        option.slot.key: round(each / sum(odds), 2)
+        for each, option in ranked[1:3]
+        if option.slot and each / sum(odds) >= _WORTH_NOTING
+    }
+    return best.link.model_copy(update={"chance": round(chance, 2), "rivals": rivals})
 
 
-def _by_value(claim: Claim, own: _Slot, slots: list[_Slot]) -> _Slot | None:
-    """The slot that has held the value that the claim replaces, ends or goes back to."""
-    said = claim.fact
-    is_guess = said.implied or said.predicate in words("identity", "broad_predicates")
-    value = claim.spoken("previous")
-    if not value and (said.phase == "ends" or (said.implied and not own.values)):
-        value = claim.spoken("object")
-    if not value or value in own.values:
-        return own if value else None
-    holding = [
-        slot
-        for slot in slots
-        if value in slot.values
-        and slot.link.predicate not in words("identity", "lasting_predicates")
-        if is_guess or said.slot or said.phase == "ends" or slot.link.predicate == "uses"
-        if slot.sort != "relative" and said.predicate not in words("identity", "lasting_predicates")
-    ]
-    return holding[-1] if holding else None
+def options(claim: Claim, around: Sequence[Claim], predicates: Predicates) -> list[Option]:
+    told, said = Told.of(claim), claim.fact
+    name = predicates.resolve(said.predicate)
+    slots = list(_slots(claim, around, predicates))
+    found = [Option(Link(predicate=UNKNOWN, attribute=True), doubt_features(told))]
+    taken = set()
+    for slot in slots:
+        if slot.predicate == name:
+            taken.add(slot.subject)
+        if _may_join(told, slot, name, predicates):
+            features = joining_features(told, slot, name, predicates.ontology)
+            found.append(Option(_link(claim, slot, name), features, slot))
+    if name == UNKNOWN:
+        return found
+    own = claim.spoken("subject")
+    opened = Link(predicate=said.predicate, attribute=said.attribute)
+    is_anyones = said.subject_is == "unknown" and (said.implied or told.is_personal)
+    if own not in taken and not is_anyones:
+        found.append(Option(opened, opening_features(told, slots, is_own=True)))
+    latest = {slot.subject: slot for slot in reversed(slots) if slot.subject not in (*taken, own)}
+    others = [slot for slot in latest.values() if told.may_be_about(slot)]
+    for slot in sorted(others, key=lambda slot: slot.age)[:_MOST_SUBJECTS]:
+        features = opening_features(told, slots, is_own=False) | subject_features(told, slot)
+        found.append(Option(opened.model_copy(update={"subject": slot.subject}), features))
+    return found
 
 
-def _by_name(
-    said: FactAssertion, own: _Slot, slots: list[_Slot], predicates: Predicates
-) -> _Slot | None:
-    """The one slot whose name means the same, or that holds values of this sort."""
-    if (
-        own.latest is not None
-        or not said.slot
-        or said.slot in ("relative", "relation", "takes_medication")
-    ):
-        return None
-    fitting = [slot for slot in slots if _could_follow(said.object, slot.latest)]
-    name = own.link.predicate
-    known = predicates.ontology.describe
-    alike = [
-        slot
-        for slot in fitting
-        if _is_alike(name, slot.link.predicate)
-        or _noun(name) in known(slot.link.predicate).nouns
-        or (not slot.sort and _noun(slot.link.predicate) in known(name).nouns)
-    ]
-    is_change = said.phase != "holds" or said.corrects
-    if said.slot == "uses" and (not is_change or said.subject.form == "speaker"):
-        return alike[0] if len(alike) == 1 else None  # one can use many things
-    if not alike and said.slot == "unknown":
-        is_literal = said.object is not None and said.object.form == "value"
-        alike = [
-            s
-            for s in fitting
-            if s.sort not in ("", "role", "owner", "relative", "relation", "takes_medication")
-        ]
-        alike = alike if is_literal or said.subject.form != "speaker" else []
-        if len(alike) > 1 and said.object:
-            alike = [s for s in alike if s.latest and s.latest.form == said.object.form]
-    elif not alike and (said.implied or is_change):
-        sorts = AKIN.get(said.slot, (said.slot,)) if is_change else (said.slot,)
-        alike = [s for s in fitting if s.sort in sorts and (said.implied or s.implied)]
-    return alike[0] if len(alike) == 1 else None
+def _slots(claim: Claim, around: Sequence[Claim], predicates: Predicates) -> Iterator[Slot]:
+    """The one last spoken of comes first."""
+    ages = {claim.evidence.message_id: 0}
+    grouped: dict[tuple[str, str], list[Claim]] = {}
+    names: dict[str, frozenset[str]] = {}
+    for other in reversed(around):
+        ages.setdefault(other.evidence.message_id, len(ages))
+        subject = other.spoken("subject")
+        names[subject] = names.get(subject, frozenset()) | Told.of(other).subject_words
+        link = other.link or Link(predicate=other.fact.predicate, attribute=False)
+        if link.predicate != UNKNOWN:
+            key = (not link.turned and link.subject) or subject, predicates.resolve(link.predicate)
+            grouped.setdefault(key, []).append(other)
+    for (subject, predicate), claims in grouped.items():
+        age = ages[claims[0].evidence.message_id]
+        yield Slot(subject, predicate, [*map(Told.of, claims)], names.get(subject, frozenset()), age)
 
 
-def _noun(predicate: str) -> str:
-    return predicate.removeprefix("has_").replace("_", " ")
-
-
-def _is_alike(new: str, old: str) -> bool:
-    """ "exec sponsor" and "sponsor" are the "executive sponsor", and a "tier" is a "plan"."""
-    synonyms, short, full = heads("slot_synonyms"), _noun(new), _noun(old)
-    if synonyms.get(short, short) == synonyms.get(full, full) or short == initials(full):
-        return True
-    own, known = ([stem(synonyms.get(w, w)) for w in name.split()] for name in (short, full))
-    if not known[-1].startswith(own[-1]):
+def _may_join(told: Told, slot: Slot, name: str, predicates: Predicates) -> bool:
+    if slot.subject != told.subject and not told.may_be_about(slot):
         return False
-    return all(any(word.startswith(part) for word in known) for part in own)
+    if slot.predicate == name:
+        return True
+    lasting = words("identity", "lasting_predicates")
+    is_fixed = {name, slot.predicate} & lasting or "relative" in (told.kind, slot.told[0].kind)
+    is_turned = any(each.claim.link and each.claim.link.turned for each in slot.told)
+    return not (is_fixed or is_turned or predicates.merges.kept_apart(name, slot.predicate))
 
 
-def _could_follow(new: Mention | None, old: Mention | None) -> bool:
-    if new is None or old is None:
-        return old is not None
-    if new.number is not None and old.number is not None:
-        low, high = sorted((abs(new.number), abs(old.number)))
-        same_unit = not new.unit or not old.unit or stem(new.unit) == stem(old.unit)
-        return same_unit and (not low or high <= low * _WIDEST_LEAP)
-    return (new.period is None) == (old.period is None) and (
-        (new.form == "value") == (old.form == "value")
-    )
+def _link(claim: Claim, slot: Slot, name: str) -> Link:
+    said, first = claim.fact, slot.told[-1].claim
+    attribute = (first.link or first.fact).attribute
+    if first.is_typed:  # an attribute from chat ends the typed value
+        attribute = attribute or (said.attribute and (not said.previous or name == slot.predicate))
+    subject = "" if slot.subject == claim.spoken("subject") else slot.subject
+    predicate = said.predicate if name == slot.predicate else slot.predicate
+    return Link(predicate=predicate, attribute=attribute, subject=subject)
 
 
-def holder_of(claim: Claim, alike: Sequence[Claim]) -> Link | None:
-    """Whose slot "the target goes up to 320" changes: that of the one subject that has one."""
+def _by_value(claim: Claim, around: Sequence[Claim]) -> Link | None:
+    """Where a reader has named the predicate, only the value that ends can show a better one."""
     said = claim.fact
-    before = [
-        other
-        for other in alike
-        if said_order(other) < said_order(claim) and other.fact.modality == "asserted"
-        if not (other.link and (other.link.turned or other.link.predicate == UNKNOWN))
-        if said.subject_is != "unknown" or _subject(other) != claim.spoken("subject")
-        if said.implied
-        or _is_alike(said.predicate, other.fact.predicate)
-        or _is_alike(other.fact.predicate, said.predicate)
-        if _could_follow(said.object, other.fact.object)
+    is_broad = said.predicate in words("identity", "broad_predicates")
+    value = claim.spoken("previous") or (claim.spoken("object") if said.phase == "ends" else "")
+    holding = [
+        other.link or Link(predicate=other.fact.predicate, attribute=other.fact.attribute)
+        for other in around
+        if (other.spoken("subject"), other.spoken("object")) == (claim.spoken("subject"), value)
+        if is_broad or said.phase == "ends" or other.fact.predicate in ("uses", said.predicate)
     ]
-    holding = [c for c in before if c.spoken("object") == claim.spoken("previous")]
-    # In "Ila has retired, and Tom is now the chair", Ila is not whose chair it is.
-    holding = holding or [c for c in before if c.spoken("object") == claim.spoken("subject")]
-    if said.slot in ("takes_medication", "uses", "relation", "relative") and not holding:
-        # Many values hold at once here, so only the one that ends shows whose slot it is.
-        before = [
-            c
-            for c in before
-            if said.phase == "ends" and c.spoken("object") == claim.spoken("object")
-        ]
-    if not holding and said.subject_is == "likely":
+    names = {link.predicate for link in holding}
+    if not value or not names or said.predicate in names or UNKNOWN in names:
         return None
-    subjects = {_subject(other) for other in holding or before}
-    names = {(other.link or other.fact).predicate for other in holding or before}
-    if (
-        len(subjects) != 1
-        or (said.implied and len(names) != 1)
-        or claim.spoken("subject") in subjects
-    ):
+    if (names | {said.predicate}) & words("identity", "lasting_predicates"):
         return None
-    last = max(holding or before, key=said_order)
-    link = last.link or Link(predicate=last.fact.predicate, attribute=last.fact.attribute)
-    return link.model_copy(update={"subject": _subject(last)})
-
-
-def _subject(claim: Claim) -> str:
-    return (claim.link and claim.link.subject) or claim.spoken("subject")
+    return Link(predicate=holding[-1].predicate, attribute=holding[-1].attribute)
 
 
 def turned_round(claim: Claim, on_subject: Iterable[Claim]) -> Link | None:

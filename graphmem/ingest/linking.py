@@ -1,52 +1,88 @@
-"""Linking again just the claims whose slot a change can bear on."""
+"""Linking again just the claims whose slot a change can bear on.
 
+A claim is linked in the light of the claims before it under each of its `neighbourhoods`, so a
+change reaches the claims after it there, and goes further only where one of their slots changes.
+"""
+
+import heapq
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 
-from graphmem.history.claims import said_order
 from graphmem.history.predicates import Predicates
-from graphmem.history.slots import holder_of, link_slots, turned_round
+from graphmem.history.slots import link_of, turned_round
 from graphmem.model.claim import Claim, Link, slot_tag
 from graphmem.store.interface import Transaction
 
-_MOST_ALIKE = 100  # among more claims than this, none is taken for the one that is meant
-_MOST_CLAIMS = 1000  # that are read under one tag, so that a hub costs no more than this
+_MOST_TYPED = 300  # typed claims that are read for one subject, so that a hub costs no more
+_PAGE = 200
+
+
+class _Neighbourhood:
+    """The claims under one tag in the order said, read only where they are needed."""
+
+    def __init__(self, tx: Transaction, tag: str, size: int) -> None:
+        self.tx, self.tag, self.size = tx, tag, size
+        self.claims: list[Claim] = []
+        self.has_more = True
+
+    def around(self, order: str) -> tuple[list[Claim], list[Claim]]:
+        """The nearest before a place and after it. Places must be asked for in their order."""
+        at = bisect_right(self.claims, order, key=Claim.order)
+        if self.has_more and at + self.size > len(self.claims):
+            before = self.tx.range(Claim, self.tag, stop=order, limit=self.size, reverse=True)
+            after = self.tx.range(Claim, self.tag, start=order, limit=_PAGE)
+            self.claims = [*before[::-1], *after]
+            self.has_more = len(after) == _PAGE
+            at = bisect_right(self.claims, order, key=Claim.order)
+        first = bisect_left(self.claims, order, key=Claim.order)
+        return self.claims[max(0, first - self.size) : first], self.claims[at : at + self.size]
 
 
 def relinked(tx: Transaction, changed: Iterable[Claim], predicates: Predicates) -> list[Claim]:
     """The stored claims whose link is now another, given claims as they were or are."""
     facts = [claim for claim in changed if claim.assertion.kind == "fact" and claim.entities]
-    subjects = {claim.spoken("subject") for claim in facts}
+    subjects = {claim.spoken("subject") for claim in facts if claim.is_typed}
     subjects |= {claim.spoken("object") for claim in facts if claim.is_owning}
-    loose: dict[str, list[Claim]] = defaultdict(list)
-    for claim in tx.find(Claim, [slot_tag("loose", subject) for subject in subjects]):
-        loose[claim.spoken("subject")].append(claim)
+    moved = [claim for claim in facts if not claim.is_typed]
+    about = tx.find(Claim, [slot_tag("about", subject) for subject in subjects])
+    due = {c.order(): c for c in (*about, *tx.get(Claim, {c.id for c in moved}).values())}
+    # The tags that each has or had, since it leaves some neighbours and joins others.
+    stirred: dict[str, dict[str, int]] = defaultdict(dict)
+    for claim in moved:
+        stirred[claim.order()] |= claim.neighbourhoods
+    queue = sorted({*stirred, *due})
+
+    @cache
+    def neighbourhood(tag: str, size: int) -> _Neighbourhood:
+        return _Neighbourhood(tx, tag, size)
+
+    @cache
+    def typed(purpose: str, subject: str) -> list[Claim]:
+        return tx.range(Claim, slot_tag(purpose, subject), limit=_MOST_TYPED)
+
     found: dict[str, Claim] = {}
-    for subject, own in loose.items():
-        values = {claim.spoken(end) for claim in own for end in ("object", "previous")}
-        pool = tx.find(Claim, [slot_tag("holds", subject, value) for value in values])
-        pool += tx.range(Claim, slot_tag("typed", subject), limit=_MOST_CLAIMS)
-        links = link_slots({claim.id: claim for claim in (*pool, *own)}.values(), predicates)
-        owning = tx.range(Claim, slot_tag("owned", subject), limit=_MOST_CLAIMS)
-        for claim in own:
-            found[claim.id] = _with(claim, turned_round(claim, owning) or links[claim.id])
-    stored = {claim.id: claim for own in loose.values() for claim in own}
-
-    keys = {key for claim in (*facts, *stored.values()) for key in claim.slot_keys}
-    floating = tx.find(Claim, [slot_tag("floats", key) for key in keys])
-    if outside := [claim for claim in floating if claim.id not in stored]:
-        return relinked(tx, [*facts, *outside], predicates)
-    for key in {claim.slot_keys[-1] for claim in floating}:
-        alike = tx.range(Claim, slot_tag("key", key), limit=_MOST_ALIKE)
-        if len(alike) == _MOST_ALIKE:
-            continue
-        alike = [found.get(claim.id, claim) for claim in alike]
-        for claim in sorted((c for c in floating if c.slot_keys[-1] == key), key=said_order):
-            if link := holder_of(claim, alike):
-                found[claim.id] = _with(claim, link)
-            alike.append(found[claim.id])
-    return [claim for claim in found.values() if claim.link != stored[claim.id].link]
+    while queue:
+        order = heapq.heappop(queue)
+        if claim := due.get(order):
+            subject, tags = claim.spoken("subject"), claim.neighbourhoods.items()
+            before = {c.id: c for tag in tags for c in neighbourhood(*tag).around(order)[0]}
+            earlier = sorted((found.get(c.id, c) for c in before.values()), key=Claim.order)
+            owning = typed("owned", subject) if claim.fact.predicate == "owner" else ()
+            around = [*typed("typed", subject), *earlier]
+            link = turned_round(claim, owning) or link_of(claim, around, predicates)
+            if link != claim.link:
+                found[claim.id] = claim.model_copy(update={"link": link})
+            if _place(link) != _place(claim.link):
+                stirred[order] |= claim.neighbourhoods
+        for tag in stirred.pop(order, {}).items():
+            for later in neighbourhood(*tag).around(order)[1]:
+                if later.order() not in due:
+                    due[later.order()] = later
+                    heapq.heappush(queue, later.order())
+    return list(found.values())
 
 
-def _with(claim: Claim, link: Link | None) -> Claim:
-    return claim.model_copy(update={"link": link})
+def _place(link: Link | None) -> object:
+    return link and (link.predicate, link.attribute, link.subject, link.turned)

@@ -22,4 +22,5 @@ class Frame:
     time: Span | None = None
     until: Span | None = None
     reason: Span | None = None
-    confidence: float = 1.0  # the chance that its subject, kind, value and modality are right
+    senses: tuple[str, ...] = ()  # what a database might call its slot, the likeliest first
+    confidence: float = 1.0  # the chance that its value and modality are right

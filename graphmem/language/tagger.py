@@ -23,7 +23,7 @@ from graphmem.model.assertion import Modality, Phase
 
 BASE = "intfloat/e5-small-v2"
 WEIGHTS = Path(__file__).parents[1] / "data" / "tagger.onnx"
-LOWEST_CONFIDENCE = 0.2
+LOWEST_CONFIDENCE = 0.1
 
 # A token can anchor one frame in each layer: a value may be shared, or begin an event.
 LAYERS = ("state", "second state", "event", "no value")
@@ -33,7 +33,9 @@ MODALITIES: tuple[Modality, ...] = ("asserted", "negated", "planned", "hypotheti
 
 _WINDOW = 360  # characters; few training messages are longer
 _LONGEST_INPUT = 256  # tokens
-_LONGEST_SPAN = 24
+_LONGEST_SPANS = np.array([24, 12, 8, 12, 12, 10, 24])[:, None, None]  # for each pointer
+_IS_NAME = np.array([each in ("subject", "words", "previous") for each in POINTERS])[:, None, None]
+_MOST_SENSES, _LEAST_SENSE = 4, np.log(0.03)
 _WORD = re.compile(r"\w")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _loading = threading.Lock()
@@ -83,6 +85,7 @@ class Tagger:
         self._session = load_session(weights, base=base)
         fitted = self._session.get_modelmeta().custom_metadata_map
         self._kinds: list[str] = json.loads(fitted["kinds"])
+        self._senses: list[str] = json.loads(fitted["senses"])
         self.calibration: list[float] = json.loads(fitted["calibration"])
 
     def read(self, text: str, floor: float = LOWEST_CONFIDENCE) -> list[Frame]:
@@ -109,7 +112,7 @@ class Tagger:
     def _decode(
         self, tokens: Tokens, anchor: NDArray[np.int64], proposed: float, *scores: Scores
     ) -> tuple[Frame, list[float]] | None:
-        pointers, real, kind, phase, modality, corrects = scores
+        pointers, real, kind, phase, modality, corrects, senses = scores
         position, layer = anchor
         spans = _span_scores(tokens, pointers)
         # A value starts at its anchor, and only a subject can be left to earlier talk.
@@ -124,6 +127,7 @@ class Tagger:
         )
         if np.isinf(chances[0]) or (value is None) != (LAYERS[layer] == "no value"):
             return None
+        likeliest = np.argsort(-senses)[: _MOST_SENSES * (LAYERS[layer] != "event")]
         unsaid: Unsaid = "earlier" if best[1][0] else "speaker"
         frame = Frame(
             subject=said or unsaid,
@@ -137,6 +141,7 @@ class Tagger:
             time=time,
             until=until,
             reason=reason,
+            senses=tuple(self._senses[n] for n in likeliest if senses[n] > _LEAST_SENSE),
         )
         evidence = (proposed, real[1], *chances[:3], kind.max(), phase.max(), modality.max())
         # Log probabilities crowd together near certainty, so the log of the doubt is given too.
@@ -148,9 +153,11 @@ def _span_scores(tokens: Tokens, pointers: Scores) -> Scores:
     """For each pointer, the log probability of each pair of a first and a last token."""
     index = np.arange(len(tokens.ids))
     length = index[None, :] - index[:, None]
-    allowed = np.outer(tokens.opens, tokens.closes) & (length >= 0) & (length < _LONGEST_SPAN)
-    allowed[0, 0] = allowed[-1, -1] = True
-    return np.where(allowed, pointers[:, 0, :, None] + pointers[:, 1, None, :], -np.inf)
+    allowed = np.outer(tokens.opens, tokens.closes) & (length >= 0) & (length < _LONGEST_SPANS)
+    allowed[:, 0, 0] = allowed[:, -1, -1] = True
+    # A name that stands twice splits both pointers, which could pair one start with the other end.
+    lengthy = 0.25 * np.maximum(length - 4, 0) * _IS_NAME
+    return np.where(allowed, pointers[:, 0, :, None] + pointers[:, 1, None, :] - lengthy, -np.inf)
 
 
 def _is_rival(one: Frame, other: Frame) -> bool:

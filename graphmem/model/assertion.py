@@ -12,10 +12,11 @@ from graphmem.model.time import Period
 Modality = Literal["asserted", "negated", "planned", "hypothetical", "wished"]
 Phase = Literal["holds", "begins", "ends", "held"]
 MentionForm = Literal["speaker", "name", "role", "thing", "value"]
-# Where the words do not name a fact's subject, slot linking may find a better one:
-#   likely   it stands, unless it is itself the slot's last value: "Ila left, and her job is Tom's"
-#   guessed  it stands, unless just one other subject has such a slot: "the target rose"
-#   unknown  there is no fact unless just one subject has such a slot: "it rose"
+# How a fact's subject was found. Slot linking may find a better one.
+#   named    the words give it
+#   likely   a pronoun seems to stand for it
+#   guessed  it is the speaker or the last thing named, for want of another: "the target rose"
+#   unknown  a pronoun or a gap stands for something that was not found: "it rose"
 SubjectIs = Literal["named", "likely", "guessed", "unknown"]
 USER = "me"  # the name of a speaker mention for a user turn that has none
 ASSISTANT = "assistant"
@@ -80,11 +81,13 @@ class FactAssertion(_Statement):
     previous: Mention | None = None  # what it took over from: "from X to Y", "Y instead of X"
     # An attribute has one value at a time, and is named by a noun phrase: "wedding_budget".
     attribute: bool = False
-    # The sort of slot that a reader took it for: "plan", "owner", "count", or "unknown".
+    # The sort of slot that a reader took it for: "plan", "lives_in" or "unknown". Only a claim
+    # that has one is weighed against the slots around it.
     slot: str = ""
     # The words did not name the predicate, so it may be another name of one that the subject has.
     implied: bool = False
     subject_is: SubjectIs = "named"
+    senses: tuple[str, ...] = ()  # what else the slot might be called, the likeliest first
 
 
 class EventAssertion(_Statement):
@@ -112,8 +115,8 @@ Assertion = Annotated[FactAssertion | EventAssertion | AliasAssertion, Field(dis
 
 
 def assertion_id(message_id: str, assertion: Assertion) -> str:
-    # A model's confidence differs in its last digits from one processor to another.
-    said = assertion.model_dump_json(exclude_defaults=True, exclude={"confidence"})
+    # A model's scores differ in their last digits from one processor to another.
+    said = assertion.model_dump_json(exclude_defaults=True, exclude={"confidence", "senses"})
     return content_id(message_id, said)
 
 

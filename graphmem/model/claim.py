@@ -8,14 +8,13 @@ from pydantic import AwareDatetime
 
 from graphmem.model.assertion import Assertion, FactAssertion, Mention
 from graphmem.model.graph import Evidence, in_group
+from graphmem.model.message import time_order
 from graphmem.model.predicates import ONE_SUBJECT, Cardinality
 from graphmem.model.record import Frozen, Record, content_id, from_message
 from graphmem.model.words import exact_spelling
 
 LOOSE = "loose"  # the tag of the namings whose entity can change with the tenant's speakers
 USAGES = ("typed", "attribute", "relation")
-_AMOUNTS, _HOMES = ("price", "count", "dose"), ("uses", "location")
-AKIN = {sort: sorts for sorts in (_AMOUNTS, _HOMES) for sort in sorts}  # readers mix these up
 OWNING = ("owns", "leads", "maintains", "runs", "responsible_for")  # what "owner" turns round
 
 
@@ -43,13 +42,19 @@ def slot_tag(purpose: str, *key: str) -> str:
     return f"slot:{purpose}:{content_id(*key)}"
 
 
+def slot_key(subject_id: str, predicate: str) -> str:
+    return content_id(subject_id, predicate)
+
+
 class Link(Frozen):
-    """The slot that a claim turned out to be about, where its words give another or none."""
+    """The slot that a claim turned out to be about."""
 
     predicate: str
     attribute: bool
     subject: str = ""  # the entity, where that is not the one that the words give
     turned: bool = False  # its subject is the object: "X's owner is Y" is "Y owns X"
+    chance: float | None = None  # that the claim is true of this slot, where that was weighed
+    rivals: dict[str, float] = {}  # noqa: RUF012 - by `slot_key`, the chance of each other slot
 
 
 class Naming(Record):
@@ -92,57 +97,43 @@ class Claim(Record):
     apart: tuple[str, ...] | None = None
     cells: tuple[str, ...] = ()  # the tags of the only parts of its group that it bears on
     link: Link | None = None
+    place: int = 0  # among the assertions of its message
 
     @property
     def fact(self) -> FactAssertion:
         assert isinstance(self.assertion, FactAssertion)
         return self.assertion
 
+    @property
+    def confidence(self) -> float:
+        return (self.link and self.link.chance) or self.assertion.confidence
+
     def spoken(self, end: str) -> str:
         """The entity that the words give as subject, object or previous value, before any link."""
         return self.entities.get(f"spoken {end}") or self.entities.get(end, "")
-
-    @property
-    def is_loose(self) -> bool:
-        """Whether it is from chat, and may be about a slot of another name."""
-        said = self.fact
-        is_open = said.slot or said.previous or (said.phase == "ends" and said.object)
-        return bool(is_open) and not self.is_typed
-
-    @property
-    def is_floating(self) -> bool:
-        """Whether it changes a slot without saying whose."""
-        said = self.fact
-        is_change = said.phase != "holds" or said.corrects or said.subject_is == "unknown"
-        return bool(said.slot) and said.subject_is != "named" and is_change
 
     @property
     def is_owning(self) -> bool:
         return self.is_typed and self.fact.predicate in OWNING
 
     @property
-    def slot_keys(self) -> list[str]:
-        """Its value, its sort of slot and that slot's last word. It floats by the last of them."""
+    def neighbourhoods(self) -> dict[str, int]:
+        """The tags under which a fact from chat is linked, and how many claims back it looks."""
         said = self.fact
-        if not said.slot:
-            return []
-        if self.is_floating and said.slot == "unknown" and said.previous:
-            return [self.spoken("previous")]
-        keys = [self.spoken("object"), AKIN.get(said.slot, (said.slot,))[0]]
-        return keys if said.implied else [*keys, said.predicate.rpartition("_")[2]]
+        found = {slot_tag("chat"): 24, slot_tag("about", self.spoken("subject")): 40}
+        if said.attribute and not said.implied:
+            found[slot_tag("named", said.predicate.rpartition("_")[2])] = 8
+        if value := self.spoken("previous"):
+            found[slot_tag("value", value)] = 4
+        if said.object and said.object.number is None:
+            found[slot_tag("value", self.spoken("object"))] = 4
+        return found
 
     def _slot_tags(self) -> Iterator[str]:
-        subject = self.spoken("subject")
-        if self.is_typed or self.is_loose:
-            yield slot_tag("typed" if self.is_typed else "loose", subject)
-        else:
-            yield slot_tag("holds", subject, self.spoken("object"))
+        yield from [slot_tag("typed", self.spoken("subject"))] if self.is_typed else self.neighbourhoods
         if self.is_owning:
             yield slot_tag("owned", self.spoken("object"))
-        if self.is_floating:
-            yield slot_tag("floats", self.slot_keys[-1])
-        else:
-            yield from (slot_tag("key", key) for key in self.slot_keys)
+        yield from (slot_tag("rival", key) for key in (self.link.rivals if self.link else ()))
 
     @property
     def rivalry(self) -> str:
@@ -166,4 +157,8 @@ class Claim(Record):
         return found
 
     def order(self) -> str:
-        return self.id  # so that the claims under a tag can be read a page at a time
+        """No two share it, so the claims under a tag can be read a page at a time."""
+        source = self.evidence
+        if self.is_typed:
+            return self.id
+        return f"{time_order(source.said_at)}{source.message_id[:8]}{self.place:04d}"

@@ -7,15 +7,15 @@ from random import Random
 import torch
 
 from graphmem.language.tagger import BASE, WEIGHTS, Tagger
+from training.corpus import HELD_OUT
 from training.tagger import score
-from training.tagger.examples import read_messages
+from training.tagger.examples import read_messages, senses_in
 from training.tagger.fit import fit
 from training.tagger.network import Network
 
 ROOT = Path(__file__).parents[2]
 STATEMENTS = ROOT / "training" / "statements"
 CURVE = ROOT / "docs" / "tagger-curve.svg"
-HELD_OUT = "*_02.txt"  # whole files, since the messages of one file share a topic
 RANK, UPPER_LAYERS, RATE = 32, 3, 2e-3
 CURVE_EPOCHS, FURTHER_EPOCHS = 2, 4
 
@@ -43,7 +43,7 @@ def climb(training, held_out, random):
     for share in (8, 4, 2, 1):
         messages = random.sample(training, len(training) // share)
         print(f"{len(messages)} messages")
-        network = Network(BASE, RANK, UPPER_LAYERS)
+        network = Network(BASE, RANK, UPPER_LAYERS, senses_in(training))
         fit(network, messages, CURVE_EPOCHS, RATE, random)
         _, found = evaluate(network, held_out)
         curve[len(messages)] = [
@@ -56,8 +56,6 @@ def climb(training, held_out, random):
 def finish(network, training, held_out, random):
     fit(network, training, FURTHER_EPOCHS, RATE, random)
     calibration, _ = evaluate(network, held_out)
-    # The held-out text is learnt last and gently, so that the calibration still holds.
-    fit(network, held_out * 2 + random.sample(training, len(held_out)), 1, RATE / 6, random)
     network.save(WEIGHTS, calibration)
 
 

@@ -1,7 +1,7 @@
 """Labelled messages as frames, varied anew for each epoch, and put in batches."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -12,7 +12,9 @@ from graphmem.language.tagger import LAYERS, MODALITIES, PHASES, POINTERS, token
 from training import corpus
 from training.tagger.network import SHUT
 
-BATCH_TOKENS = 400
+BATCH_TOKENS = 600
+MOST_SENSES = 500
+UNNAMED = -100  # the class that torch leaves out of a loss
 _FLAGS = {"not": "negated", "maybe": "hypothetical", "planned": "planned"}
 _NAME = re.compile(r"(?!(?:I|My|We|Our|He|She|It|They|His|Her|Their|You|Your)\b)([A-Z][\w-]+ ?)+")
 
@@ -40,7 +42,14 @@ def _frame(label):
         next((modality for flag, modality in _FLAGS.items() if flag in label.flags), "asserted"),
         "fix" in label.flags,
         *map(label.extras.get, corpus.EXTRAS),
+        senses=(label.slot.rpartition("/")[2],) if label.slot else (),
     )
+
+
+def senses_in(messages):
+    """The names that the threads give most often to their slots."""
+    names = Counter(name for _, frames in messages for frame in frames for name in frame.senses)
+    return [name for name, _ in names.most_common() if name.isalpha()][:MOST_SENSES]
 
 
 def varied(messages, random):
@@ -58,7 +67,7 @@ def varied(messages, random):
             message = _rewrite(message, r"[.,!?]+(?= |$)", "")
         if random.random() < 0.15 and len(message.text.lower()) == len(message.text):
             message = message._replace(text=message.text.lower())
-        if result and random.random() < 0.2 and _can_follow(result[-1], message):
+        if result and random.random() < 0.1 and _can_follow(result[-1], message):
             message = _join(result.pop(), message)
         result.append(message)
     return result
@@ -126,7 +135,7 @@ class Batch:
     classes: torch.Tensor
 
 
-def batches(messages, tokenizer, random):
+def batches(messages, tokenizer, senses, random):
     """Messages of like length go together, so that little is padding."""
     rows = [(tokenize(tokenizer, message.text), message.frames) for message in messages]
     groups = [[]]
@@ -135,10 +144,10 @@ def batches(messages, tokenizer, random):
             groups.append([])
         groups[-1].append(row)
     random.shuffle(groups)
-    return [_batch(group) for group in groups]
+    return [_batch(group, senses) for group in groups]
 
 
-def _batch(rows):
+def _batch(rows, senses):
     anchors, pointers, classes = [], [], []
     for row, (tokens, frames) in enumerate(rows):
         for frame in sorted(frames, key=lambda frame: _token_span(tokens, frame.subject)):
@@ -154,7 +163,8 @@ def _batch(rows):
             anchors.append((row, position, layer))
             pointers.append(spans)
             kind, phase = corpus.KINDS.index(frame.kind), PHASES.index(frame.phase)
-            classes.append((kind, phase, MODALITIES.index(frame.modality), frame.corrects))
+            sense = next((senses.index(name) for name in frame.senses if name in senses), UNNAMED)
+            classes.append((kind, phase, MODALITIES.index(frame.modality), frame.corrects, sense))
     longest = max(len(tokens.ids) for tokens, _ in rows)
 
     def padded(part, filler=0):
@@ -168,7 +178,7 @@ def _batch(rows):
         padded(lambda tokens: [0.0] * len(tokens.ids), SHUT),
         torch.tensor(anchors, dtype=torch.long).view(-1, 3),
         torch.tensor(pointers, dtype=torch.long).view(-1, len(POINTERS), 2),
-        torch.tensor(classes, dtype=torch.long).view(-1, 4),
+        torch.tensor(classes, dtype=torch.long).view(-1, 5),
     )
 
 

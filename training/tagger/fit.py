@@ -16,7 +16,7 @@ def fit(network, messages, epochs, rate, random):
     optimizer = torch.optim.AdamW(network.parameters(), rate, (0.9, 0.98), fused=True)
     for epoch in range(epochs):
         started, total = time.process_time(), 0.0
-        steps = batches(varied(messages, random), tokenizer, random)
+        steps = batches(varied(messages, random), tokenizer, network.senses, random)
         for step, batch in enumerate(steps):
             done = (epoch + (step + 1) / len(steps)) / epochs
             optimizer.param_groups[0]["lr"] = rate * min(done / 0.05, (1 - done) / 0.7, 1)

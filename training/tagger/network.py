@@ -4,6 +4,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
+from graphmem.language.embedder import MiniLM
 from graphmem.language.tagger import LAYERS, MODALITIES, PHASES, POINTERS
 from training.corpus import KINDS
 from training.tagger.encoder import Embeddings, Layer, Weights, export
@@ -22,7 +23,7 @@ SHUT = -1e4
 
 
 class Network(nn.Module):
-    def __init__(self, base, rank, upper):
+    def __init__(self, base, rank, upper, senses):
         super().__init__()
         weights = Weights(base)
         width, depth = weights.config["hidden_size"], weights.config["num_hidden_layers"]
@@ -43,6 +44,13 @@ class Network(nn.Module):
         self.token, self.anchor = nn.Linear(width, 256), nn.Linear(width, 512)
         self.pointers = nn.Linear(256, 2 * len(POINTERS))
         self.classes = nn.Linear(4 * width, sum(CLASSES.values()))
+        self.sense, self.meaning = nn.Linear(4 * width, 96), nn.Linear(384, 96, bias=False)
+        self.name_senses(senses)
+
+    def name_senses(self, senses):
+        """A slot's name is scored by its embedding, so that rare names learn from like ones."""
+        self.senses = senses
+        self.register_buffer("meanings", torch.tensor(MiniLM().embed(senses)) * 5, persistent=False)
 
     def propose(self, ids, shapes, opens, padding=None):
         states = self.embeddings(ids) + self.shape(shapes)
@@ -68,8 +76,10 @@ class Network(nn.Module):
         starts, ends = pointers[:, :2].detach().exp().unbind(2)
         inside = starts.cumsum(-1) * (1 - ends.cumsum(-1) + ends) + 1e-6
         spans = (inside / inside.sum(-1, keepdim=True)) @ states
-        classes = self.classes(torch.cat([anchor, spans.flatten(1), states[:, 0]], -1)).float()
-        return pointers, *(part.log_softmax(-1) for part in classes.split([*CLASSES.values()], -1))
+        whole = torch.cat([anchor, spans.flatten(1), states[:, 0]], -1)
+        classes = self.classes(whole).split([*CLASSES.values()], -1)
+        senses = self.sense(whole) @ self.meaning(self.meanings).T / 4
+        return pointers, *(part.float().log_softmax(-1) for part in (*classes, senses))
 
     def forward(self, ids, shapes, opens):
         """One text, as it is read at run time. The best anchor is always read."""
@@ -97,15 +107,16 @@ class Network(nn.Module):
         loss = loss - real[:true, 1].sum() - real[true:, 0].sum()
         loss = loss - 0.5 * pointers[:true].gather(3, batch.pointers[..., None]).sum()
         for scores, right in zip(classes, batch.classes.T, strict=True):
-            loss = loss + functional.cross_entropy(
+            loss = loss + (0.4 if scores is classes[-1] else 1) * functional.cross_entropy(
                 scores[:true], right, reduction="sum", label_smoothing=0.02
             )
         return loss
 
     def save(self, path, calibration):
         inputs = {name: torch.ones(1, 9, dtype=torch.long) for name in ("ids", "shapes", "opens")}
-        outputs = ["anchors", "proposed", "pointers", *CLASSES]
-        export(self, self.base, inputs, outputs, path, {"kinds": KINDS, "calibration": calibration})
+        outputs = ["anchors", "proposed", "pointers", *CLASSES, "senses"]
+        fitted = {"kinds": KINDS, "senses": self.senses, "calibration": calibration}
+        export(self, self.base, inputs, outputs, path, fitted)
 
 
 def _embedding(rows, width, spread):

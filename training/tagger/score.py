@@ -6,6 +6,8 @@ from collections import Counter
 from matplotlib import pyplot
 from sklearn.linear_model import LogisticRegression
 
+from training.corpus import PERSONAL_KINDS
+
 _SPEAKER = {"i", "my", "me", "im", "ive", "mine"}
 _LEAD = re.compile(r"^(the|an?|my|our|was|were) ")
 BALANCED_FLOOR = 0.35  # precision and recall are about equal here
@@ -22,12 +24,24 @@ def key(text, frame, parts=CORE):
     return tuple("speaker" if one in _SPEAKER else one for one in said)
 
 
+def agrees(frame, label):
+    """Whether it has the label's value and modality. Slot linking can mend the rest."""
+    if (frame.kind == "event") != (label.kind == "event") or frame.modality != label.modality:
+        return False
+    if frame.value is None or label.value is None:
+        return frame.value == label.value and frame.kind == label.kind
+    shared = min(frame.value[1], label.value[1]) - max(frame.value[0], label.value[0])
+    is_personal = frame.kind in PERSONAL_KINDS.split() and label.kind in PERSONAL_KINDS.split()
+    longer = max(end - start for start, end in (frame.value, label.value))
+    return 2 * shared >= longer and not (is_personal and frame.kind != label.kind)
+
+
 def calibrate(tagger, messages):
     rows, right = [], []
     for text, frames in messages:
         for frame, evidence in tagger.candidates(text):
             rows.append(evidence)
-            right.append(key(text, frame) in {key(text, one) for one in frames})
+            right.append(any(agrees(frame, one) for one in frames))
     fitted = LogisticRegression(max_iter=1000).fit(rows, right)
     return [round(float(weight), 4) for weight in (*fitted.coef_[0], *fitted.intercept_)]
 
@@ -53,8 +67,8 @@ def report(messages, found):
         false = sum(any(frame.confidence >= floor for frame in read) for read in empty)
         print(f"{floor:4}", *(f"{one:5.1f}" for one in (*scores, 100 * false / len(empty))))
     judged = [
-        (frame.confidence, key(text, frame) in {key(text, one) for one in frames})
-        for (text, frames), read in zip(messages, found, strict=True)
+        (frame.confidence, any(agrees(frame, one) for one in frames))
+        for (_, frames), read in zip(messages, found, strict=True)
         for frame in read
     ]
     for low in (0.2, 0.4, 0.6, 0.8):

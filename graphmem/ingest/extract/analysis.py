@@ -7,7 +7,6 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from graphmem.dates import find_times
-from graphmem.history.slots import SURE
 from graphmem.ingest.extract.appositions import apposition_frames
 from graphmem.ingest.extract.happenings import event_frames
 from graphmem.ingest.extract.lexicon import cue, is_happening, is_past_form, kinds
@@ -19,13 +18,14 @@ from graphmem.ingest.extract.syntax import clause_of, extent, overlap, span_of, 
 from graphmem.ingest.extract.templates import template_frames
 from graphmem.language.frames import Frame, Span
 from graphmem.language.parser import parse_all
-from graphmem.language.tagger import read_frames
+from graphmem.language.tagger import POINTERS, read_frames
 from graphmem.model.ontology import Ontology
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
-LINKABLE = 0.3  # a frame between this and SURE counts only if its subject has such a slot
+SURE = 0.5
+LINKABLE = 0.1  # from here a state is passed on, and slot linking decides whether it is a fact
 _NEEDS_NO_CUE = 0.8  # below this, "I'm with Acme" is not taken to be about a bank or a flatmate
 _LONGEST_RUN = 400  # characters that the tagger is given at once, as in its training
 _OPENING = re.compile(
@@ -138,7 +138,7 @@ def _runs(spans: Iterable[Span]) -> list[Span]:
 
 
 def _shifted(frame: Frame, by: int) -> Frame:
-    spans = {name: part for name, part in vars(frame).items() if isinstance(part, tuple)}
+    spans = {name: part for name in POINTERS if isinstance(part := getattr(frame, name), tuple)}
     return replace(frame, **{name: (a + by, b + by) for name, (a, b) in spans.items()})  # type: ignore[arg-type]
 
 
@@ -171,13 +171,11 @@ def _rank(frame: Frame) -> float:
     """A frame that does not know its slot gives way to any likely one that does."""
     if frame.kind != "unknown":
         return frame.confidence
-    return min(frame.confidence, 0.7 if frame.previous else LINKABLE)
+    return min(frame.confidence, 0.7 if frame.previous else SURE)
 
 
 def _may_link(frame: Frame) -> bool:
-    return (
-        frame.kind in (*ATTRIBUTES, "role", "setting", "unknown") and frame.modality == "asserted"
-    )
+    return frame.kind not in ("event", "alias", "christening")
 
 
 def _joined(best: Frame, other: Frame, *, is_tagged: bool) -> Frame:
@@ -204,6 +202,7 @@ def _joined(best: Frame, other: Frame, *, is_tagged: bool) -> Frame:
         time=best.time or other.time,
         until=best.until or other.until,
         reason=best.reason or other.reason,
+        senses=best.senses or other.senses,
         corrects=best.corrects or other.corrects,
     )
 

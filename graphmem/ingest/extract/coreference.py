@@ -74,16 +74,3 @@ def of_description(noun: str, candidates: Iterable[Mention]) -> Mention | None:
             return mention
     named = (m for m in candidates if m.form == "name" and m.type not in (*_BEINGS, "place"))
     return next(named, None) if noun in listed("stand_ins") else None
-
-
-def holder_of(
-    predicate: str, previous: Mention | None, told: Iterable[Assertion]
-) -> FactAssertion | None:
-    """The latest fact that holds the previous value, or else that is in a slot of this name."""
-    facts = [a for a in told if isinstance(a, FactAssertion) and a.modality == "asserted"]
-    old = previous.name.casefold() if previous else None
-    holding = (f for f in facts if f.object and f.object.name.casefold() == old)
-    own = set(predicate.split("_"))
-    return next(holding, None) or next(
-        (f for f in facts if own <= {*f.predicate.split("_"), f.slot}), None
-    )

@@ -14,7 +14,7 @@ from graphmem.ingest.extract.lexicon import (
 from graphmem.ingest.extract.negation import is_never
 from graphmem.ingest.extract.predicates import Slot, called, slot_of
 from graphmem.ingest.extract.reading import Reading
-from graphmem.ingest.extract.subjects import PERSONAL, said_subject, subject_of
+from graphmem.ingest.extract.subjects import PERSONAL, subject_of
 from graphmem.ingest.extract.syntax import clause_of, noun_phrase, overlap, span_of
 from graphmem.ingest.extract.timing import timing_of
 from graphmem.ingest.extract.values import in_role, is_chatter, value_of
@@ -47,7 +47,8 @@ def read_alias(reading: Reading, frame: Frame) -> None:
         bearer = next((m for m in beings if m.type in ("animal", "person")), None)
         bearer = bearer if bearer and bearer.form != "name" else None
     else:
-        bearer = said_subject(reading, frame, "")
+        bearer, found = subject_of(reading, frame, "")
+        bearer = None if found == "unknown" else bearer
     if bearer and bearer.name.casefold() != name.casefold():
         alias = Mention(name=name, form="name", type=bearer.type)
         source = reading.source(frame.value[0])
@@ -63,24 +64,19 @@ def read_fact(reading: Reading, frame: Frame) -> None:
         frame = replace(frame, kind=key, previous=None)  # "switched banks to"
     is_general = frame.kind not in ontology.predicates or frame.kind in ("uses", "takes_medication")
     wanted = "person" if frame.kind in PERSONAL else "holder" if is_general else ""
-    subject, words = said_subject(reading, frame, wanted), analysis[frame.words]
-    slot = slot_of(frame.kind, words, subject or reading.speaker, ontology)
+    (subject, subject_is), words = subject_of(reading, frame, wanted), analysis[frame.words]
+    slot = slot_of(frame.kind, words, subject, ontology)
     value = value_of(reading, frame, frame.value, slot, words)
     if value is None and (frame.value or frame.phase != "ends"):
         return
     if value and frame.kind == "count" and slot.implied and value.unit.endswith("s"):
         slot = Slot(value.unit, attribute=True, implied=True)  # "30 seats"
-    if value and subject and value.name == subject.name:
-        subject = None  # in "Ila is their manager", "their" is not Ila
-    previous, subject_is = _previous(reading, frame, slot, words), "named"
-    if is_general:
-        subject, subject_is, slot = subject_of(reading, frame, subject, slot, previous)
-    if subject is None or (value and is_chatter(reading, slot, value)):
+    if value and value.name == subject.name:
+        subject, subject_is = reading.speaker, "unknown"  # in "Ila is their manager", not Ila
+    previous = _previous(reading, frame, slot, words)
+    if (value and is_chatter(reading, slot, value)) or singular(words) in listed("vague_nouns"):
         return
-    is_mood = subject.form == "speaker" and slot.predicate in ("status", "date", "owner")
-    if (is_mood and subject_is != "unknown") or singular(words) in listed("vague_nouns"):
-        return
-    if frame.kind in ("role", "relative") and (not words or words.startswith("whose ")):
+    if frame.kind == "relative" and not words:
         return
     known = ontology.describe(slot.predicate)
     if value and frame.kind in ("role", "relative", "has_pet"):
@@ -95,7 +91,8 @@ def read_fact(reading: Reading, frame: Frame) -> None:
             "subject_is": subject_is,
             "object": value,
             "previous": previous if previous != value else None,
-            "slot": frame.kind if is_general else "",
+            "slot": frame.kind,
+            "senses": frame.senses,
             "corrects": frame.corrects,
             "reason": analysis[frame.reason],
             "confidence": round(frame.confidence, 2),

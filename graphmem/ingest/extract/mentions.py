@@ -17,7 +17,7 @@ from graphmem.ingest.extract.lexicon import (
     singular,
     type_of,
 )
-from graphmem.ingest.extract.ownership import is_placed, split_owner, with_determiner
+from graphmem.ingest.extract.ownership import split_owner, with_determiner
 from graphmem.ingest.extract.selection import is_assistant
 from graphmem.ingest.extract.syntax import extent, in_date, noun_phrase, overlap, span_of, start_of
 from graphmem.language.frames import Span
@@ -267,25 +267,3 @@ class Mentions:
         """What the talk is about: the latest name that is no one's holder of a role."""
         named = (m for m in self.antecedents(offset) if not m.owner)
         return next((m for m in named if m.form == "name" or m.type == "organization"), None)
-
-    def place_before(self, words: Span) -> Mention | None:
-        """The Acme of "Acme, where our contact is" and of "Acme. Our contact there is"."""
-        if not is_placed(self.analysis.text, words):
-            return None
-        near = [
-            t for s in self.analysis.sentences for t in s if 0 < words[0] - start_of(t) < _LOOK_BACK
-        ]
-        spans = [noun_phrase(t) for t in near if t.pos_ == "PROPN" and t.dep_ != "compound"]
-        spans = [
-            span
-            for span in spans
-            if not any(
-                overlap(span, d) for s in self.analysis.sentences for d in s.user_data["dates"]
-            )
-        ]
-        found = (
-            self.made.get(span) or self.at(span, resolving=False)
-            for span in sorted([*spans, *self.made], reverse=True)
-            if span[1] <= words[0]
-        )
-        return next((m for m in found if m and m.form == "name" and not m.owner), None)

@@ -33,7 +33,7 @@ def slot_of(kind: str, words: str, subject: Mention, ontology: Ontology) -> Slot
     noun, joined = singular(" ".join(said)), "_".join(said)
     if kind in ontology.predicates and not (kind == "uses" and said):
         return Slot(kind, implied=kind == "uses")
-    if kind in ("role", "relative"):
+    if kind in ("role", "relative") and said:
         noun = re.sub(rf"^(?:{'|'.join(listed('epithets'))}) ", "", noun)
         key = called(noun, ontology)
         is_personal = subject.type == "person" or noun in ("boss", "line manager")
@@ -44,7 +44,7 @@ def slot_of(kind: str, words: str, subject: Mention, ontology: Ontology) -> Slot
     if kind == "relation":
         return Slot(_verb_phrase(said, ontology), implied=not said)
     if not said or kind == "owner":
-        return Slot(kind, attribute=True, implied=True)
+        return Slot("owner" if kind == "role" else kind, attribute=True, implied=True)
     key = called(noun, ontology) if kind in ("setting", "uses") else ""
     if key and (subject.type == "person" or noun == ontology.predicates[key].nouns[0]):
         return Slot(key)  # a book's "title" is no job
