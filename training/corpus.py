@@ -8,7 +8,9 @@ from pathlib import Path
 
 Span = tuple[int, int]
 
-HELD_OUT = "threads_??[27].txt"  # the tagger never learns these, so that its errors can be fitted to
+HELD_OUT = (
+    "threads_??[27].txt"  # the tagger never learns these, so that its errors can be fitted to
+)
 
 GENERAL_KINDS = (
     "owner role relative plan status version price count date dose location uses setting relation "

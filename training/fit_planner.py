@@ -15,8 +15,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+import choices
 import numpy as np
-from fit_classifier import descend
 
 from graphmem import Memory
 from graphmem.query.algebra.running import run
@@ -24,7 +24,6 @@ from graphmem.query.answer import substance
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.planning import fitting
 from graphmem.query.planning.planner import tried_plans
-from graphmem.resources import shipped
 
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "benchmarks"))
@@ -39,10 +38,12 @@ STORIES = [
 FOLDS = 5
 # A weight may only have the sign that its feature has by nature.
 FOR = r"covered|:support|:relevance|labelled|^whole$|wholly|context|said$|words|agree|all supported"
-AGAINST = r"missed|worst|elsewhere|another|doubt|stranger$|unsupported|silent|linked$|asked|echo"
+AGAINST = r"missed|worst|elsewhere|another|doubt|stranger$|unsupported|silent|linked$|asked|echo|rival|unread"
 # The weight of a question that no plan gets right. Mostly the graph lacks the fact, which says
 # little about what the question means.
-UNREACHED = 0.6
+UNREACHED = 1.0
+# The stories seldom ask about the wrong person or thing, so they cannot show what that costs.
+SELDOM_SHOWN = ("missed:self", "another subject", "another object", "another kind")
 # What the weights are drawn towards, and what finds the first plans to learn from.
 PRIOR = {
     "plan": 1.0, "label": 1.0, "covered": 2.0, "worst": -2.0, "missed:name": -0.7,
@@ -60,7 +61,8 @@ PRIOR = {
     "changes:entities:0": 3.0, "changes:entities:1": 3.0, "changes:missed": -0.5,
     "identity:entities:1": 1.0, "identity:entities:2": 1.0, "alias:entities:1": 2.0,
     "namesakes:entities:1": 2.0, "conflicts:entities:0": 2.0, "events:entities:1": 2.0,
-    "remarks": 2.0,
+    "remarks": 2.0, "another subject": -4.0, "another object": -4.0, "another kind": -4.0,
+    "unsupported noun": -1.5, "missed:clause": -1.0,
 }  # fmt: skip
 
 
@@ -92,55 +94,32 @@ def cases_of(memory: Memory, story: dict[str, Any]) -> list[Case]:
 
 
 def fitted(cases: list[Case], decay: float) -> dict[str, float]:
-    plans = [(n, f) for n, case in enumerate(cases) for f in case.features]
-    seen: dict[str, set[str]] = {}
-    for n, features in plans:
-        for name in features:
-            seen.setdefault(name, set()).add(cases[n].story)
-    names = sorted({name for name, stories in seen.items() if len(stories) > 2} | PRIOR.keys())
-    column = {name: index for index, name in enumerate(names)}
-    cells = [
-        (r, column[k], v) for r, (_, f) in enumerate(plans) for k, v in f.items() if k in column
-    ]
-    rows, columns, values = map(np.array, zip(*cells, strict=True))
-    owner = np.array([n for n, _ in plans])
-    hopeless = np.array([not any(case.right) for case in cases])
-    wanted = np.array(
-        [
-            right or (answer is None and not any(case.right))
-            for case in cases
-            for right, answer in zip(case.right, case.answers, strict=True)
+    """Declining is one more option, with no features."""
+    found = []
+    for case in cases:
+        is_hopeless = not any(case.right)
+        wanted = [
+            r or (a is None and is_hopeless) for r, a in zip(case.right, case.answers, strict=True)
         ]
-    )
-    worth = np.array([1 if c.is_unknown or any(c.right) else UNREACHED for c in cases])
-    # A feature that joins several conditions is seen less, and so is held nearer to nothing.
-    decays = decay * np.array([1 + name.count(":") * (name not in PRIOR) for name in names])
-    prior = np.array([PRIOR.get(name, 0.0) for name in names])
+        worth = UNREACHED if is_hopeless and not case.is_unknown else 1
+        found.append(
+            choices.Choice(case.story, [*case.features, {}], [*wanted, is_hopeless], worth)
+        )
+    return choices.fitted(found, decay, PRIOR, bounds)
 
-    lowest = np.array([0 if re.search(FOR, name) else -np.inf for name in names])
-    highest = np.array([0 if re.search(AGAINST, name) else np.inf for name in names])
-    # The stories seldom ask about the wrong person, so they cannot show what that costs.
-    highest[column["missed:self"]] = PRIOR["missed:self"] / 2
 
-    def gradient(weights: Any) -> list[Any]:
-        np.clip(weights, lowest, highest, out=weights)
-        odds = np.exp(np.bincount(rows, weights[columns] * values, len(plans)).clip(-40, 40))
-        every = np.bincount(owner, odds, len(cases)) + 1
-        good = np.bincount(owner, odds * wanted, len(cases)) + hopeless
-        error = (odds / every[owner] - odds * wanted / good[owner]) * worth[owner]
-        return [np.bincount(columns, error[rows] * values, len(names)) + decays * (weights - prior)]
-
-    weights = descend([prior.copy()], gradient, 200, 0.05)[0].clip(lowest, highest)
-    return {
-        name: round(float(w), 2) for name, w in zip(names, weights, strict=True) if abs(w) > 0.02
-    }
+def bounds(name: str) -> tuple[float, float]:
+    if name in SELDOM_SHOWN:
+        return -np.inf, PRIOR[name] / 2
+    return 0 if re.search(FOR, name) else -np.inf, 0 if re.search(AGAINST, name) else np.inf
 
 
 def result_of(case: Case, weights: dict[str, float]) -> Result:
     """The confidence of the likeliest answer, and whether it is right."""
-    odds = np.exp([sum(weights.get(k, 0) * v for k, v in f.items()) for f in case.features])
     totals: dict[Any, float] = {}
-    for answer, chance in zip(case.answers, odds / (1 + odds.sum()), strict=True):
+    for answer, chance in zip(
+        case.answers, choices.chances([*case.features, {}], weights), strict=False
+    ):
         totals[answer] = totals.get(answer, 0) + chance * (answer is not None)
     best = max(totals, key=totals.__getitem__, default=None)
     is_right = best is not None and case.right[case.answers.index(best)]
@@ -171,9 +150,6 @@ def main() -> None:
     parser.add_argument("--decay", type=float, default=1.5)
     parser.add_argument("--db", type=Path, help="keep the stories' memory here, for another run")
     args = parser.parse_args()
-    target = shipped("data") / Path(fitting.WEIGHTS).name
-    if not target.exists():
-        target.write_text(json.dumps(PRIOR))
     stories = [
         json.loads(line) for path in STORIES for line in path.read_text("utf-8").splitlines()
     ]
@@ -182,8 +158,7 @@ def main() -> None:
             tell(memory, story)
         for _ in range(args.rounds):
             cases = [case for story in stories for case in cases_of(memory, story)]
-            target.write_text(json.dumps(fitted(cases, args.decay), indent=0) + "\n")
-            fitting.weights.cache_clear()
+            choices.save(fitting.WEIGHTS, fitted(cases, args.decay))
     report(cases, args.decay)
 
 

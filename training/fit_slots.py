@@ -75,7 +75,9 @@ def _slot_of(fact, example):
     if share < 0.3:  # a dose shows that its drug is taken, and a new value that the last ended
         read = {*terms(fact.object.name)} if fact.object else {""}
         is_drug = fact.slot == "takes_medication"
-        taken = (s.partition("/")[0] + "/meds" for (_, _, drug), s in fits if drug == read and is_drug)
+        taken = (
+            s.partition("/")[0] + "/meds" for (_, _, drug), s in fits if drug == read and is_drug
+        )
         ended = (s for (_, is_alike, _), s in fits if is_alike and not fact.object)
         slot = next(taken, "") or next(ended, "")
     return slot if slot.startswith("me/") or not slot else f"{example.thread} {slot}"
@@ -131,9 +133,10 @@ def _right(found, claim, slot, slot_of, entity_of):
     ]
     as_said = [own and not o.link.subject for o, own in zip(rest, is_its_own, strict=True)]
     is_mistaken = entity_of.get(subject, entity) != entity and subject != OWNER_ID
-    tiers = (joins, joins_in_part, placed, *[as_said] * (not is_mistaken)) if slot else ()
-    right = next((tier for tier in tiers if any(tier)), [False] * len(rest))
-    return [not any(right), *right]
+    right = next((tier for tier in (joins, joins_in_part, placed, as_said) if any(tier)), as_said)
+    if not slot:
+        return [True] + [False] * len(rest)
+    return [not any(right) or (right is as_said and is_mistaken), *right]
 
 
 def fit(stories):

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from graphmem.history.claims import evidence_of, said_order
 from graphmem.history.lane import Exclusion, Interval, Lane
+from graphmem.history.slots import UNKNOWN
 from graphmem.history.statements import Statement, apply_corrections, statements
 from graphmem.history.takeovers import Tenure
 from graphmem.model.claim import Claim
@@ -15,6 +16,8 @@ from graphmem.model.graph import Entity, Fact, Transition
 from graphmem.model.ontology import Ontology
 from graphmem.model.predicates import ONE_OBJECT
 from graphmem.model.record import content_id
+
+_SENSED = 3  # claims of one fact
 
 
 def fold(
@@ -104,7 +107,14 @@ def _fact(group: str, subject: Entity, predicate: str, interval: Interval) -> Fa
         said_at=evidence[0].said_at,
         evidence=evidence,
         confidence=max(claim.confidence for claim in claims),
+        senses=_senses(claims, predicate),
     )
+
+
+def _senses(claims: list[Claim], predicate: str) -> tuple[str, ...]:
+    said = [claim.fact for claim in claims[:_SENSED] if claim.fact.slot]
+    names = (name for each in said for name in (each.predicate, *each.senses[:2]))
+    return tuple(name for name in dict.fromkeys(names) if name not in (predicate, UNKNOWN))
 
 
 def _transitions(states: Mapping[Interval, Fact], exclusion: Exclusion | None) -> list[Transition]:

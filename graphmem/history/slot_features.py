@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from graphmem.history.names import heads, initials
+from graphmem.language.inflection import lemmas
 from graphmem.language.terms import stem, terms
 from graphmem.model.assertion import Mention
 from graphmem.model.claim import Claim, slot_key
@@ -60,7 +61,15 @@ class Told:
     def who(self) -> str:
         """How its subject was given."""
         said = self.claim.fact
-        return f"{said.subject_is} {said.subject.form}"
+        form = said.subject.form if said.subject.form in ("speaker", "name") else "thing"
+        return f"{said.subject_is} {'noun' if self.is_vague else form}"
+
+    @property
+    def is_vague(self) -> bool:
+        """Whether its subject is one common noun: "the team", "production"."""
+        subject = self.claim.fact.subject
+        is_common = subject.name.islower() and bool(lemmas(subject.name))
+        return is_common and subject.form != "speaker" and subject.type not in ("person", "animal")
 
     def may_be_about(self, slot: "Slot") -> bool:
         """Whether it may be about the slot's subject, though its words give another."""
@@ -71,13 +80,11 @@ class Told:
             return True
         if said.subject.form == "speaker" or (self.is_personal and said.subject.type == "person"):
             return False
-        if said.subject.form != "name":
-            return True
-        both = self.subject_words, slot.subject_words
-        is_longer = bool(all(both)) and (both[0] < both[1] or both[1] < both[0])
-        is_numbered = any(map(str.isdigit, both[0] ^ both[1])) and said.subject.name.istitle()
-        has_held = {self.subject, self.claim.spoken("previous")} & slot.values
-        return (is_longer and not is_numbered) or bool(has_held) or not said.subject.name.istitle()
+        own, other = self.subject_words, slot.subject_words
+        is_longer = bool(own and other) and (own < other or other < own)
+        is_post = self.subject in slot.values and self.kind in ("role", "owner")  # "Ila's job"
+        has_held = is_post or self.claim.spoken("previous") in slot.values
+        return self.is_vague or has_held or (is_longer and not any(map(str.isdigit, own ^ other)))
 
 
 @dataclass
@@ -99,7 +106,9 @@ class Slot:
     @cached_property
     def latest(self) -> Claim:
         claims = [each.claim for each in self.told]
-        return next((c for c in claims if c.fact.object and c.fact.modality == "asserted"), claims[0])
+        return next(
+            (c for c in claims if c.fact.object and c.fact.modality == "asserted"), claims[0]
+        )
 
 
 def doubt_features(told: Told) -> Features:
@@ -134,9 +143,6 @@ def subject_features(told: Told, slot: Slot) -> Features:
     marks += ["spoken of"] * any(told.subject_words & each.quoted for each in slot.told)
     is_someone = slot.latest.fact.subject.type == "person" and slot.subject != OWNER_ID
     marks.append(f"{'personal' if told.is_personal else 'general'}:{is_someone}")
-    if told.claim.fact.subject_is == "named":
-        shared = len(told.subject_words & slot.subject_words)
-        marks += ["another name"] * (0 < shared < min(map(len, (told.subject_words, slot.subject_words))))
     return {
         f"other subject:{told.who}": 1.0,
         **{f"subject:{mark}": 1.0 for mark in marks},
@@ -165,10 +171,12 @@ def joining_features(told: Told, slot: Slot, name: str, ontology: Ontology) -> F
         *_meaning_marks(told, slot),
     ]
     marks += ["joins:corrects"] * said.corrects
+    marks += ["joins:same sentence"] * (slot.told[0].claim.evidence == told.claim.evidence)
     marks += ["joins:its own"] * (is_own and slot.predicate == name)
     marks += ["joins:no state"] * (slot.latest.fact.modality != "asserted")
     shared = told.quoted & {word for each in slot.told for word in each.quoted} - slot.subject_words
     features = {"joins": 1.0, "shared words": math.log1p(len(shared))}
+    features["joins:doubtful slot"] = 1 - max(each.claim.fact.confidence for each in slot.told)
     return features | dict.fromkeys(marks, 1.0) | subject_features(told, slot)
 
 
@@ -224,7 +232,9 @@ def _value_marks(claim: Claim, slot: Slot) -> list[str]:
         units = {stem(each.unit.casefold()) for each in (new, old)}
         unit = "same unit" if len(units) == 1 else "one unit" if "" in units else "two units"
         return [*marks, f"leap:{leap}", "no unit" if units == {""} else unit]
-    held = {word for e in slot.told if e.claim.fact.object for word in _terms(e.claim.fact.object.name)}
+    held = {
+        word for e in slot.told if e.claim.fact.object for word in _terms(e.claim.fact.object.name)
+    }
     marks += ["shares a word"] * bool(_terms(new.name) & held)
     marks += ["replaces a word"] * bool(said.previous and _terms(said.previous.name) & held)
     marks += ["old one is mentioned"] * bool(_terms(claim.evidence.quote) & held - _terms(new.name))

@@ -90,7 +90,9 @@ def _slots(claim: Claim, around: Sequence[Claim], predicates: Predicates) -> Ite
             grouped.setdefault(key, []).append(other)
     for (subject, predicate), claims in grouped.items():
         age = ages[claims[0].evidence.message_id]
-        yield Slot(subject, predicate, [*map(Told.of, claims)], names.get(subject, frozenset()), age)
+        yield Slot(
+            subject, predicate, [*map(Told.of, claims)], names.get(subject, frozenset()), age
+        )
 
 
 def _may_join(told: Told, slot: Slot, name: str, predicates: Predicates) -> bool:

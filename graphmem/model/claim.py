@@ -130,7 +130,9 @@ class Claim(Record):
         return found
 
     def _slot_tags(self) -> Iterator[str]:
-        yield from [slot_tag("typed", self.spoken("subject"))] if self.is_typed else self.neighbourhoods
+        yield from (
+            [slot_tag("typed", self.spoken("subject"))] if self.is_typed else self.neighbourhoods
+        )
         if self.is_owning:
             yield slot_tag("owned", self.spoken("object"))
         yield from (slot_tag("rival", key) for key in (self.link.rivals if self.link else ()))

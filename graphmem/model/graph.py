@@ -146,6 +146,7 @@ class Fact(Record):
     said_at: AwareDatetime  # when it was first said
     evidence: tuple[Evidence, ...] = ()
     confidence: float = 1.0  # that of the surest claim behind it
+    senses: tuple[str, ...] = ()  # what else chat called its slot, or seemed to mean by it
 
     @property
     def is_state(self) -> bool:

@@ -3,12 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+import numpy as np
+
 from graphmem.model.graph import Entity, Event, Fact
 from graphmem.model.query import Walk
 from graphmem.query.planning.question import Cover, Mask
+from graphmem.resources import Features
 
-Features = dict[str, float]
 QUOTED = 0.6  # the cover of a word that stands only elsewhere in the sentence
+NEARBY = 0.45  # and of one in another sentence of the passage
 
 
 @dataclass
@@ -23,6 +26,8 @@ class Step:
     # The words that the ontology lists for beginning it, and for ending it.
     phases: dict[str, Mask] = field(default_factory=dict)
     is_said: bool = False  # whether the question has a whole phrase for it: "work for"
+    senses: tuple[str, ...] = ()  # what else its slot might be called
+    unread: int = 0  # passages that seem to speak of its slot, and gave none of its facts
 
 
 @dataclass
@@ -38,3 +43,10 @@ class Candidate:
     valued: Cover | None = None  # the words that name one of those
     distance: Cover | None = None  # in a sentence, how far each word is from its date
     features: Features = field(default_factory=dict)  # those that no choice of words changes
+
+    @property
+    def own_cover(self) -> Cover:
+        """By its own names and words, with no help from the sentences that it was drawn from."""
+        valued = [] if self.valued is None else [self.valued]
+        own: Cover = np.max([self.named, *valued, *(step.label for step in self.steps)], axis=0)
+        return own

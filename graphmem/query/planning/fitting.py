@@ -1,36 +1,28 @@
 """A candidate's features against some of a question's words, and their weights."""
 
-import json
 from collections import Counter
-from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from graphmem import resources
 from graphmem.model.graph import Entity, Fact
 from graphmem.query.planning import classifier
-from graphmem.query.planning.candidates import Candidate, Features, Step
+from graphmem.query.planning.candidates import Candidate, Step
+from graphmem.query.planning.mismatches import mismatches
 from graphmem.query.planning.question import CONTENT, NOMINAL, Mask, Question
 from graphmem.query.planning.similarity import vector
-from graphmem.resources import shipped
+from graphmem.resources import Features
 
 if TYPE_CHECKING:
     from spacy.tokens import Token
 
-WEIGHTS = "data/planner_weights.json"
-
-
-@cache
-def weights() -> dict[str, float]:
-    """Made by training/fit_planner.py."""
-    found: dict[str, float] = json.loads(shipped(WEIGHTS).read_text(encoding="utf-8"))
-    return found
+WEIGHTS = "planner_weights"  # made by training/fit_planner.py
 
 
 def score(features: Features) -> float:
-    known = weights()
-    return sum(known.get(name, 0.0) * value for name, value in features.items())
+    return resources.score(WEIGHTS, features)
 
 
 def added(*parts: Features) -> Features:
@@ -63,6 +55,7 @@ def fit(candidate: Candidate, mask: Mask, question: Question) -> Features:
         features["missed:all asking"] = 1 - float(candidate.steps[-1].label[asking].max())
     features["whole"] = features[f"{source}:wholly"] = float(worst < 0.25)
     features["worst"] = worst
+    features |= mismatches(candidate, mask, question)
     features["missed:modifier"] = max(
         (
             float(missed[token.i])
@@ -93,7 +86,11 @@ def _path_features(candidate: Candidate, mask: Mask, question: Question) -> Feat
         free &= candidate.valued < 1
     said_by, supports = _speakers_for(candidate.steps, free, question)
     masked, last = question.masked(mask), candidate.steps[-1]
-    relevances = [classifier.relevance(masked, step.phrase) for step in candidate.steps]
+    relevances = [
+        max(classifier.relevance(masked, name) for name in (step.phrase, *step.senses))
+        for step in candidate.steps
+    ]
+    values = ", ".join(entity.name for entity in candidate.ends[:3])
     facts = [record for record in candidate.records if isinstance(record, Fact)]
     is_certain = all(fact.confidence == 1 for fact in facts)
     role = "valued" if is_valued else "open"
@@ -111,6 +108,11 @@ def _path_features(candidate: Candidate, mask: Mask, question: Question) -> Feat
         "way:unsupported": sum(1 - support for support in supports[:-1]),
         "way:irrelevance": sum(0.5 - each for each in relevances[:-1]),
         "cosine": float(vector(masked) @ vector(last.phrase)),
+        "cosine:values": float(vector(masked) @ vector(f"{last.phrase}: {values}")) - 0.3,
+        "name:relevance": classifier.relevance(masked, last.phrase),
+        "unread": float(np.log1p(last.unread)),
+        "slot:doubt": 1 - min(fact.confidence for fact in facts),
+        "slot:several": float(len(facts) > 1 and not is_certain),
         "backwards": float(sum(step.backwards for step in candidate.steps)),
         "fact:doubt": 1 - max(fact.confidence for fact in facts),
         "certain:support": supports[-1] * is_certain,

@@ -36,7 +36,7 @@ def gather(similarity: Similarity, links: list[Link], inquiry: Inquiry) -> list[
     linked = {link.entity.id for link in links}
     unnamed = [id_ for id_ in dict.fromkeys(f.subject_id for f in facts) if id_ not in linked]
     starts = inquiry.get(Entity, unnamed[:UNNAMED_STARTS]).values()
-    slots = Slots(similarity, inquiry)
+    slots = Slots(similarity, inquiry, passages)
     found = [candidate for link in links for candidate in slots.paths_from(link)]
     is_personal = question.of("self").any() or question.linked.any()
     for entity in (each for each in starts if each.type != "person" or not is_personal):

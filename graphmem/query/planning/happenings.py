@@ -14,7 +14,7 @@ from graphmem.model.query import Walk
 from graphmem.query.algebra.sentences import sentences_of
 from graphmem.query.algebra.sources import participants
 from graphmem.query.inquiry import Inquiry
-from graphmem.query.planning.candidates import QUOTED, Candidate, Step
+from graphmem.query.planning.candidates import NEARBY, QUOTED, Candidate, Step
 from graphmem.query.planning.linking import Link
 from graphmem.query.planning.question import UNNAMED, Cover
 from graphmem.query.planning.similarity import Similarity, highest
@@ -22,7 +22,6 @@ from graphmem.resources import data
 
 MOST_COMPARED = 40  # events whose verbs and nouns are compared by meaning
 SPOKEN = 0.8  # the cover of "my", or of a name, by the one who told of it
-NEARBY = 0.45  # the cover of a word in another sentence of the passage
 
 
 class Happenings:

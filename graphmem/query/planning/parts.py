@@ -12,12 +12,13 @@ from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
 from graphmem.model.query import Edge, Select, Time, Walk
 from graphmem.query.algebra.sources import participants, roles_of
 from graphmem.query.planning import clauses
-from graphmem.query.planning.candidates import QUOTED, Candidate, Features
+from graphmem.query.planning.candidates import QUOTED, Candidate
 from graphmem.query.planning.fitting import added, answer_features, fit, score
 from graphmem.query.planning.question import CONTENT, NOMINAL, Cover, Mask, Question
 from graphmem.query.planning.similarity import Similarity
+from graphmem.resources import Features
 
-SHORTLIST = 14  # candidates of each source that are scored in full for one part
+SHORTLIST = 9  # candidates of each source that are scored in full for one part
 KEPT = 5
 # What a part must give: values, the time of something, or a claim that may be true.
 Want = Literal["values", "time", "claim"]
@@ -52,8 +53,11 @@ class Parts:
 
     def timed(self, want: Want, *, kept: int = KEPT) -> Iterator[Part]:
         """The whole question as one part with its date, or as one with another for its time."""
-        yield from map(self.dated, self.best(self.everything, want)[:kept])
-        for main, clause, relation in clauses.time_clauses(self.question):
+        cuts, content = list(clauses.time_clauses(self.question)), self.question.of(*CONTENT)
+        for part in self.best(self.everything, want)[:kept]:
+            left_out = [(1 - part.candidate.own_cover)[clause & content] for _, clause, _ in cuts]
+            yield self.dated(part).but({"missed:clause": max(map(np.mean, left_out), default=0.0)})
+        for main, clause, relation in cuts:
             for anchor in self.best(clause, "time")[:3]:
                 walk = Walk(**anchor.select.model_dump(include=set(Walk.model_fields)))
                 time = Time(relation=relation, of=walk, loose=True)
@@ -98,58 +102,9 @@ class Parts:
         for index in np.argsort(0.3 * hops - self._covers @ weight, kind="stable"):
             candidate = self.candidates[index]
             is_idle = candidate.valued is not None and not (candidate.valued * mask).any()
-            if (
-                left[candidate.source]
-                and self._is_near(candidate, mask)
-                and not (is_idle and want == "values")
-            ):
+            if left[candidate.source] and not (is_idle and want == "values"):
                 left[candidate.source] -= 1
                 yield candidate
-
-    def _is_near(self, candidate: Candidate, mask: Mask) -> bool:
-        """Chat holds much that the graph lacks, so what comes of it must fit half the words."""
-        words = mask & self.question.of(*CONTENT) & (candidate.named == 0)
-        is_certain = candidate.source == "fact" and all(
-            r.confidence == 1 for r in candidate.records
-        )
-        if candidate.source != "fact" and self._is_of_another_kind(candidate, words):
-            return False
-        if self._has_another_subject(candidate, mask) or self._has_another_object(candidate, mask):
-            return False
-        return is_certain or words.sum() < 3 or bool(candidate.cover[words].mean() >= 0.55)
-
-    def _has_another_subject(self, candidate: Candidate, mask: Mask) -> bool:
-        """Where "my brother" lives is not where I do."""
-        if candidate.source != "fact" or candidate.walk.start != OWNER_ID:
-            return False
-        return any(
-            max(_own_cover(candidate)[token.i], candidate.cover[token.i] - 0.3) < 0.4
-            for token in self.question.doc
-            if token.dep_ == "poss" or (token.dep_ == "nsubj" and token.head.pos_ == "VERB")
-            if mask[token.i] and any(self.question.classes[t.i] == "self" for t in token.lefts)
-        )
-
-    def _has_another_object(self, candidate: Candidate, mask: Mask) -> bool:
-        """A marathon that was run is no "triathlon", nor is the Jazz that was sold "the Niro"."""
-        question, own = self.question, _own_cover(candidate)
-        if candidate.source == "fact" and question.opening != "when":
-            return False
-        told = mask & question.of(*NOMINAL) & (question.linked | (question.opening == "when"))
-        return any(
-            own[token.i] < 0.4 if question.linked[token.i] else candidate.cover[token.i] < 0.2
-            for token in question.doc
-            if token.dep_ == "dobj" and told[token.i] and token.i != question.focus
-        )
-
-    def _is_of_another_kind(self, candidate: Candidate, words: Mask) -> bool:
-        """Tennis lessons are not "swimming lessons", nor vintage watches "vintage radios"."""
-        common = words & self.question.of("noun", "verb", "other")
-        return any(
-            min(pair := candidate.cover[[token.i, token.head.i]]) < 0.3 and max(pair) == 1
-            for token in self.question.doc
-            if token.dep_ in ("compound", "amod") and common[token.i] and common[token.head.i]
-            if self.question.focus != token.head.i
-        )
 
     def _of(self, candidate: Candidate, mask: Mask, want: Want) -> Iterator[Part]:
         select = Select(**candidate.walk.model_dump())
@@ -191,6 +146,8 @@ class Parts:
                 features |= answer_features(candidate, candidate.ends, mask, self.question)
                 echoes = [self._is_asked(entity, mask) for entity in candidate.ends[:3]]
                 features["open:asked"] = sum(echoes) / len(echoes)
+                wanted = mask & self.question.asking & self.question.of("noun", "rare")
+                features["unsupported noun"] = features["open:unsupported"] * bool(wanted.any())
             if candidate.described is not None:
                 cover = np.maximum(cover, 0.5 * candidate.described)
             update = {"edge": _EDGES.get(phase or "", "whole"), "intended": intended}
@@ -198,7 +155,7 @@ class Parts:
 
     def _label_features(self, candidate: Candidate, spent: Cover, mask: Mask) -> Features:
         """How far its predicates' own words account for the question, with no help from quotes."""
-        own = np.maximum(_own_cover(candidate), spent)
+        own = np.maximum(candidate.own_cover, spent)
         words = mask & self.question.of("noun", "rare", "verb")
         bettered = (self._best_labels - own - 0.2)[words].max(initial=0)
         return {"another predicate": float(bettered), "labelled": float(own[words].min(initial=1))}
@@ -279,13 +236,6 @@ class Parts:
             # Several events may have their values in unlike roles, but of one type.
             for rank, each in enumerate(roles_of(role, entity)[: len(part.select.events) * 2 - 1]):
                 yield part.but(features | {"role:by type": float(rank > 0)}, role=each)
-
-
-def _own_cover(candidate: Candidate) -> Cover:
-    """By its own names and words, with no help from the sentences that it was drawn from."""
-    valued = [] if candidate.valued is None else [candidate.valued]
-    own: Cover = np.max([candidate.named, *valued, *(s.label for s in candidate.steps)], axis=0)
-    return own
 
 
 def _sort_of(candidate: Candidate) -> tuple[str, bool, float]:

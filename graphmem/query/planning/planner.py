@@ -11,9 +11,9 @@ from graphmem.model.words import name_words
 from graphmem.query.algebra.outcome import Outcome
 from graphmem.query.algebra.running import outcome_of
 from graphmem.query.algebra.selection import Declined
+from graphmem.query.algebra.windows import DOOM
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.planning import classifier
-from graphmem.query.planning.candidates import Features
 from graphmem.query.planning.fitting import score, type_of
 from graphmem.query.planning.gathering import gather
 from graphmem.query.planning.linking import link_entities
@@ -21,7 +21,9 @@ from graphmem.query.planning.parts import Parts
 from graphmem.query.planning.proposals import Proposal, Proposer
 from graphmem.query.planning.question import Question, read_question
 from graphmem.query.planning.similarity import Similarity
+from graphmem.query.rivals import rivals_of
 from graphmem.query.scope import Scope
+from graphmem.resources import Features
 
 LONGEST_QUESTION = 400  # characters
 MOST_LABELS = 3
@@ -34,6 +36,7 @@ _CUED = {
     "whether": ["check"],
     "dated": ["value"],
 }
+_MOST_CHECKED = 6  # facts of one answer
 _HOPELESS = 9.0  # how far below the best plan, or below declining, one is not worth running
 
 
@@ -146,4 +149,27 @@ def _results(
         names += ["echo"] * all(set(name_words(value)) <= said for value in outcome.values)
     if query.op == "check":
         names.append(f"check:{outcome.yes}")
-    return dict.fromkeys(names, 1.0)
+    return dict.fromkeys(names, 1.0) | _trust(query, outcome, inquiry)
+
+
+def _trust(query: Query, outcome: Outcome, inquiry: Inquiry) -> Features:
+    """How far the graph may have misread, or left out, what the answer rests on."""
+    found = [record for f in outcome.findings for record in (*f.path, f.record)]
+    records = [record for record in (*found, *inquiry.anchors) if record.group]
+    facts = [record for record in records if isinstance(record, Fact) and record.confidence < 1]
+    rivals = [
+        (fact, *rival) for fact in facts[:_MOST_CHECKED] for rival in rivals_of(fact, inquiry.scope)
+    ]
+    since = [
+        chance
+        for fact, claim, chance in rivals
+        if fact.said_at < claim.evidence.said_at
+        and claim.evidence.said_at < (fact.valid_to or DOOM)
+    ]
+    span = "one" if query.op in ("value", "check", "when") else "all"
+    return {
+        "answer:doubt": 1 - min((record.confidence for record in records), default=1),
+        f"{span}:rival": max((chance for _, _, chance in rivals), default=0.0),
+        "later rival": max(since, default=0.0),
+        f"{span}:from chat": float(bool(facts)),
+    }

@@ -13,12 +13,12 @@ from graphmem.model.graph import OWNER_ID
 from graphmem.model.query import MOST_SELECTIONS, Query, Select, Time
 from graphmem.query.algebra.entities import EVERYONE
 from graphmem.query.planning import classifier, clauses
-from graphmem.query.planning.candidates import Features
 from graphmem.query.planning.fitting import added
 from graphmem.query.planning.linking import Link, continuation
 from graphmem.query.planning.parts import Part, Parts, Want
 from graphmem.query.planning.question import CONTENT, NOMINAL, Cover, Mask
 from graphmem.query.scope import Scope
+from graphmem.resources import Features
 
 _LATER = r"\b(?:last|lat(?:er|est)|recent(?:ly)?|new(?:er|est)|after|second)\b"
 _LATEST = r"\b(?:latest|most recent|last(?! (?:day|week|month|year|night)))"
@@ -26,7 +26,6 @@ _USED_TO = r"\b(?:did \w+ use|(?:i|we) used) to\b"
 _SMALLER = r"\b(?:short|brief|less|least|few|low|small|cheap)"
 _NEWEST_FIRST = r"\b(?:reverse|backwards|(?:newest|latest|recent)(?: one)? (?:first|to))\b"
 _SPEAKING = r"mention|bring|brought|talk|rais|discuss|say|said|ask|view|opinion|feel|attitud|chang"
-_RELEVANT = 0.5  # the classifier's relevance at which a predicate needs no word in common
 _ORDINALS = ("second", "third", "fourth", "fifth")
 
 
@@ -62,8 +61,6 @@ class Proposer:
             is_an_edge = part.select.edge != "whole"
             if part.candidate.valued is not None or (label == "history" and is_an_edge):
                 continue
-            if self._is_beside_the_point(part):
-                continue
             if part.candidate.source == "fact" and self._says(_USED_TO) and not part.select.time:
                 yield self._plan("previous", "previous", [part])
             elif label in ("first", "last"):
@@ -81,13 +78,6 @@ class Proposer:
             yield from self._dates(label)
         if label == "events":
             yield from self._entities(label)
-
-    def _is_beside_the_point(self, part: Part) -> bool:
-        """The entity is known, and the thing asked about is not. "Which person" only says "who"."""
-        is_someone = np.array([token.lemma_ == "person" for token in self.question.doc])
-        wanted = part.mask & self.question.asking & self.question.of("noun", "rare") & ~is_someone
-        is_unsupported = part.features.get("open:unsupported") and wanted.any()
-        return bool(is_unsupported) and part.features["open:relevance"] < _RELEVANT
 
     def _readings_of_value(self, part: Part) -> list[str]:
         """With no time given, the tense says whether values that have ended will do."""

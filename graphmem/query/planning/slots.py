@@ -1,6 +1,6 @@
 """The paths that the graph can run from an entity, and the words that each accounts for."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -8,16 +8,17 @@ from functools import cache
 import numpy as np
 
 from graphmem.language.predicates import phrasing, predicate_words
-from graphmem.language.terms import stem
+from graphmem.language.terms import stem, terms
 from graphmem.model.assertion import ASSISTANT
 from graphmem.model.graph import OWNER_ID, Entity, Fact, with_object, with_predicate
+from graphmem.model.message import Passage
 from graphmem.model.ontology import Predicate
 from graphmem.model.query import Walk
 from graphmem.model.words import name_words
 from graphmem.query.algebra.sources import kinds_of
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.paths import is_literal
-from graphmem.query.planning.candidates import QUOTED, Candidate, Step
+from graphmem.query.planning.candidates import NEARBY, QUOTED, Candidate, Step
 from graphmem.query.planning.linking import Link, description, name_cover
 from graphmem.query.planning.question import CONTENT, UNNAMED, Cover, Mask
 from graphmem.query.planning.similarity import KIND, SYNONYM, Similarity, highest
@@ -30,6 +31,8 @@ BEAM = 6  # paths of each length that are followed further
 FANNED = 6  # entities at the end of a path from which it is followed further
 TRIGGER = 0.85  # the cover of a word that the ontology lists for a predicate
 _PART_OF_TRIGGER = 0.7
+SENSES = 4  # other names of one slot
+_SENSE = 0.8  # the cover of a word by one of those
 _SUPPORTED = 0.3
 
 
@@ -41,7 +44,9 @@ class _Slot:
 
 
 class Slots:
-    def __init__(self, similarity: Similarity, inquiry: Inquiry) -> None:
+    def __init__(self, similarity: Similarity, inquiry: Inquiry, passages: list[Passage]) -> None:
+        """`passages` are those that have the question's words."""
+        self.passages = [(p, {*terms(p.text)}) for p in passages if p.role != ASSISTANT]
         self.similarity, self.inquiry, self.question = similarity, inquiry, similarity.question
         self._facts_at = cache(self._read_facts)
         self._label = cache(self._label_of)
@@ -174,7 +179,22 @@ class Slots:
         kinds = [self.similarity.of_kinds(entity) * 0.9 for entity in ends[:SAMPLE]]
         quotes = dict.fromkeys(said.quote for fact in facts[:SAMPLE] for said in fact.evidence[:2])
         quoted = QUOTED * self.similarity.of_text(" ".join(quotes))
-        step = replace(steps[0], label=highest(kinds, label), quoted=quoted, backwards=backwards)
+        cited = {said.message_id for fact in facts for said in fact.evidence}
+        nearby = [
+            self.similarity.of_text(p.text) for p, _ in self.passages if p.message_id in cited
+        ]
+        counted = Counter(sense for fact in facts[:SAMPLE] for sense in fact.senses)
+        senses = [" ".join(predicate_words(sense)) for sense, _ in counted.most_common(SENSES)]
+        meant = _SENSE * self.similarity.of_text(" ".join(senses), by_meaning=True)
+        own = {*terms(" ".join([steps[0].phrase, *(fact.object for fact in facts[:SAMPLE])]))}
+        step = replace(
+            steps[0],
+            label=highest([meant, *kinds], label),
+            quoted=highest((NEARBY * each for each in nearby), quoted),
+            backwards=backwards,
+            senses=tuple(sense.removeprefix("has ") for sense in senses),
+            unread=sum(p.message_id not in cited and bool(own & said) for p, said in self.passages),
+        )
         return _Slot(facts, ends, step)
 
     def _label_of(self, predicate: str) -> Step:
