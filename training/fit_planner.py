@@ -43,7 +43,13 @@ AGAINST = r"missed|worst|elsewhere|another|doubt|stranger$|unsupported|silent|li
 # little about what the question means.
 UNREACHED = 1.0
 # The stories seldom ask about the wrong person or thing, so they cannot show what that costs.
-SELDOM_SHOWN = ("missed:self", "another subject", "another object", "another kind")
+SELDOM_SHOWN = (
+    "missed:self",
+    "another subject",
+    "another object",
+    "another kind",
+    "another polarity",
+)
 # What the weights are drawn towards, and what finds the first plans to learn from.
 PRIOR = {
     "plan": 1.0, "label": 1.0, "covered": 2.0, "worst": -2.0, "missed:name": -0.7,
@@ -62,7 +68,8 @@ PRIOR = {
     "identity:entities:1": 1.0, "identity:entities:2": 1.0, "alias:entities:1": 2.0,
     "namesakes:entities:1": 2.0, "conflicts:entities:0": 2.0, "events:entities:1": 2.0,
     "remarks": 2.0, "another subject": -4.0, "another object": -4.0, "another kind": -4.0,
-    "unsupported noun": -1.5, "missed:clause": -1.0,
+    "unsupported noun": -1.5, "missed:clause": -1.0, "another polarity": -4.0,
+    "missed:for another": -1.5,
 }  # fmt: skip
 
 

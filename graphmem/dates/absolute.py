@@ -37,7 +37,7 @@ from graphmem.dates.vocabulary import (
 from graphmem.resources import words
 
 RULES = Rules()
-_ON_WEEKDAY = rf"(?:(?P<weekday>{WEEKDAY})\.?,? )?"
+_ON_WEEKDAY = rf"(?:(?P<weekday>{WEEKDAY})(?: (?:morning|afternoon|evening|night))?\.?,? )?"
 _ONLY_MONTHS = {name for name in MONTHS if len(name) > 3} - words("dates", "ambiguous_months")
 _DECADES = [f"{ten[:-1]}ies" for ten in words("dates", "tens")]
 _MODERN = 1800  # a smaller number is seldom a year

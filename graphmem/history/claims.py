@@ -122,7 +122,7 @@ def _names_all_it_bears_on(said: FactAssertion, *, is_typed: bool) -> bool:
 
 def said_order(claim: Claim) -> tuple[datetime, str, int, str]:
     """Ties are broken by content, never by arrival."""
-    return claim.evidence.said_at, claim.evidence.message_id, claim.assertion.start, claim.id
+    return claim.evidence.said_at, claim.evidence.message_id, claim.place, claim.id
 
 
 def evidence_of(claims: list[Claim]) -> tuple[Evidence, ...]:

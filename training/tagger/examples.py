@@ -140,11 +140,17 @@ def batches(messages, tokenizer, senses, random):
     rows = [(tokenize(tokenizer, message.text), message.frames) for message in messages]
     groups = [[]]
     for row in sorted(rows, key=lambda row: len(row[0].ids)):
-        if (len(groups[-1]) + 1) * len(row[0].ids) > BATCH_TOKENS:
+        if (len(groups[-1]) + 1) * _rounded(len(row[0].ids)) > BATCH_TOKENS:
             groups.append([])
         groups[-1].append(row)
     random.shuffle(groups)
     return [_batch(group, senses) for group in groups]
+
+
+def _rounded(length):
+    """Torch compiles a kernel for each shape, so batches keep to a few."""
+    step = 3 if length <= 24 else 4 if length <= 48 else 8
+    return -(-length // step) * step
 
 
 def _batch(rows, senses):
@@ -165,7 +171,7 @@ def _batch(rows, senses):
             kind, phase = corpus.KINDS.index(frame.kind), PHASES.index(frame.phase)
             sense = next((senses.index(name) for name in frame.senses if name in senses), UNNAMED)
             classes.append((kind, phase, MODALITIES.index(frame.modality), frame.corrects, sense))
-    longest = max(len(tokens.ids) for tokens, _ in rows)
+    longest = _rounded(max(len(tokens.ids) for tokens, _ in rows))
 
     def padded(part, filler=0):
         lists = [part(tokens) for tokens, _ in rows]

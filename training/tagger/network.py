@@ -97,11 +97,11 @@ class Network(nn.Module):
         truth[tuple(batch.anchors.T)] = 1
         loss = functional.binary_cross_entropy_with_logits(odds, truth, reduction="sum")
         # The upper layers learn to turn down the likeliest of the false anchors.
-        false_odds, false = (odds.detach() + SHUT * truth).flatten().topk(len(odds) // 3 + 1)
-        false = torch.stack(torch.unravel_index(false[false_odds > PROPOSED - 1], odds.shape), 1)
+        wanted = len(odds) // 4 + 1
+        wanted += -(wanted + len(batch.anchors)) % 6  # to keep to a few shapes
+        _, false = (odds.detach() + SHUT * truth).flatten().topk(wanted)
+        false = torch.stack(torch.unravel_index(false, odds.shape), 1)
         rows, positions, layers = torch.cat([batch.anchors, false]).T
-        if not len(rows):
-            return loss
         pointers, real, *classes = self.read(states[rows], positions, layers, batch.padding[rows])
         true = len(batch.anchors)
         loss = loss - real[:true, 1].sum() - real[true:, 0].sum()

@@ -18,10 +18,15 @@ from graphmem.ingest.extract.subjects import PERSONAL, subject_of
 from graphmem.ingest.extract.syntax import clause_of, noun_phrase, overlap, span_of
 from graphmem.ingest.extract.timing import timing_of
 from graphmem.ingest.extract.values import in_role, is_chatter, value_of
-from graphmem.language.frames import Frame
+from graphmem.language.frames import Frame, Span
 from graphmem.model.assertion import AliasAssertion, Assertion, FactAssertion, Mention
 
-_SERIAL = ("works_on", "studies")  # one can have several, but "switched to" ends the last
+_SERIAL = (
+    "works_on",
+    "studies",
+    "takes_medication",
+    "member_of",
+)  # one can have several, but "switched to" ends the last
 _SHORTEST_STAY = 45  # days; less is a visit
 _OPPOSITES = {"likes": "dislikes", "dislikes": "likes"}
 _NAMESAKES = ("person", "car", "phone", "computer")  # which "my boss" and "my car" stand for
@@ -69,6 +74,8 @@ def read_fact(reading: Reading, frame: Frame) -> None:
     value = value_of(reading, frame, frame.value, slot, words)
     if value is None and (frame.value or frame.phase != "ends"):
         return
+    if value and _is_a_step(reading, frame.value, value):
+        return
     if value and frame.kind == "count" and slot.implied and value.unit.endswith("s"):
         slot = Slot(value.unit, attribute=True, implied=True)  # "30 seats"
     if value and value.name == subject.name:
@@ -111,10 +118,15 @@ def _previous(reading: Reading, frame: Frame, slot: Slot, words: str) -> Mention
     previous = value_of(reading, frame, frame.previous, slot, words)
     if not (previous and frame.previous) or frame.kind == "has_pet":
         return None
-    before = reading.analysis.text[max(0, frame.previous[0] - 16) : frame.previous[0]]
-    is_step = previous.number is not None and cue("adds").search(before)
+    is_step = _is_a_step(reading, frame.previous, previous)
     nouns = (*reading.ontology.describe(slot.predicate).nouns, words)
     return None if is_step or previous.name.lower() in nouns else previous
+
+
+def _is_a_step(reading: Reading, span: Span | None, value: Mention) -> bool:
+    """Whether an amount was added or taken away, and so is not the whole."""
+    before = reading.analysis.text[: span[0]].split()[-1:] if span else []
+    return value.number is not None and any(map(cue("adds").fullmatch, before))
 
 
 def _narrowed(reading: Reading, frame: Frame, slot: Slot, subject: Mention) -> Slot:

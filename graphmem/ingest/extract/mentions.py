@@ -61,8 +61,13 @@ class Mentions:
 
     def at(self, span: Span, wanted: str = "", *, resolving: bool = True) -> Mention | None:
         """What the words refer to. `wanted` is the type that their place in a frame calls for."""
-        span = with_determiner(self.analysis.text, span)
+        if self.analysis[span].lower() not in listed("first_person") | listed("pronouns"):
+            span = with_determiner(self.analysis.text, span)
         mention = self._read(span, wanted, resolving)
+        if mention and mention.form == "name" and not mention.owner:  # "my cousin Sam ... Sam"
+            mention = next(
+                (m for m in self.made.values() if m.owner and m.name == mention.name), mention
+            )
         if (
             mention
             and mention.form in ("role", "thing")
@@ -117,7 +122,7 @@ class Mentions:
 
     def _read(self, span: Span, wanted: str, resolving: bool) -> Mention | None:
         word = re.sub(r"['’]\w*$", "", self.analysis[span].lower())
-        if word in listed("first_person"):
+        if word in listed("first_person") or word.endswith((" and i", " and me")):
             return self.speaker
         if word in ("you", "your", "u", "ur"):
             return self.addressee

@@ -22,7 +22,7 @@ class Slot(NamedTuple):
 def slot_words(words: str) -> list[str]:
     found = _WORD.findall(re.sub(r"['’]s\b", "", words.lower()))
     dropped = listed("fillers") | listed("first_person") | listed("former")
-    kept = [word for word in found if word not in dropped] or found
+    kept = [word for word in found if word not in {*dropped, *listed("pronouns"), "whose"}]
     return [
         {"fav": "favorite", "fave": "favorite", "favourite": "favorite"}.get(w, w) for w in kept
     ]

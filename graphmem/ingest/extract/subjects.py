@@ -14,8 +14,11 @@ def subject_of(reading: Reading, frame: Frame, wanted: str) -> tuple[Mention, Su
     if frame.subject == "speaker":
         return reading.speaker, "guessed"
     if frame.subject == "earlier":
+        if frame.kind in reading.ontology.predicates:
+            return reading.speaker, "guessed"
         last = reading.mentions.last_subject(place_of(frame)[0])
-        return (last, "guessed") if last else (reading.speaker, "unknown")
+        is_name = last is not None and not last.name.islower()
+        return (last, "guessed") if last and is_name else (reading.speaker, "unknown")
     said = reading.mentions.at(frame.subject, wanted)
     if said is None or (not said.owner and said.name in listed("stand_ins")):
         return reading.speaker, "unknown"

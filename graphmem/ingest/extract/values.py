@@ -9,7 +9,7 @@ from graphmem.ingest.extract.lexicon import (
     singular,
     type_of,
 )
-from graphmem.ingest.extract.predicates import Slot, slot_words
+from graphmem.ingest.extract.predicates import Slot, called, slot_words
 from graphmem.ingest.extract.quantities import amount, starts_with_number
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.subjects import PERSONAL
@@ -106,8 +106,11 @@ def in_role(
 
 def is_chatter(reading: Reading, slot: Slot, value: Mention) -> bool:
     """A taste for "it", or a job at "my job", tells nothing."""
+    if value.name in listed("fillers"):  # "staying on its current plan"
+        return True
     if value.form in ("name", "value", "speaker"):
         return False
     known = reading.ontology.predicates.get(slot.predicate)
     is_empty = known and value.name in (*known.nouns, "work", "job") and slot.predicate in PERSONAL
+    is_empty = is_empty or (slot.implied and called(singular(value.name), reading.ontology))
     return value.noun in listed("vague_nouns") or bool(is_empty)

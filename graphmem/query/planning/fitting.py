@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Token
 
 WEIGHTS = "planner_weights"  # made by training/fit_planner.py
+_ONESELF = ("i", "me", "my", "mine", "myself")
 
 
 def score(features: Features) -> float:
@@ -45,6 +46,10 @@ def fit(candidate: Candidate, mask: Mask, question: Question) -> Features:
         missed, content = missed * ~aside, content & ~aside
     for kind in {question.classes[index] for index in np.flatnonzero(missed)} - {"", "time"}:
         features[f"missed:{kind}"] = float(np.log2(1 + missed[question.of(kind)].sum()))
+    if "missed:self" in features and not any(
+        mask[t.i] and t.lower_ in _ONESELF for t in question.doc
+    ):
+        features["missed:group"] = features.pop("missed:self")  # "our" is said of much
     # A name that was missed either rules the plan out, or is beside the point.
     content &= ~question.of("name") | (candidate.cover > 0.4)
     covered = float(candidate.cover[content].mean()) if content.any() else 0.5
@@ -75,6 +80,8 @@ def fit(candidate: Candidate, mask: Mask, question: Question) -> Features:
     if source != "fact":
         own = candidate.steps[0].label * mask * ~question.of("name", "framing")
         features[f"{source}:support"] = float(own.max())
+        # Tennis lessons are less like "swimming lessons" than lessons are.
+        features["missed:for another"] = worst * min(2, candidate.unasked) / 2
         return features
     return features | _path_features(candidate, mask, question)
 

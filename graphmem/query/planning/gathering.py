@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphmem.language.lexicon import other_names
-from graphmem.model.graph import Entity, Event, Fact
+from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
 from graphmem.model.message import Passage
 from graphmem.model.record import from_message
 from graphmem.query.inquiry import Inquiry
@@ -39,7 +39,7 @@ def gather(similarity: Similarity, links: list[Link], inquiry: Inquiry) -> list[
     slots = Slots(similarity, inquiry, passages)
     found = [candidate for link in links for candidate in slots.paths_from(link)]
     is_personal = question.of("self").any() or question.linked.any()
-    for entity in (each for each in starts if each.type != "person" or not is_personal):
+    for entity in (e for e in starts if e.type != "person" or e.id == OWNER_ID or not is_personal):
         found += slots.paths_from(Link(entity, similarity.none(), 0.0), hops=2)
 
     for link in links:

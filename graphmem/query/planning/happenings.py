@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from graphmem.language.terms import terms
 from graphmem.language.traits import Trait
 from graphmem.model.assertion import ASSISTANT
 from graphmem.model.graph import Entity, Event, Fact
@@ -86,7 +87,10 @@ class Happenings:
         cover = highest([quoted, named, self.similarity.of_kinds(parts[0]), *speakers], label)
         walk = Walk(events=(event.id,))
         steps = [Step(label, quoted)]
-        return Candidate("event", walk, [event], cover, named, steps, parts, features=features)
+        unasked = sum(not of_text(word).any() for word in event.text.split() if terms(word))
+        return Candidate(
+            "event", walk, [event], cover, named, steps, parts, unasked=unasked, features=features
+        )
 
     def _sentence(
         self, sentence: Event, passage: Passage, own: Cover, nearby: Cover, *, is_untrue: bool

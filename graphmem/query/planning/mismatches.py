@@ -7,7 +7,12 @@ from graphmem.resources import Features
 
 
 def mismatches(candidate: Candidate, mask: Mask, question: Question) -> Features:
-    checks = {"subject": _other_subject, "object": _other_object, "kind": _other_kind}
+    checks = {
+        "subject": _other_subject,
+        "object": _other_object,
+        "kind": _other_kind,
+        "polarity": _other_polarity,
+    }
     return {
         f"another {name}": 1.0 for name, is_so in checks.items() if is_so(candidate, mask, question)
     }
@@ -50,3 +55,13 @@ def _other_kind(candidate: Candidate, mask: Mask, question: Question) -> bool:
         if token.dep_ in ("compound", "amod") and common[token.i] and common[token.head.i]
         if question.focus != token.head.i
     )
+
+
+def _other_polarity(candidate: Candidate, mask: Mask, question: Question) -> bool:
+    """ "What don't I like?" does not ask what I like, nor "what do I like?" what I dislike."""
+    if candidate.source != "fact" or question.opening == "whether":
+        return False
+    is_denied = any(mask[token.i] and token.dep_ == "neg" for token in question.doc)
+    if candidate.steps[-1].phrase == "dislikes":
+        return not is_denied and bool({"like", "love", "enjoy"} & {*question.stems})
+    return is_denied and not any(question.phases)

@@ -104,8 +104,21 @@ def _proposals(question: Question, scope: Scope) -> list[Proposal]:
                     "plan": 1.0,
                     "label": float(np.log(max(chances[label], LEAST_CHANCE))),
                 }
+                proposal.features |= _by_operation(proposal, question)
                 found.append(proposal)
     return found
+
+
+def _by_operation(proposal: Proposal, question: Question) -> Features:
+    """The small words that speak for an operation, and what a missed word costs under it."""
+    op, features = proposal.query.op, proposal.features
+    small = question.of("", "framing", "light") & [token.is_alpha for token in question.doc]
+    found = {f"{op} says {question.stems[index]}": 0.5 for index in np.flatnonzero(small)}
+    source = "event" if "event" in features else "fact" if "fact" in features else "sentence"
+    kinds = ("missed:verb", "missed:noun", "worst")
+    return found | {
+        f"{op} of {source} {name}": features[name] for name in kinds if name in features
+    }
 
 
 def _form(outcome: Outcome) -> str:

@@ -49,6 +49,7 @@ class Slots:
         self.passages = [(p, {*terms(p.text)}) for p in passages if p.role != ASSISTANT]
         self.similarity, self.inquiry, self.question = similarity, inquiry, similarity.question
         self._facts_at = cache(self._read_facts)
+        self._denial = {"not" for token in self.question.doc if token.dep_ == "neg"}
         self._label = cache(self._label_of)
         self._spelt = cache(self._spelling_of)
 
@@ -228,7 +229,10 @@ class Slots:
 
     def _is_said(self, phrase: str) -> bool:
         """Whether the question has all its words: "work for" is not "work under"."""
-        return bool(phrase) and set(map(stem, phrase.split())) <= set(self.question.stems)
+        return bool(phrase) and set(map(stem, phrase.split())) <= {
+            *self.question.stems,
+            *self._denial,
+        }
 
     def _above(self, predicate: str) -> Cover:
         """The words for a wider relation: "children" for has_son."""
