@@ -11,6 +11,9 @@ from torch.nn import functional
 
 from graphmem.language.hub import model_file
 
+# Where the processor lacks it, bfloat16 is emulated, and many times slower than 32 bits.
+PRECISION = torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+
 
 class Weights:
     """The tensors of a model of the hub, by name."""
@@ -38,7 +41,7 @@ class Linear(nn.Module):
         super().__init__()
         weight = weights[f"{name}.weight"]
         self.register_buffer("weight", weight, persistent=False)
-        self.register_buffer("halved", weight.bfloat16(), persistent=False)
+        self.register_buffer("fast", weight.to(PRECISION), persistent=False)
         self.bias = nn.Parameter(weights[f"{name}.bias"].clone())
         self.down = nn.Parameter(torch.randn(rank, weight.shape[1]) * weight.shape[1] ** -0.5)
         self.up = nn.Parameter(torch.zeros(weight.shape[0], rank))
@@ -51,19 +54,19 @@ class Linear(nn.Module):
             # Weights keep to 7 bits, since sums of 8 overflow on processors without VNNI.
             scale = torch.tensor(((self.weight + self.up @ self.down).abs().amax(1) / 63).tolist())
             return Quantised.apply(rows, self.weight, self.up, self.down, scale, self.bias)
-        product = Updated.apply(rows.flatten(0, 1), self.halved, self.up, self.down, self.bias)
+        product = Updated.apply(rows.flatten(0, 1), self.fast, self.up, self.down, self.bias)
         return product.unflatten(0, rows.shape[:2])
 
 
 class Updated(torch.autograd.Function):
-    """The product in bfloat16, with fewer copies than autograd would make."""
+    """The product, with fewer copies than autograd would make."""
 
     @staticmethod
     def forward(context, rows, weight, up, down, bias):
-        rows, up, down = rows.bfloat16(), up.bfloat16(), down.bfloat16()
+        rows, up, down = rows.to(PRECISION), up.to(PRECISION), down.to(PRECISION)
         narrow = rows @ down.T
         context.save_for_backward(rows, weight, up, down, narrow)
-        return (rows @ weight.T).addmm_(narrow, up.T).add_(bias.bfloat16())
+        return (rows @ weight.T).addmm_(narrow, up.T).add_(bias.to(PRECISION))
 
     @staticmethod
     def backward(context, slope):

@@ -5,6 +5,7 @@ import time
 import torch
 
 from graphmem.language.runtime import load_tokenizer
+from training.tagger.encoder import PRECISION
 from training.tagger.examples import batches, varied
 
 MASKED = 0.04  # the share of tokens hidden, so that frames are read from their context too
@@ -23,7 +24,7 @@ def fit(network, messages, epochs, rate, random):
             hidden = torch.rand(batch.ids.shape) < MASKED
             hidden[:, 0] = False
             batch.ids[hidden] = mask
-            with torch.autocast("cpu", torch.bfloat16):
+            with torch.autocast("cpu", torch.bfloat16, enabled=PRECISION == torch.bfloat16):
                 loss = network.loss(batch)
             loss.backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)

@@ -1,5 +1,6 @@
 """The tagger's network. Its lower layers propose anchors, and its upper ones read each frame."""
 
+import onnx
 import torch
 from torch import nn
 from torch.nn import functional
@@ -111,6 +112,17 @@ class Network(nn.Module):
                 scores[:true], right, reduction="sum", label_smoothing=0.02
             )
         return loss
+
+    def load(self, path):
+        """Take up the weights that `save` wrote. It kept them in 16 bits."""
+        stored = onnx.load(path, load_external_data=False).graph.initializer
+        self.load_state_dict(
+            {
+                tensor.name.removesuffix(".16"): torch.tensor(onnx.numpy_helper.to_array(tensor))
+                for tensor in stored
+                if tensor.name.endswith(".16")
+            }
+        )
 
     def save(self, path, calibration):
         inputs = {name: torch.ones(1, 9, dtype=torch.long) for name in ("ids", "shapes", "opens")}
