@@ -10,7 +10,7 @@ from graphmem.cli.options import Shared
 from graphmem.cli.output import complain, say, say_json, say_table
 from graphmem.errors import InputError
 
-_EXTRA = ("fastapi", "limits", "mcp", "prometheus_client")
+_EXTRA = ("fastapi", "mcp", "prometheus_client")
 
 
 def serve(

@@ -1,5 +1,6 @@
 """The application: the table of routes, files in and out, MCP, health and metrics."""
 
+import asyncio
 import inspect
 import io
 import json
@@ -7,17 +8,17 @@ import os
 import tempfile
 import warnings
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from functools import partial
+from contextvars import copy_context
+from functools import cache, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from anyio import CapacityLimiter, to_thread
-from fastapi import APIRouter, Body, Depends, FastAPI, Form, Request, Response
+from fastapi import APIRouter, Body, FastAPI, Form, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
-from fastapi.security import HTTPBearer
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from prometheus_client import CollectorRegistry, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
@@ -34,7 +35,7 @@ from graphmem.memory.browsing import page
 from graphmem.routes import EXPORT, ROUTES, Failure, Route, Routes
 from graphmem.server.bodies import request_model
 from graphmem.server.failures import DOCUMENTED, failure
-from graphmem.server.gate import PAGE, Gate, Limits, keep_warning, look_up, tenant
+from graphmem.server.gate import OPEN, PAGE, Gate, Limits, keep_warning, look_up, tenant
 
 T = TypeVar("T")
 THREADS = 8  # calls at work in one process; more would only take turns at the interpreter
@@ -44,18 +45,19 @@ _FORGETTABLE = ("session_id", "message_id", "fact_id", "entity")
 def create_app(memory: Memory, limits: Limits | None = None) -> FastAPI:
     """The service for an open memory, which it closes when it stops."""
     limits = limits or Limits()
-    mcp, registry, threads = _Mcp(memory, limits), CollectorRegistry(), CapacityLimiter(THREADS)
+    mcp, registry, threads = _Mcp(memory, limits), CollectorRegistry(), ThreadPoolExecutor(THREADS)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with memory, warnings.catch_warnings():
+        with memory, threads, warnings.catch_warnings():
             warnings.simplefilter("always", GraphmemWarning)
             warnings.showwarning = keep_warning
             async with mcp.manager.run():
                 yield
 
     async def run(work: Callable[..., T], *args: Any) -> T:
-        return await to_thread.run_sync(work, *args, limiter=threads)
+        call = partial(copy_context().run, work, *args)
+        return await asyncio.get_running_loop().run_in_executor(threads, call)
 
     def endpoint(route: Route[..., Any], respond: Callable[..., Response]) -> Callable[..., Any]:
         async def call(request: Request, body: Any) -> Response:
@@ -66,8 +68,7 @@ def create_app(memory: Memory, limits: Limits | None = None) -> FastAPI:
         call.__name__, call.__doc__ = route.name, inspect.getdoc(route.function)
         return call
 
-    # For the schema. The gate is what checks the key.
-    keyed = APIRouter(responses=DOCUMENTED, dependencies=[Depends(HTTPBearer(auto_error=False))])
+    keyed = APIRouter(responses=DOCUMENTED)
     for route in ROUTES:
         result = route.signature.return_annotation
         keyed.post(route.path, response_model=result)(endpoint(route, _result))
@@ -121,7 +122,18 @@ def create_app(memory: Memory, limits: Limits | None = None) -> FastAPI:
     app.include_router(keyed)
     app.add_route("/mcp", mcp)  # type: ignore[arg-type]
     app.add_middleware(Gate, memory.store, limits, registry)
+    app.openapi = cache(partial(_with_keys, app.openapi))  # type: ignore[method-assign]
     return app
+
+
+def _with_keys(describe: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+    """The gate checks the key, so a dependency that declared it would only slow each request."""
+    schema = describe()
+    schema["components"]["securitySchemes"] = {"HTTPBearer": {"type": "http", "scheme": "bearer"}}
+    for path in schema["paths"].keys() - set(OPEN):
+        for operation in schema["paths"][path].values():
+            operation["security"] = [{"HTTPBearer": []}]
+    return schema
 
 
 async def _on_error(_: Request, error: Exception) -> Response:

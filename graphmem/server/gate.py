@@ -8,9 +8,6 @@ from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 
-from limits import RateLimitItemPerMinute
-from limits.storage import MemoryStorage
-from limits.strategies import FixedWindowRateLimiter
 from prometheus_client import CollectorRegistry, Histogram
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
@@ -23,6 +20,7 @@ from graphmem.memory import DEFAULT_USER
 from graphmem.routes import WARNING_HEADER
 from graphmem.server.failures import failure, log
 from graphmem.server.keys import Key, find_key
+from graphmem.store.embedded import EmbeddedStore
 from graphmem.store.interface import Store
 
 OPEN = ("/health", "/openapi.json")
@@ -61,6 +59,8 @@ def tenant(request: Request, user_id: str | None, *, writes: bool = False) -> st
 async def look_up(store: Store, secret: str) -> Key | None:
     """The caller is not known yet, so only the log is told where the store is."""
     try:
+        if isinstance(store, EmbeddedStore):  # it waits for no writer, and a thread costs more
+            return find_key(store, secret)
         return await run_in_threadpool(find_key, store, secret)
     except StoreError as error:
         log.error("%s", error)
@@ -74,8 +74,7 @@ class Gate:
         self, app: ASGIApp, store: Store, limits: Limits, registry: CollectorRegistry
     ) -> None:
         self._app, self._store, self._limits = app, store, limits
-        self._rate = RateLimitItemPerMinute(limits.rate)
-        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+        self._minutes: dict[str, tuple[float, int]] = {}  # by key: its end, and the requests in it
         self._seconds = Histogram(
             "graphmem_request_seconds", "Time to answer", ["route", "status"], registry=registry
         )
@@ -135,10 +134,12 @@ class Gate:
         return key
 
     def _check_rate(self, key: Key) -> None:
-        if not self._limiter.hit(self._rate, key.id):
-            wait = self._limiter.get_window_stats(self._rate, key.id).reset_time - time.time()
+        now = time.monotonic()
+        end, made = self._minutes.get(key.id, (now, 0))
+        end, made = self._minutes[key.id] = (end, made + 1) if now < end else (now + 60, 1)
+        if made > self._limits.rate:
             cause = f"a key may make {self._limits.rate:,} requests a minute"
-            raise HTTPException(429, cause, {"Retry-After": str(max(math.ceil(wait), 1))})
+            raise HTTPException(429, cause, {"Retry-After": str(math.ceil(end - now))})
 
     def _check_size(self, size: int) -> None:
         if size > self._limits.megabytes * 2**20:

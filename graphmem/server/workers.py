@@ -14,6 +14,7 @@ import uvicorn
 from uvicorn.config import STARTUP_FAILURE
 
 from graphmem.errors import GraphmemError, InputError
+from graphmem.language.downloads import fetch_models
 
 DRAIN_SECONDS = 60
 _OPTIONS = "GRAPHMEM_WORKER_OPTIONS"  # a worker is a new interpreter, and has only the environment
@@ -25,6 +26,7 @@ def serve(*, host: str, port: int, workers: int, **options: Any) -> None:
         socket.create_server((host, port), family=family).close()
     except OSError as error:
         raise InputError(f"cannot listen on {host}, port {port}: {error.strerror}") from None
+    fetch_models()  # once for all workers, and before any request could wait on a download
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # uvicorn raises it again once drained
     with tempfile.TemporaryDirectory(prefix="graphmem-metrics-") as folder:
         os.environ.update({_OPTIONS: json.dumps(options), "PROMETHEUS_MULTIPROC_DIR": folder})
@@ -64,6 +66,7 @@ def worker() -> Any:
             scratch.add("I moved to York in June. The trains there are slow.")
             scratch.ask("Where do I live?")
             scratch.ask("What is slow?")
+            scratch.recall("trains")
         memory = Memory(options.pop("db"), llm=options.pop("llm"))
     except GraphmemError as error:
         log.error("%s", error)

@@ -12,6 +12,7 @@ import httpx2
 import pytest
 
 from graphmem.cli import main
+from graphmem.errors import ModelError
 from tests.test_docs import ROOT, examples
 
 
@@ -83,3 +84,13 @@ def test_serve_runs_the_docs_and_drains(graphmem, tmp_path, monkeypatch):
     finally:
         server.kill()
     assert not any(secret in log.read_text() for secret in ("York", key))
+
+
+def test_serve_does_not_listen_without_every_model(graphmem, monkeypatch):
+    def unreachable():
+        raise ModelError("cannot fetch a model")
+
+    monkeypatch.setattr("graphmem.server.workers.fetch_models", unreachable)
+    monkeypatch.setattr("uvicorn.run", lambda *_, **__: pytest.fail("it listened"))
+    graphmem("keys", "create", "--user", "dana")
+    assert "cannot fetch a model" in graphmem("serve", "--port", "0")
