@@ -6,6 +6,7 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
+from graphmem.store.embedded import openssl
 from graphmem.store.embedded.dialect import parameter_name, translate
 from graphmem.store.embedded.graph_schema import Table, graph_tables
 from graphmem.store.encoding import bindable, valid_text
@@ -27,7 +28,7 @@ Row = Mapping[str, Any]  # an element's properties, with "_from" and "_to" for a
 
 _NO_ENGINE = (
     "The graph engine, ladybug, cannot be loaded. It needs OpenSSL 3: on macOS, run `brew install "
-    "openssl@3`; on Windows, see Systems in docs/operations.md."
+    "openssl@3`; on Linux, install libssl3; on Windows, use Python 3.11.5 or later from python.org."
 )
 
 
@@ -36,6 +37,7 @@ class Engine:
 
     def __init__(self, memory_limit: int) -> None:
         """`memory_limit` is a power of two."""
+        openssl.supply()
         try:
             import ladybug
 
