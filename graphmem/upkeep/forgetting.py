@@ -30,6 +30,7 @@ from graphmem.upkeep.note_erasure import NOTES, NoteErasure
 from graphmem.upkeep.spotting import is_ordinary
 
 REDACTED = "[forgotten]"
+_APPENDED = re.compile(r" \(.*\)$| \| .*|['’]s (?:i?[Pp]hone|iPad|MacBook)\b.*")
 _REPLIES = 2  # how many turns after a fact's source are searched for an echo of it
 
 
@@ -284,8 +285,8 @@ class Eraser:
 
 
 def _as_called(speaker: str) -> str:
-    """Mail and captions write Ana Roy as "Roy, Ana (Sales)"."""
-    surname, _, given = re.sub(r" \(.*\)$", "", speaker).partition(", ")
+    """Mail and captions write Ana Roy as "Roy, Ana (Sales)" or "Ana Roy's iPad"."""
+    surname, _, given = _APPENDED.sub("", speaker).partition(", ")
     return f"{given} {surname}".strip() or speaker
 
 

@@ -201,9 +201,18 @@ def test_an_agent_s_id_goes_with_its_name(memory, tmp_path):
     assert memory.doctor().problems == []
 
 
-@pytest.mark.parametrize("name", ["Ingrid Roy", "Roy, Ingrid (Sales)", "Ingrid"])
-def test_a_speaker_goes_whichever_way_round_the_name_is(memory, name):
-    turns = [("Roy, Ingrid (Sales)", "Good morning."), ("Oke, Ben", "Thanks, Ingrid. Bye.")]
+@pytest.mark.parametrize(
+    ("speaker", "name"),
+    [
+        *(
+            ("Roy, Ingrid (Sales)", name)
+            for name in ("Ingrid Roy", "Roy, Ingrid (Sales)", "Ingrid")
+        ),
+        ("Ingrid's iPhone", "Ingrid"),
+    ],
+)
+def test_a_speaker_goes_however_a_meeting_shows_the_name(memory, speaker, name):
+    turns = [(speaker, "Good morning."), ("Oke, Ben", "Thanks, Ingrid. Bye.")]
     memory.add([{"name": who, "content": text} for who, text in turns])
     memory.forget(entity=name)
     assert [message.content for message in memory.messages()] == ["[forgotten] Bye."]
