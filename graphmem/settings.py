@@ -1,6 +1,7 @@
 """Settings that come from the environment, as GRAPHMEM_* variables."""
 
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_cache_path
 from pydantic import Field, ValidationError
@@ -15,6 +16,7 @@ class Settings(BaseSettings):
     db: str | None = None
     user: str = "default"
     ontology: Path | None = None
+    embedder: Literal["english", "multilingual"] = "english"
     spacy_model: Path | None = None  # a folder that holds an English spaCy pipeline
     cache_dir: Path = Field(default_factory=lambda: user_cache_path("graphmem"))
 

@@ -39,7 +39,7 @@ def pytest_sessionfinish(session):
 def _no_settings_from_outside(monkeypatch):
     """A developer's own memory and keys must be out of the tests' reach."""
     for name in list(os.environ):
-        if name.startswith(("NEO4J_", "OPENAI_")) or name in ("GRAPHMEM_DB", "GRAPHMEM_USER"):
+        if name.startswith(("NEO4J_", "OPENAI_", "GRAPHMEM_DB", "GRAPHMEM_USER", "GRAPHMEM_EMBED")):
             monkeypatch.delenv(name)
 
 

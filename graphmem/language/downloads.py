@@ -2,9 +2,11 @@
 
 from graphmem.language import comprehension, embedder, parser, tagger
 from graphmem.language.hub import REVISIONS, model_file
+from graphmem.settings import settings
 
 _WEIGHTS = {
     embedder.MINILM: "onnx/model_quantized.onnx",
+    embedder.MULTILINGUAL: "model.safetensors",
     tagger.BASE: "model.safetensors",
     comprehension.EXTRACTOR: "model.safetensors",
 }
@@ -14,6 +16,7 @@ def fetch_models() -> None:
     """It loads none of them, so it costs little once they are there."""
     parser.locate()
     for repository in REVISIONS:
-        model_file(repository, "tokenizer.json")
-    for repository, filename in _WEIGHTS.items():
-        model_file(repository, filename)
+        if repository != embedder.MULTILINGUAL or settings().embedder == "multilingual":
+            model_file(repository, "tokenizer.json")
+            if repository in _WEIGHTS:
+                model_file(repository, _WEIGHTS[repository])

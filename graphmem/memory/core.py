@@ -11,7 +11,7 @@ from graphmem.ingest.derive import derive_again
 from graphmem.ingest.extract import contract
 from graphmem.ingest.extract.contract import Extractor
 from graphmem.ingest.pipeline import Pipeline, profile_of
-from graphmem.language.embedder import Embedder, MiniLM
+from graphmem.language.embedder import Embedder, embedder_named
 from graphmem.model.ontology import load_ontology
 from graphmem.model.time import TimeLike
 from graphmem.query.planning.planner import LocalPlanner, Planner
@@ -35,7 +35,7 @@ class Core:
         auth: tuple[str, str] | None = None,
         database: str | None = None,
         ontology: PathLike | None = None,
-        embedder: Embedder | None = None,
+        embedder: str | Embedder | None = None,
         llm: "str | LLM | None" = None,
         planner: Planner | None = None,
         extractor: Extractor | None = None,
@@ -43,7 +43,10 @@ class Core:
         self.ontology = load_ontology(
             arguments.path(ontology, "ontology") if ontology else settings().ontology
         )
-        self.embedder = embedder or MiniLM()
+        embedder = settings().embedder if embedder is None else embedder
+        self.embedder = embedder_named(embedder) if isinstance(embedder, str) else embedder
+        if not (hasattr(self.embedder, "name") and hasattr(self.embedder, "embed")):
+            raise InputError("embedder must be a name, or have a name and a method embed(texts)")
         self.planner = planner or LocalPlanner()
         self.llm: LLM | None = None
         draw = None

@@ -10,6 +10,7 @@ from graphmem.ingest.derive import chunks
 from graphmem.ingest.pipeline import Pipeline, profile_of
 from graphmem.ingest.refolding import folded
 from graphmem.language.comprehension import answer_spans
+from graphmem.language.embedder import MiniLM
 from graphmem.language.parser import parse
 from graphmem.language.tagger import read_frames
 from graphmem.language.tokens import count_tokens
@@ -32,7 +33,9 @@ def doctor(pipeline: Pipeline, user_ids: Sequence[str]) -> Checkup:
     checks: dict[str, Callable[[], Sequence[str]]] = {
         "parser": lambda: [] if parse(_SENTENCE).has_annotation("DEP") else ["it gives no parse"],
         "tagger": lambda: [] if read_frames([_SENTENCE])[0] else ["it finds nothing"],
-        "embedder": lambda: [] if pipeline.embedder.embed([_SENTENCE]).any() else ["no vector"],
+        "embedder": lambda: [  # the planner uses MiniLM, whatever embeds the passages
+            "no vector" for e in (pipeline.embedder, MiniLM()) if not e.embed([_SENTENCE]).any()
+        ],
         "reader": lambda: [] if answer_spans("Where to?", _SENTENCE) else ["it reads nothing"],
         "token counter": lambda: [] if count_tokens(_SENTENCE) else ["it counts nothing"],
         "store": pipeline.store.check,
