@@ -46,6 +46,7 @@ def lines(*records):
         ("a.json", json.dumps([{"name": "PATH", "value": "/bin"}])),
         ("a.csv", "name,value,date\nWidget,12,2024-03-25\n"),
         ("film.srt", "1\n0:00:05,0 --> 0:00:08,0\nNight.\n\n2\n0:00:09,0 --> 0:00:11,0\nRemember: run.\n"),
+        ("a.txt", "[15/7/5784, 21:15:00] Ana: Hello\n"),
         ("a.txt", "[R6/03/25 21:15:00] Ana: Hello\n[R6/03/26 8:05:00] Ben: Hello\n"),
     ],
 )  # fmt: skip
@@ -103,6 +104,11 @@ def test_whatsapp_keeps_what_only_looks_like_a_notice_or_a_log(read, save):
     ("stamps", "last"),
     [
         (["25.3.24 klo 9.15 ip.", "26.3.24 klo 12.05 ap."], "2024-03-26 00:05"),
+        (["3/25/2567 BE, 9:15 PM", "4/2/2567 BE, 8:05 AM"], "2024-04-02 08:05"),
+        (["3/25/2567 BE, 21:15", "4/2/2567 BE, 08:05"], "2024-04-02 08:05"),
+        (["1/6/1403 AP, 21:15", "1/14/1403 AP, 08:05"], "2024-04-02 08:05"),
+        (["25.3.2024, 9:15 אחה״צ", "26.3.2024, 8:05 לפנה״צ"], "2024-03-26 08:05"),
+        (["2024년 3월 25일 오후 9:15"], "2024-03-25 21:15"),
         (["2024-25-03 21:15", "2024-02-04 08:05"], "2024-04-02 08:05"),
     ],
 )
@@ -116,6 +122,56 @@ def test_a_coding_agent_s_log_may_start_late_and_be_cut_short(read, save):
         return {"type": "user", "isSidechain": False, "message": {"role": "user", "content": text}}
 
     queued = [{"type": "queue-operation", "content": "Next"}] * 25
-    log = lines(*queued, user("Mend <b>it</b>"), user("<new_element>Be brief</new_element>"))
+    stock = ["<new_element>Be brief</new_element>", "Stop hook feedback:\nNo", "[Image: source: a]"]
+    log = lines(*queued, user("Mend <b>it</b>"), *map(user, stock))
     assert said(read(save(log + log[:30], "a.jsonl"))) == [(None, "Mend <b>it</b>")]
-    assert read.skipped == {"notice from the app": 26, "message that cannot be read": 1}
+    assert read.skipped == {"notice from the app": 28, "message that cannot be read": 1}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Attendees: Ana, Ben\nChair: Ana\nApologies: Carl\n\nWe agreed to cut the budget.\n",
+        "Von: Ana Roy\nAn: Ben Oke\nDatum: 25.03.2024\n\nIch wohne in Leeds.\n",
+        "Ana: 0113 496 0000\nBen: 0113 496 0001\n",
+        "".join(f"# 2{n}.03.2024\n## Morgen\nArbeit.\n## Abend\nRuhe.\n" for n in (5, 6)),
+        "".join(f"# 2024-03-2{n}\nMood: low\nPrompt: What did you learn?\n" for n in (5, 6)),
+    ],
+)
+def test_a_form_or_a_journal_is_refused(read, save, text):
+    with pytest.raises(InputError, match="look like headings or fields"):
+        read(save(text, "notes.txt"))
+
+
+@pytest.mark.parametrize(
+    ("text", "turns"),
+    [
+        ("Date: 2024-03-25\nAna: Hola\nBen: Buenas\n", [("Ana", "Hola"), ("Ben", "Buenas")]),
+        ("Ana: A\nBen: B\nAna: C\nBen: D\nKeywords: rent\n",
+         [("Ana", "A"), ("Ben", "B"), ("Ana", "C"), ("Ben", "D\nKeywords: rent")]),
+        ('10:03:01 From Ana to Everyone:\n\tI live in Leeds.\n10:03:09 From Ben to Everyone:\n'
+         '\tReplying to "I live in Leeds."\n\t\n\tI work at Pellam.\n', TALK),
+        (android("Ana: Is he in?", "Info: No", "Cakes Created By Jo: You deleted"),
+         [("Ana", "Is he in?"), ("Info", "No"), ("Cakes Created By Jo", "You deleted")]),
+        ("WEBVTT\n\n00:01.000 --> 00:02.000\nAna: Hi.\n\n00:03.000 --> 00:04.000\njo q li: Hi.\n",
+         [("Ana", "Hi."), ("jo q li", "Hi.")]),
+        (mail("Ana", "My trip\nFrom: Leeds\nTo: York\nDate: Friday\nWith the dog."),
+         [("Ana", "My trip\nFrom: Leeds\nTo: York\nDate: Friday\nWith the dog.")]),
+        (lines(*({"u": {"username": who}, "msg": text} for who, text in TALK)), TALK),
+        (lines(*({"sender_id": who, "text": text} for who, text in TALK)), TALK),
+        (lines({"sender_id": 7, "type": "user", "text": "Hi"}), [(None, "Hi")]),
+        (lines({"sender_name": "ZoÃ«", "timestamp_ms": 1711401300000, "content": "MÃ¡laga"}),
+         [("Zoë", "Málaga")]),
+        (lines({"from": "Ana", "messagetype": "RichText", "content": "<quote>No</quote>A &amp; B"}),
+         [("Ana", "A & B")]),
+        (lines(*({"type": n, "channel_id": 1, "author": "Ana", "content": f"T{n}"} for n in (0, 4))),
+         [("Ana", "T0")]),
+    ],
+)  # fmt: skip
+def test_each_speaker_keeps_just_their_own_words(read, save, text, turns):
+    assert said(read(save(text, "chat.txt"))) == turns
+
+
+def test_an_assistant_that_a_log_calls_by_its_name(read, save):
+    log = lines(*({"type": kind, "content": kind} for kind in ("user", "gemini", "info")))
+    assert [m.role for m in read(save(log, "a.jsonl"))] == ["user", "assistant"]

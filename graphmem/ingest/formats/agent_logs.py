@@ -28,7 +28,7 @@ _CODEX_EVENTS = {"user_message": "user", "agent_message": "assistant"}
 _ELEMENT = (
     r"(?:local-)?command-\w+|bash-\w+|ide_\w+|(?:task|subagent)[-_]notification|teammate-message"
     r"|user-prompt-submit-hook|session-start-hook|user_(?:instructions|shell_command|action)"
-    r"|environment_context|in-app-browser-context|turn_aborted|skill"
+    r"|environment_context|in-app-browser-context|turn_aborted|skill|INSTRUCTIONS"
 )
 _INJECTED = re.compile(rf"^\s?<({_ELEMENT})(?: [^<>\n]*)?>.*?</\1>", re.S | re.M)
 _REMINDER = re.compile(r"<system-reminder>.*?</system-reminder>", re.S)
@@ -36,6 +36,7 @@ _STOCK = re.compile(
     r"\[Request interrupted by user|# AGENTS\.md instructions|Caveat: The messages below"
     r"|This session is being continued from a previous|</?image\b[^<>]*>$|Tool loaded\.$"
     r"|Another language model started to solve|Warning: apply_patch was requested"
+    r"|[A-Z][\w:]+ hook (?:feedback|blocking error)|\[Image: (?:source|original)[^\n]*\]$"
     # Each release adds elements of its own, and fills a whole turn with one.
     r"|<([a-z]+[-_ ][a-z_ -]+)>(?s:.*)</\1>$"
 )

@@ -63,13 +63,17 @@ def _attributed(document: Document) -> Iterator[tuple[str, str, str]]:
     """With no voice marked, a name stands before a colon, or on a line of its own in every cue."""
     labels: Counter[str] = Counter()
     is_marked, is_headed, cues = False, True, 0
+    openers: Counter[str] = Counter()
     for name, text, _ in _cues(document):
         cues += 1
         head, _, rest = text.partition("\n")
         is_marked |= name is not None
         is_headed &= bool(rest) and is_name(head) and not head.endswith((*_SENTENCE_ENDS, ","))
+        openers.update([opener[1]] if (opener := _LABEL.match(head)) else [])
         labels.update(label[1] for line in text.split("\n") if (label := _LABEL.match(line)))
     known = {name for name, count in labels.items() if _is_speaker(name, count)}
+    if known and openers.total() == cues:  # Zoom names every cue, however a guest calls herself
+        known |= openers.keys()
     if labels.total() * 2 <= cues and all(labels[name] == 1 and is_field(name) for name in known):
         known = set()  # "Remember: ..." in a film
     if not (is_marked or is_headed or known):

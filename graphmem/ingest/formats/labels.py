@@ -28,7 +28,7 @@ _AFTER = r"(?: ?[\[(](?P<after>[^\[\]()]{1,50})[\])])?"
 _COLON = r" ?(?!(?<=\d):\d\d)[:：](?!//)(?:\*\*)?[ \t]?"
 _NAMED = rf"\*{{0,2}}{_LISTED_NAME}(?: said)?\*{{0,2}}{_AFTER}\*{{0,2}}"
 _END = r"[ \t]*(?:\n|$)"
-_TALK = re.compile(r"\b(?:I|i|[Yy]ou|[Ww]e|[Mm]y|[Hh](?:i|ey|ello))\b|\?\s")
+TALK = re.compile(r"\b(?:I|i|[Yy]ou|[Ww]e|[Mm]y|[Hh](?:i|ey|ello))\b|\?\s")
 
 Style = re.Pattern[str]
 USUAL = re.compile(f"{_OPENING}{_NAMED}{_COLON}")
@@ -88,7 +88,7 @@ def is_log_level(label: str) -> bool:
 def is_program_log(document: Document, labels: Iterable[str]) -> bool:
     """Chats are saved as .log too, but in those somebody has a name, or speaks to somebody."""
     is_log = document.path.suffix.lower() == ".log" and all(map(str.islower, labels))
-    return is_log and not _TALK.search(document.head)
+    return is_log and not TALK.search(document.head)
 
 
 def is_field(label: str) -> bool:

@@ -34,7 +34,8 @@ _UNSENT = re.compile(r"(?:^|,)(?:Spam|Trash|Drafts?)(?:,|$)")
 _END = re.compile(
     r"^(?:-- ?$|-{2,} ?(?:Original|Forwarded|Ursprüngliche|Weitergeleitete|Message|Mensa)[^\n]*--$"
     r"|Begin forwarded message:|Sent from my \w+( \w+)?$|Get Outlook for "
-    r"|(?:_{10,}\n+)?\*?(?:From|Von|De|Da|Van|Från|Fra|Od|От) ?:.+\n"
+    r"|(?:_{10,}\n+)?\*?(?:From|Von|De|Da|Van|Från|Fra|Od|От) ?:"
+    r"(?=(?:.+\n){0,4}.*(?:@|\d[:.h]\d\d|^\*?(?:Subject|Sent):)).+\n"  # or it may be a journey
     r"(?:\*?\w[\w ]{0,15}:.*(?:\n|$)){2})",
     re.M,
 )

@@ -5,6 +5,7 @@ A record is a message, a list of messages, or an object that holds either at any
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import chain, groupby, islice
 from typing import Any
 
@@ -20,6 +21,7 @@ from graphmem.ingest.formats.base import (
     identifier,
     optional_object,
 )
+from graphmem.ingest.formats.social import meta_turn
 from graphmem.ingest.turns import (
     Turn,
     exchange_keys,
@@ -27,6 +29,7 @@ from graphmem.ingest.turns import (
     first_of,
     is_pair,
     keys,
+    label,
     plain_key,
     read_turns,
     role_named,
@@ -35,11 +38,12 @@ from graphmem.ingest.turns import (
     text_of,
 )
 from graphmem.model.message import DEFAULT_SESSION
-from graphmem.resources import data
+from graphmem.resources import data, words
 
 Placed = tuple[Any, str]
 
 _LOOKAHEAD = 5
+_DISCORD_SPEECH = (0, 19, 20, 23)  # its API's types: a message, a reply, a bot's answers
 _NOTICE_KINDS = re.compile("|".join(data("inputs")["notice_kinds"]))
 
 
@@ -92,9 +96,34 @@ def _turns(item: object, place: str) -> list[Turn]:
     kinds = (plain_key(str(fields.get(key))) for key in ("type", "messagetype", "subtype"))
     if not first_of(fields, "role") and any(map(_NOTICE_KINDS.fullmatch, kinds)):
         return [Turn(place, skip=NOTICE)]
+    if {"sendername", "timestampms"} <= fields.keys() and not first_of(fields, "role"):
+        return [meta_turn(fields, place)]  # taken out of Messenger's download
+    is_discord = {"channelid", "author"} <= fields.keys() and type(fields.get("type")) is int
+    if is_discord and fields["type"] not in _DISCORD_SPEECH:
+        return [Turn(place, skip=NOTICE)]
+    if str(fields.get("messagetype")) == "RichText" and isinstance(fields.get("content"), str):
+        plain = read_turns(fields | {"content": PlainText.of(fields["content"], ["quote"])}, place)
+        return [replace(plain[0], former=read_turns(item, place)[0])]  # Skype writes markup
     if (body := optional_object(fields.get("body"))).get("contenttype") == "html":
         item = fields | {"body": PlainText.of(text_of(body.get("content"), place))}
-    return read_turns(item, place)
+    turns = read_turns(item, place)
+    is_unattributed = len(turns) == 1 and (turns[0].role, turns[0].name) == ("user", None)
+    if is_unattributed and not (turns[0].skip or first_of(fields, "role")):
+        return [_attributed(turns[0], fields)]
+    return turns
+
+
+def _attributed(turn: Turn, fields: dict[str, Any]) -> Turn:
+    """By an app's own way of saying who speaks. Otherwise all of it would be the owner's."""
+    if plain_key(str(fields.get("type"))) in words("inputs", "assistant_names"):
+        return replace(turn, role="assistant", former=turn)
+    if any(role_named(fields.get(key)) for key in (*keys("kind"), *keys("speaker"))):
+        return turn
+    who = first_of(fields, "sender")
+    who = first_of(fields_of(who), "speaker") if isinstance(who, Mapping) else who
+    if type(who) not in (str, int):
+        return turn
+    return replace(turn, name=label(who, "speaker's name", turn.place), former=turn)
 
 
 def _inside(container: Any, place: str) -> Iterator[Conversation]:

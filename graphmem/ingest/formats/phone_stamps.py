@@ -16,7 +16,7 @@ from graphmem.resources import words
 # Five or six numbers, with anything short between them.
 STAMP = r"[^\d\n\[\]]{0,25}\d{1,4}(?:[^\d\n\[\]]{1,30}\d{1,4}){4,5}?(?!\d)[^\d\n\[\]]{0,30}?"
 
-_DATE_GAP = re.compile(r"\s?(?:[-/.年月]|\)#)?\s?")
+_DATE_GAP = re.compile(r"\s?(?:[-/.年月년월]|\)#)?\s?")
 _HALVES = {"am": range(12), "pm": range(12, 24), "midnight": range(1), "noon": range(12, 13)}
 _NOWRUZ_1400 = date(2021, 3, 21)
 
@@ -54,19 +54,21 @@ def written_day(stamp: Stamp, *, is_day_second: bool = False) -> str:
     first, month, last = stamp.day
     if len(first) > 2:
         year, day = int(first), last
-        if is_day_second or int(month) > 12 >= int(day):
-            month, day = day, month
     else:
         year, day = int(last), first
+    if is_day_second or int(month) > 12 >= int(day):
+        month, day = day, month
     if 1380 <= year < 1430:  # Persian
         days = 365 * (year - 1400) + (8 * year + 21) // 33 - 340 + int(day) - 1
         days += 30 * (int(month) - 1) + min(int(month) - 1, 6)
         return str(_NOWRUZ_1400 + timedelta(days))
     if 2540 <= year < 2640 or 52 <= year < 80:  # Buddhist
+        if len(first) <= 2 and stamp.phrase.endswith(("am", "pm")):  # in English, so either order
+            return f"{first}/{stamp.day[1]}/{year % 2500 + 1957}"
         return f"{year % 2500 + 1957}/{month}/{day}"
     if 98 <= year < 200 and len(first) == 3:  # of the Republic of China
         return f"{year + 1911}/{month}/{day}"
-    return stamp.separator.join((first, month, day if len(first) > 2 else last))
+    return stamp.separator.join((first, month, day) if len(first) > 2 else stamp.day)
 
 
 def hour_of(stamp: Stamp, others: frozenset[str]) -> int | None:
@@ -108,6 +110,7 @@ def _locales() -> list[str]:
 def _vocabulary(name: str) -> tuple[re.Pattern[str], Periods]:
     fillers = set(words("whatsapp", "stamp_words"))
     periods: Periods = {half: {half: _HALVES[half]} for half in ("am", "pm")}
+    periods |= {word: {"am": _HALVES["am"]} for word in words("whatsapp", "older_am")}
     if name:
         locale = Locale.parse(name)
         ids = [get_period_id(time(hour, 30), locale=locale) for hour in range(24)]

@@ -43,14 +43,14 @@ def _messenger(document: Document) -> Iterator[Conversation]:
     for record, place in document.records():
         chat = as_object(record, place, "a chat")
         listed = numbered(as_list(chat.get("messages"), place, '"messages"'), place)
-        turns = [_meta_turn(as_object(item, where, "a message"), where) for item, where in listed]
+        turns = [meta_turn(as_object(item, where, "a message"), where) for item, where in listed]
         if "threadname" not in chat:  # the newest comes first, except in encrypted chats
             turns.reverse()
         thread = str(chat.get("threadpath") or chat.get("threadname") or "").rpartition("/")[2]
         yield Conversation(turns, identifier(thread and f"messenger-{thread}", place))
 
 
-def _meta_turn(message: dict[str, Any], place: str) -> Turn:
+def meta_turn(message: dict[str, Any], place: str) -> Turn:
     sender = str(message.get("sendername") or "Unknown sender")
     content = text_of(message.get("content") or message.get("text"), place)
     name, text = _repaired(sender), _repaired(content)

@@ -1,6 +1,7 @@
 """Plain "Name: text" transcripts, with times on the lines, dates as headings, or neither."""
 
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -14,6 +15,7 @@ from graphmem.ingest.formats.labels import (
     HEADED,
     LISTED,
     OF_APPS,
+    TALK,
     USUAL,
     Label,
     Style,
@@ -46,6 +48,9 @@ _SECTION = re.compile(
     r"\n(?:\n#{1,6} .{1,100}|\d\d:\d\d:\d\d|Meeting ended after \d.*|Transcribed by \S+)\Z"
 )
 _SENTENCE = re.compile(r"[.?!。？！]\s*$", re.M)
+_FIGURES = re.compile(r"[\d\W]*\d[\d\W]*")
+_VALUE = re.compile(r"(?:[!-ɏ]+ ){0,2}[!-ɏ]*[^\s.?!,]\s*")  # a name or a number, in Latin letters
+_QUOTED = re.compile(r'Replying to ".*"\n\s*')
 _DECORATION = " \t\n#=-–—*_[]():"
 
 
@@ -194,18 +199,37 @@ def field_labels(document: Document) -> list[str]:
     is_log = style is USUAL and is_program_log(document, speakers)
     if is_log or suffix in words("inputs", "code_suffixes") or _is_card(document):
         return sorted(speakers)
+    is_journal = _is_journal(lines, style, starts)
     is_dialogue = 1 < len(speakers) < len(starts) and _QUESTION.search(document.head)
     settings = {"model", "agent"}  # in lower case, and with no user to answer
     is_reply = any(role == "assistant" and name not in settings for name, role in speakers.items())
-    if (is_dialogue and style is not HEADED) or is_reply:
+    if (is_dialogue and style is not HEADED and not is_journal) or is_reply:
         return []
     fields = sorted(name for name in speakers if name in settings or is_field(name))
     if len(fields) * 2 > len(speakers):
         return fields
+    if is_journal and style is HEADED and "?" not in document.head:
+        return sorted(speakers)
     # In a form nobody speaks twice, or in sentences.
+    if len(starts) > len(speakers):
+        return []
     names = [name for line in lines if (name := _field_in(line))]
-    is_form = len(starts) == len(speakers) and not _SENTENCE.search(document.head)
-    return sorted(names) if is_form and fields and len(names) > 1 else []
+    if fields and len(names) > 1 and not _SENTENCE.search(document.head):
+        return sorted(names)
+    values = [lines[n][label.end :] for n in starts if (label := label_of(lines[n], style))]
+    is_record = len(names) > 1 or any(map(_FIGURES.fullmatch, values))
+    is_terse = len(values) > 1 and all(map(_VALUE.fullmatch, values))
+    return sorted(speakers) if is_record and is_terse and not TALK.search(" ".join(values)) else []
+
+
+def _is_journal(lines: list[str], style: Style, starts: list[int]) -> bool:
+    """Its labels come back day after day, and none of them twice in a day."""
+    days = [number for number, line in enumerate(lines) if _heading(line)]
+    entries = {
+        (bisect(days, n), label.name) for n in starts if (label := label_of(lines[n], style))
+    }
+    dated, named = {day for day, _ in entries}, {name for _, name in entries}
+    return max(len(dated), len(named)) < len(entries) == len(starts)
 
 
 def _is_card(document: Document) -> bool:
@@ -252,10 +276,26 @@ def _title_labels(document: Document, style: Style, speakers: dict[str, str]) ->
     return above if title.count(":") > 1 and is_block else set()
 
 
+def _passing_fields(document: Document, style: Style, speakers: dict[str, str]) -> set[str]:
+    """A line such as "Keywords: rent", which comes once among people who all speak again."""
+    counts: Counter[str] = Counter()
+    fields = set()
+    for line in _body(document, document.lines()):
+        if (label := label_of(line, style)) and label.name in speakers:
+            counts[label.name] += 1
+            is_first = counts[label.name] == 1 and not (label.stamp or TALK.search(line))
+            fields |= {label.name} if is_first and _field_in(line) else set()
+    fields = {name for name in fields if counts[name] == 1}
+    others = [count for name, count in counts.items() if name not in fields]
+    return fields if len(others) > 1 and min(others) > 1 else set()
+
+
 def _read(document: Document) -> Iterator[Conversation]:
     style = _style(document)
     speakers = _speakers(_body(document, document.lines()), style)
     for name in _title_labels(document, style, speakers):
+        del speakers[name]
+    for name in _passing_fields(document, style, speakers):
         del speakers[name]
     if not speakers:
         raise InputError(f'{document.name}: no line has the form "Name: text"')
@@ -315,6 +355,8 @@ def _turn(lines: Lines, speaker: str, stamp: str | None, speakers: dict[str, str
     if name is None and role == "user" and _has_named_person(speakers):
         name = OWNER
     turn = spoken(lines.place, lines.text, role=role, name=name, stamp=stamp)
+    if quoted := _QUOTED.match(turn.content):  # Zoom repeats another person's words
+        return replace(turn, content=turn.content[quoted.end() :], former=turn)
     return replace(turn, skip=NOTICE, former=turn) if _REACTION.fullmatch(turn.content) else turn
 
 

@@ -24,6 +24,7 @@ _ANDROID = re.compile(rf"({STAMP})\s[-–]\s")
 _PLAIN = re.compile(r"([0-9]+(?:[-/.] ?[0-9]+){2}\.?)[,، ]+(?:(?:à|um|at) )?([^()]+)")
 _AUTHOR = re.compile(r"([^:\n]{1,100}):(?: |\n|$)|([^:：\n]{1,40})(?:：|:(?!//|(?<=\d:)\d))")
 _EDITED = re.compile(r"\s?\u200e<[^<>\n]*>\s*$|\s?<This message was edited>\s*$")
+_OTHER_ERA = re.compile(r"(?:1[0-8]|[3-9]\d)\d\d")
 _IMPERIAL_YEAR = re.compile(r"\b[HR]\d")
 _ATTACHED = re.compile(r"\u200e<[^<>\n]*>")
 
@@ -44,7 +45,7 @@ class _Phone(NamedTuple):
     """What only the whole export shows."""
 
     phrases: frozenset[str]
-    is_day_second: bool  # after the year
+    is_day_second: bool
     has_lost_marks: bool  # by which iOS tells a notice from what a member wrote
 
 
@@ -73,7 +74,8 @@ def resembles(document: Document) -> bool:
     if any(map(role_named, names - {"me", "you"})) and re.match(r"\[\d{4}-", entries[0].header[0]):
         return False
     authors = {entry.author or "" for entry in entries}
-    has_levels = any(map(is_log_level, {entries[0].stamp.phrase, *authors}))
+    levels = set(filter(is_log_level, {entries[0].stamp.phrase, *authors}))
+    has_levels = levels and (levels >= authors or not all(map(str.istitle, levels)))
     return not (has_levels or is_program_log(document, authors - {""}))
 
 
@@ -93,7 +95,7 @@ def _read(document: Document) -> Iterator[Conversation]:
         raise InputError(f"{document.name}: no line starts with a WhatsApp date and time")
     phone = _Phone(
         phrases=frozenset(entry.stamp.phrase for entry in opening),
-        is_day_second=any(len(e.stamp.day[0]) > 2 and int(e.stamp.day[1]) > 12 for e in opening),
+        is_day_second=any(int(entry.stamp.day[1]) > 12 for entry in opening),
         has_lost_marks=opening[0].header.re is _IOS and "\u200e" not in document.head,
     )
     title = document.head[: document.head.index(opening[0].header.string)].split("\n")
@@ -168,7 +170,7 @@ def _paste(held: list[_Entry], into: _Entry) -> None:
 def _time(entry: _Entry, phone: _Phone) -> str:
     text, hour = entry.header[1].translate(_MARKS).strip(), hour_of(entry.stamp, phone.phrases)
     day = written_day(entry.stamp, is_day_second=phone.is_day_second)
-    if hour is None or re.search(r"(?<!\d)1[0-8]\d\d", day) or _IMPERIAL_YEAR.match(text):
+    if hour is None or _OTHER_ERA.search(day) or _IMPERIAL_YEAR.match(text):
         raise InputError(
             f"{entry.lines.place}: cannot read the time {text!r}; export the chat again with the "
             "phone set to English and the Gregorian calendar"
@@ -211,7 +213,8 @@ def _turn(entry: _Entry, phone: _Phone) -> Turn:
 def _is_notice(author: str) -> bool:
     """Android's notices have no author, so a colon in one makes its start look like a name."""
     unclosed = author.count('"') % 2 or sum(map(author.count, "“”„«»")) % 2
-    return bool(unclosed or len(author.split()) > 8 or _is_action(author))
+    is_action = _is_action(author) and not author.istitle()  # "Cakes Created By Jo"
+    return bool(unclosed or len(author.split()) > 8 or is_action)
 
 
 def _is_action(text: str) -> bool:
