@@ -22,7 +22,7 @@ _STATUS: dict[Modality, EventStatus] = {
     "hypothetical": "imagined",
     "wished": "imagined",
 }
-_REMEMBERED = 40  # how many earlier events a telling is compared with
+REMEMBERED = 40  # how many earlier events a telling is compared with
 _SAME_NEWS = timedelta(days=2)  # "I had a migraine", with no date, told again within this time
 _SLIPPAGE = timedelta(days=14)  # how far from its date a plan can be carried out
 
@@ -52,11 +52,11 @@ class _Happening:
 def fold_events(claims: Sequence[Claim], entities: Mapping[str, Entity]) -> list[Event]:
     happenings: list[_Happening] = []
     typed: dict[object, _Happening] = {}
-    spoken: deque[_Happening] = deque(maxlen=_REMEMBERED)  # those that no typed event has joined
+    spoken: deque[_Happening] = deque(maxlen=REMEMBERED)  # those that no typed event has joined
     for claim in sorted(claims, key=said_order):
         telling = _telling(claim, entities)
         # Two typed events are one only where their words and their times are the same.
-        recent = reversed(spoken if claim.is_typed else happenings[-_REMEMBERED:])
+        recent = reversed(spoken if claim.is_typed else happenings[-REMEMBERED:])
         identity = claim.cells, telling.names, telling.said.until, claim.corrected_at is None
         known = typed.get(identity) if claim.is_typed else None
         known = known or next((each for each in recent if _is_retold(each, telling)), None)

@@ -31,7 +31,7 @@ def fold(
     group, subject = claims[0].group, entities[claims[0].entities["subject"]]
     for predicate, said in _lanes(statements(claims, entities)).items():
         attribute = any(_is_attribute(statement.claim) for statement in said)
-        exclusion = _exclusion(predicate, said, ontology, attribute=attribute)
+        exclusion = _exclusion(predicate, said[0].claim, ontology, attribute=attribute)
         apply_corrections(said, single=exclusion is not None, ontology=ontology)
         lane = Lane(ontology, exclusion, attribute, ontology.is_permanent(predicate), tenures)
         lane.walk(said)
@@ -41,14 +41,22 @@ def fold(
     return facts, transitions
 
 
+def is_one_valued_lane(claims: Sequence[Claim], ontology: Ontology) -> bool:
+    """Whether they are all of one predicate, read in one way, that has one value at a time."""
+    (predicate, attribute), *others = {(c.predicate, _is_attribute(c)) for c in claims}
+    if others or predicate == UNKNOWN:
+        return False
+    return _exclusion(predicate, claims[0], ontology, attribute=attribute) is not None
+
+
 def _is_attribute(claim: Claim) -> bool:
     return (claim.link or claim.fact).attribute
 
 
 def _exclusion(
-    predicate: str, said: list[Statement], ontology: Ontology, *, attribute: bool
+    predicate: str, first: Claim, ontology: Ontology, *, attribute: bool
 ) -> Exclusion | None:
-    if declared := said[0].claim.declared:
+    if declared := first.declared:
         return "declared" if declared in ONE_OBJECT else None
     return "listed" if ontology.is_single(predicate) else "attribute" if attribute else None
 

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from graphmem.history.claims import said_order
 from graphmem.history.statements import Changes, Statement, steps
@@ -129,7 +129,11 @@ def _with_finest_periods(said: list[Statement]) -> list[Statement]:
         told = {period for year in years for period in changes[s.phase, s.value.id, year]}
         # A change that came after this was said is another change.
         same = [p for p in told if p.overlaps(s.period) and p.start <= max(s.said_at, s.at)]
-        finest = min(same, key=lambda p: (p.end - p.start, p.start, p.approximate, p.precision))
-        return replace(s, period=finest)
+        finest = min(same, key=_fineness, default=s.period)
+        return s if finest is s.period else replace(s, period=finest)
 
     return [refined(s) for s in said]
+
+
+def _fineness(period: Period) -> tuple[timedelta, datetime, bool, str]:
+    return period.end - period.start, period.start, period.approximate, period.precision

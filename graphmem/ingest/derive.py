@@ -19,13 +19,14 @@ from graphmem.model.log import Edit, in_force
 from graphmem.model.message import EVERY, Message
 from graphmem.model.ontology import Ontology
 from graphmem.model.predicates import TYPED, Declaration, PredicateUse
-from graphmem.model.record import Record, from_message
+from graphmem.model.record import from_message
+from graphmem.model.tail import Tail
 from graphmem.model.tenant import Profile
 from graphmem.store.interface import Transaction
 
 T = TypeVar("T")
 Extracted = Mapping[str, tuple[Message, Extraction] | None]  # None: the message is gone
-DERIVED: tuple[type[Record], ...] = (Transition, Fact, Event, Entity, Claim, Naming, PredicateUse)
+DERIVED = (Tail, Transition, Fact, Event, Entity, Claim, Naming, PredicateUse)
 BATCH = 2000  # messages or claims that are held in memory at once
 _MOST_NAMESAKES = 20  # a short name that fits more exact names than this picks none of them
 

@@ -1,9 +1,11 @@
+from datetime import datetime
 from itertools import permutations
 
 import pytest
 
 from graphmem.model.assertion import assertion_id
 from graphmem.model.graph import Fact, Transition
+from graphmem.model.time import Period
 from tests.history.told import (
     changes,
     days,
@@ -141,3 +143,10 @@ def test_a_value_changes_under_its_short_name(store):
     tell(store, said("2023-02-09", fact("budget", money(5000), attribute=True)))
     assert changes(store) == [("$4000", "$5000")]
     assert states(store, "wedding_budget") == [("me", "$9000", "2023-01-01", None)]
+
+
+def test_one_stretch_of_time_can_be_two_calendar_days(store):
+    """Samoa is a whole day ahead of American Samoa."""
+    moments = map(datetime.fromisoformat, ("2020-03-02T12:00+13:00", "2020-03-01T13:00-11:00"))
+    tell(store, *(said(at, home("Apia", "begins", period=Period.day_of(at))) for at in moments))
+    assert states(store) == [("me", "Apia", "2020-03-02", None)]

@@ -1,0 +1,156 @@
+"""What writing and keeping cost, each as a ratio in one run. docs/benchmarks.md has the method."""
+
+import argparse
+import random
+import tempfile
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from itertools import count, islice
+from pathlib import Path
+
+import corpora
+from company import CITIES, FAMILY, GIVEN
+from graphmem import Memory
+from systems import add_neo4j_option, test_server
+from timing import compared, in_turns, p50, p95, peak_megabytes, report
+
+Fields = dict[str, object]
+START = datetime(2000, 1, 1, 12, tzinfo=UTC)
+TURNS = 10  # the parts in which the sides of a long job alternate
+
+
+@contextmanager
+def scratch(neo4j: bool) -> Iterator[Memory]:
+    """A memory whose models are loaded."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Memory(test_server() if neo4j else Path(folder, "memory.db")) as memory,
+    ):
+        memory.add("I moved to Porto last week.", user_id=new_user())
+        yield memory
+
+
+def new_user() -> str:
+    return f"bench-{uuid.uuid4().hex}"
+
+
+def parts(items: list[Fields]) -> list[list[Fields]]:
+    size = -(-len(items) // TURNS)
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def moves(args: argparse.Namespace) -> None:
+    """One more move of house, after ten times as many."""
+
+    def move(n: int) -> Fields:
+        said = f"I moved to {CITIES[n % len(CITIES)]} yesterday."
+        return {"role": "user", "content": said, "timestamp": START + timedelta(days=7 * n)}
+
+    most = args.size or 1000
+    with scratch(args.neo4j) as memory:
+        sides = {}
+        for size in (most // 10, most):
+            add = partial(memory.add, user_id=new_user())
+            add([move(n) for n in range(size)])
+            sides[f"after {size}"] = [partial(add, [move(size + n)]) for n in range(15)]
+        medians = {name: p50(times) for name, times in in_turns(sides).items()}
+    report("one more move p50, ms", compared(medians, *reversed(medians)))
+
+
+def session(args: argparse.Namespace) -> None:
+    """People's own chat as one session, beside ten sessions of a tenth each in other tenants."""
+    chats = corpora.locomo(args.data / "realtalk")
+    said = islice((message for chat in chats for message in chat.messages), args.size or 5000)
+    turns: list[Fields] = [
+        {**message, "session_id": "one", "timestamp": START + timedelta(minutes=n)}
+        for n, message in enumerate(said)
+    ]
+    with scratch(args.neo4j) as memory:
+        long = partial(memory.add, user_id=new_user())
+        sides = {
+            "long": [partial(long, part) for part in parts(turns)],
+            "short": [partial(memory.add, part, user_id=new_user()) for part in parts(turns)],
+        }
+        taken = in_turns(sides)
+    seconds = {"long": sum(taken["long"]) / 1000, "short": sum(taken["short"]) / 1000 / TURNS}
+    report(f"one session of {len(turns)} messages, seconds", compared(seconds, "long", "short"))
+
+
+def size(args: argparse.Namespace) -> None:
+    """Bytes of file for each character of people's own chat."""
+    characters = 0
+    with tempfile.TemporaryDirectory() as folder:
+        with Memory(path := Path(folder, "memory.db")) as memory:
+            for chat in islice(corpora.locomo(args.data / "realtalk"), args.size):
+                memory.add(chat.messages, user_id=chat.name)
+                characters += sum(len(message["content"]) for message in chat.messages)
+        figures = {"bytes": path.stat().st_size, "characters": characters}
+    report("file", compared(figures, "bytes", "characters"))
+
+
+def facts(args: argparse.Namespace) -> None:
+    """`add_facts` beside `add`, with the same facts as sentences."""
+    typed: list[Fields] = []
+    sentences: list[Fields] = []
+    for n in range(args.size or 1000):
+        person = f"{GIVEN[n % len(GIVEN)]} {FAMILY[n // len(GIVEN) % len(FAMILY)]}"
+        city, day = CITIES[n // 7 % len(CITIES)], (START + timedelta(days=n)).date()
+        typed += [{"subject": person, "predicate": "lives_in", "object": city, "valid_from": day}]
+        said = f"{person} moved to {city} on {day.day} {day:%B %Y}."
+        sentences += [{"role": "user", "content": said, "timestamp": START + timedelta(days=n)}]
+    with scratch(args.neo4j) as memory:
+        sides = {
+            "typed": [partial(memory.add_facts, typed, user_id=new_user())],
+            "sentences": [partial(memory.add, sentences, user_id=new_user())],
+        }
+        rates = {name: 1000 * len(typed) / sum(ms) for name, ms in in_turns(sides).items()}
+    report("facts a second", compared(rates, "typed", "sentences"))
+
+
+def follow(args: argparse.Namespace) -> None:
+    """Three hops among many facts, beside 10,000."""
+
+    def company(accounts: int) -> Iterator[Fields]:
+        for n in count():
+            other, year = n * 7919 % accounts, 2010 + n % 9
+            for subject, predicate, value in (
+                (f"Account {n}", "owner", f"Person {other}"),
+                (f"Person {n}", "office", f"Office {other}"),
+                (f"Office {n}", "located_in", CITIES[n % len(CITIES)]),
+            ):
+                fact = {"subject": subject, "predicate": predicate, "object": value}
+                yield {**fact, "valid_from": year}
+
+    def walk(user_id: str, account: int) -> None:
+        path = ["owner", "office", "located_in"]
+        assert memory.follow(f"Account {account}", path, as_of="2020", user_id=user_id).values
+
+    with scratch(args.neo4j) as memory:
+        sides = {}
+        for total in (10_000, args.size or 1_000_000):
+            user_id, accounts = new_user(), total // 3
+            memory.add_facts(islice(company(accounts), 3 * accounts), user_id=user_id)
+            walk(user_id, 0)  # loads the graph
+            chosen = random.Random(0).sample(range(accounts), 100)
+            sides[f"among {total}"] = [partial(walk, user_id, account) for account in chosen]
+        slowest = {name: p95(times) for name, times in in_turns(sides).items()}
+    report("three-hop follow p95, ms", compared(slowest, *reversed(slowest)))
+    report("peak memory, MB", peak_megabytes())
+
+
+def main() -> None:
+    benchmarks = {each.__name__: each for each in (moves, session, size, facts, follow)}
+    options = argparse.ArgumentParser(description=__doc__)
+    options.add_argument("benchmark", choices=benchmarks)
+    options.add_argument("--data", type=Path, default=Path("data"))
+    options.add_argument("--size", type=int, help="how many moves, messages, chats or facts")
+    add_neo4j_option(options)
+    args = options.parse_args()
+    benchmarks[args.benchmark](args)
+
+
+if __name__ == "__main__":
+    main()
