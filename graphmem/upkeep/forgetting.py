@@ -22,7 +22,7 @@ from graphmem.model.record import from_message
 from graphmem.model.results import Erasure
 from graphmem.model.tenant import Profile
 from graphmem.model.words import name_words
-from graphmem.query.lookup import the_claim, the_entity
+from graphmem.query.lookup import entities_meant, the_claim, the_entity
 from graphmem.store.erased import mark
 from graphmem.store.interface import Records, Store, Transaction
 from graphmem.upkeep.mentions import Mentions
@@ -116,12 +116,12 @@ class Eraser:
     def entity(self, name: str) -> None:
         """Every sentence that names it or is about it, and all that it said as a speaker."""
         profile, everything = profile_of(self.records), list(self.records.scan(Entity))
-        entity = the_entity(self.records, self.pipeline.ontology, name) or _unlisted(name, profile)
+        entity = self._meant(name) or _unlisted(name, profile)
         owner = Names.plain_key(profile.owner or "")
         if entity.id == OWNER_ID or (not entity.id and Names.plain_key(entity.name) == owner):
             raise InputError(f"{name!r} is the memory's owner; forget the whole user instead")
         claims = self.records.find(Claim, [f"entity:{entity.id}"])
-        self._cut_quotes(claim.evidence for claim in claims)
+        self._cut_quotes(claim.evidence for claim in self._truly_about(entity, claims))
         self._drop_typed(claims, entity.id)
         if entity.name in profile.speakers:
             entity = entity.model_copy(update={"name": _as_called(entity.name)})
@@ -178,6 +178,39 @@ class Eraser:
         )
         self._drop_idle_edits(tx)
         return erasure
+
+    def _meant(self, name: str) -> Entity | None:
+        """ "Bill" and "April" are no bill or month, where the graph or a sentence has the name."""
+        found = entities_meant(self.records, self.pipeline.ontology, name)
+        named = [entity for entity in found if entity.named]
+        if found and name.istitle() and is_ordinary(name) and len(named) < 2:
+            in_a_sentence = re.compile(rf"[a-z,] {re.escape(name)}\b")
+            spoken = (
+                f"by {m.speaker}\n{m.content}" for m in self.records.scan(Message) if not m.typed
+            )
+            is_common = all(entity.name.islower() for entity in found)
+            if named or (is_common and any(map(in_a_sentence.search, spoken))):
+                return next(iter(named), None)
+        return the_entity(self.records, self.pipeline.ontology, name)
+
+    def _truly_about(self, entity: Entity, claims: list[Claim]) -> list[Claim]:
+        """The graph may have joined "a rose" to Rose. The words of such a sentence decide."""
+        if not (entity.named and entity.type == "person"):
+            return claims
+        words = {
+            naming.id
+            for naming in self.records.find(Naming, [f"entity:{entity.id}"])
+            if naming.mention.form != "name"
+            and naming.mention.name.casefold() in name_words(entity.name)
+        }
+        return [
+            claim
+            for claim in claims
+            if any(
+                each == entity.id and claim.namings.get(slot) not in words
+                for slot, each in claim.entities.items()
+            )
+        ]
 
     def _gathered(self) -> tuple[list[Message], NoteErasure]:
         """The messages that lose a part, as they are now, and what goes beside messages."""

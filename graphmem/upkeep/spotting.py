@@ -17,12 +17,14 @@ _LATIN_ACCENT = re.compile(r"(?<=[A-Za-z])[\u0300-\u036f]+")
 _PLAIN = str.maketrans("’‘ʼ`´‐‑–øØłŁđĐı", "'''''---oOlLdDi")
 # Scripts that put no space between words have no boundary to look for.
 _LETTER = r"[0-9A-Za-zÀ-ɏͰ-ԯ]"
+_MONTH, _TO = rf"\b(?:{'|'.join(MONTHS)})\b", r"(?: to | until | through | ?- ?)"
 _BEFORE_A_DATE = re.compile(
     r"(?:\b(?:in|on|since|until|till|during|through|last|next|this|every|early|late|mid"
-    r"|(?:end|start|beginning|middle|month) of)|\d(?:st|nd|rd|th)?(?: of)?)[ -]$",
+    r"|(?:end|start|beginning|middle|month) of)|\d(?:st|nd|rd|th)?(?: of)?)[ -]$"
+    rf"|{_MONTH}{_TO}$",
     re.IGNORECASE,
 )
-_AFTER_A_DATE = re.compile(r",? (?:the |of )?\d")
+_AFTER_A_DATE = re.compile(rf",? (?:the |of )?\d|{_TO}{_MONTH}", re.IGNORECASE)
 _FINITE = ("VBZ", "VBD", "VBN", "MD")  # a past tense is often taken for a participle
 
 

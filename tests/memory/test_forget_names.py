@@ -19,7 +19,7 @@ SENTENCES = {
     ),
     "May": (
         ["May has asthma.", "I had lunch with May.", "I met May in May 2022.", "Ask May."],
-        ["I moved in May 2022.", "It may rain.", "May I come in?", "We marry on 3 May.", "May 5 is a holiday.", "I have been here since May.", "We left last May."],
+        ["I moved in May 2022.", "It may rain.", "May I come in?", "We marry on 3 May.", "May 5 is a holiday.", "I have been here since May.", "We left last May.", "I was away from May to July.", "It runs March-May."],
     ),
     "Ha": (
         ["Ha works at the port.", "I told Ha about it."],
@@ -216,3 +216,23 @@ def test_a_speaker_goes_however_a_meeting_shows_the_name(memory, speaker, name):
     memory.add([{"name": who, "content": text} for who, text in turns])
     memory.forget(entity=name)
     assert [message.content for message in memory.messages()] == ["[forgotten] Bye."]
+
+
+@pytest.mark.parametrize(
+    ("name", "gone", "kept"),
+    [
+        ("Rose", ["My aunt Rose has gout."], ["I planted a rose."]),
+        ("Bill", ["My boss Bill drinks."], ["I paid the bill.", "The bill was huge."]),
+        (
+            "April",
+            ["My friend April is ill."],
+            ["The launch month is April 2025.", "I moved in April."],
+        ),
+        ("Asthma", ["I have asthma."], ["I have a cat."]),
+    ],
+)
+def test_a_name_is_not_the_thing_that_the_graph_calls_the_same(memory, name, gone, kept):
+    for day, text in enumerate([*gone, *kept], 1):
+        memory.add(text, session_id=text, at=f"2024-01-0{day}")
+    memory.forget(entity=name)
+    assert said(memory) == " ".join(kept)
