@@ -9,13 +9,11 @@ from typing import TYPE_CHECKING
 from graphmem.dates import find_times
 from graphmem.ingest.extract.appositions import apposition_frames
 from graphmem.ingest.extract.happenings import event_frames
-from graphmem.ingest.extract.lexicon import cue, is_happening, is_past_form, kinds
+from graphmem.ingest.extract.lexicon import cue, is_past_form
 from graphmem.ingest.extract.modality import is_supposed
-from graphmem.ingest.extract.ownership import with_holder
 from graphmem.ingest.extract.predicates import ATTRIBUTES
-from graphmem.ingest.extract.states import StatePatterns
-from graphmem.ingest.extract.syntax import clause_of, extent, overlap, span_of, subjects
-from graphmem.ingest.extract.templates import template_frames
+from graphmem.ingest.extract.syntax import clause_of, extent, overlap, span_of
+from graphmem.ingest.extract.triggers import Triggers
 from graphmem.language.frames import Frame, Span
 from graphmem.language.parser import parse_all
 from graphmem.language.tagger import POINTERS, read_frames
@@ -26,12 +24,10 @@ if TYPE_CHECKING:
 
 SURE = 0.5
 LINKABLE = 0.1  # from here a state is passed on, and slot linking decides whether it is a fact
-_NEEDS_NO_CUE = 0.8  # below this, "I'm with Acme" is not taken to be about a bank or a flatmate
 _LONGEST_RUN = 400  # characters that the tagger is given at once, as in its training
 _OPENING = re.compile(
     r"(?:just |finally |also |recently )?([a-z]+) (?!by |of |or |and )", re.IGNORECASE
 )
-_EXCLAIMED = re.compile(r", \w+ed ")
 _PAIR = re.compile(r"([A-Z]\w+) and ([A-Z]\w*)")
 _CAPITAL = re.compile(r" (?!I\b)[A-Z]|^(?!(?:I|My|We|Our|It|The|That|This|And|But|So)\b)[A-Z]")
 
@@ -59,15 +55,13 @@ def place_of(frame: Frame) -> Span:
 
 
 class Analyser:
-    def __init__(self, ontology: Ontology, *, tagger: bool = True, patterns: bool = True) -> None:
-        self.ontology, self.tagger, self.patterns = ontology, tagger, patterns
-        self._states = StatePatterns(ontology)
+    def __init__(self, ontology: Ontology) -> None:
+        self.ontology, self._triggers = ontology, Triggers(ontology)
 
     def analyse(self, texts: Sequence[tuple[str, list[Span], datetime]]) -> list[Analysis]:
         """Each is a text, the sentences to read in it, and when it was said."""
         parsed = _parsed([text[a:b] for text, spans, _ in texts for a, b in spans])
         runs = [(n, run) for n, (_, spans, _) in enumerate(texts) for run in _runs(spans)]
-        runs = runs if self.tagger else []
         tagged: list[list[Frame]] = [[] for _ in texts]
         found = read_frames([texts[n][0][a:b] for n, (a, b) in runs]) if runs else []
         for (n, run), frames in zip(runs, found, strict=True):
@@ -80,23 +74,15 @@ class Analyser:
                 dates = find_times(sentence.text, said_at)
                 sentence.user_data["offset"] = start
                 sentence.user_data["dates"] = [(start + d.start, start + d.end) for d in dates]
+            matched = [frame for s in sentences for frame in self._match(s)]
             analysis = Analysis(text, sentences)
-            matched = [frame for s in sentences if self.patterns for frame in self._match(s)]
-            tagged_here = [
-                _checked(analysis, with_holder(f, text, self.ontology), self.ontology)
-                for f in frames
-            ]
-            matched = [with_holder(frame, text, self.ontology) for frame in matched]
-            matched = [
-                _checked(analysis, f, self.ontology) if f.kind == "event" else f for f in matched
-            ]
-            analyses.append(replace(analysis, frames=_combined(tagged_here, matched)))
+            checked = [_checked(analysis, frame) for frame in frames]
+            analyses.append(replace(analysis, frames=_combined(checked, matched)))
         return analyses
 
     def _match(self, sentence: "Doc") -> Iterator[Frame]:
         yield from apposition_frames(sentence, self.ontology)
-        yield from template_frames(sentence, self.ontology)
-        yield from self._states.frames(sentence)
+        yield from self._triggers.frames(sentence)
         yield from event_frames(sentence, self.ontology)
 
 
@@ -228,49 +214,12 @@ def _same_words(one: Frame, other: Frame) -> bool:
     return overlap(one.value, other.value) or (len(pair) == 1 and not one.value and not other.value)
 
 
-def _checked(analysis: Analysis, frame: Frame, ontology: Ontology) -> Frame:
+def _checked(analysis: Analysis, frame: Frame) -> Frame:
     """A wrong fact costs more than a missing one, so the grammar can overrule the tagger."""
     tokens = analysis.tokens(place_of(frame))
-    if not tokens:
+    if not tokens or frame.modality != "asserted" or frame.kind in ("relative", "role", "alias"):
         return frame
     verb = clause_of(tokens[-1])
-    if frame.corrects and not cue("correction", "contrast").search(analysis.text):
-        frame = replace(frame, corrects=False)
-    opener = span_of(verb.doc[0])
-    if (
-        frame.subject == opener
-        and _EXCLAIMED.match(analysis.text, opener[1])
-        and not subjects(verb)
-    ):
-        frame = replace(frame, subject="speaker")  # "Well, moved again"
     if cue("not_happening").search(verb.doc[tokens[-1].i :].text):
         return replace(frame, modality="negated", phase="begins")
-    if frame.modality != "asserted" or frame.kind in ("relative", "role", "alias"):
-        return frame
-    if is_supposed(verb):
-        return replace(frame, modality="hypothetical")
-    if any(w.dep_ == "neg" for w in verb.lefts) and verb.i < tokens[0].i <= verb.i + 3:
-        return replace(frame, modality="negated") if frame.phase in ("holds", "begins") else frame
-    found = kinds(analysis[frame.value], ontology)
-    if frame.kind == "works_at" and "group" in found and not cue("works_at").search(analysis.text):
-        return replace(frame, kind="member_of")
-    return replace(frame, confidence=0) if _is_misplaced(analysis, frame, ontology) else frame
-
-
-def _is_misplaced(analysis: Analysis, frame: Frame, ontology: Ontology) -> bool:
-    """Whether the message lacks what a frame of this kind needs: a pet needs an animal."""
-    is_sure, (start, end) = frame.confidence >= _NEEDS_NO_CUE, place_of(frame)
-    match frame.kind:
-        case "banks_with" | "lives_with":
-            return not (is_sure or cue(frame.kind).search(analysis.text))
-        case "has_pet" if frame.phase != "ends":
-            words = (word.text for sentence in analysis.sentences for word in sentence)
-            return not any("animal" in kinds(word, ontology) for word in words)
-        case "lives_in":
-            return bool(cue("visit").match(analysis.text, end + 1))
-        case "works_at":
-            noun = analysis[frame.value].rpartition(" ")[2]
-            return noun.islower() and is_happening(noun, ontology)
-        case "has_condition":  # a bout of it is an event
-            return bool(cue("bout").search(analysis.text, max(0, start - 12), start))
-    return False
+    return replace(frame, modality="hypothetical") if is_supposed(verb) else frame

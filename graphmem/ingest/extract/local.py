@@ -31,11 +31,9 @@ class LocalExtractor:
     It makes no use of `Background.facts`, so that the order of arrival cannot change what it reads.
     """
 
-    def __init__(
-        self, ontology: Ontology | None = None, *, tagger: bool = True, patterns: bool = True
-    ) -> None:
+    def __init__(self, ontology: Ontology | None = None) -> None:
         self.ontology = ontology or default_ontology()
-        self._analyser = Analyser(self.ontology, tagger=tagger, patterns=patterns)
+        self._analyser = Analyser(self.ontology)
 
     def extract(self, message: Message, background: Background) -> list[Assertion]:
         return self.read(message, self.prepare([message])[message.id], background.earlier)
