@@ -18,7 +18,6 @@ class Choice(NamedTuple):
     story: str
     options: list[dict[str, float]]  # the features of each
     right: list[bool]
-    worth: float = 1.0
 
 
 def fitted(choices, decay, prior, bounds=lambda name: (-np.inf, np.inf)):
@@ -32,7 +31,6 @@ def fitted(choices, decay, prior, bounds=lambda name: (-np.inf, np.inf)):
     rows, columns, values = map(np.array, zip(*cells, strict=True))
     owner = np.repeat(np.arange(len(choices)), [len(choice.options) for choice in choices])
     right = np.concatenate([choice.right for choice in choices])
-    worth = np.array([choice.worth for choice in choices])[owner]
     start = np.array([prior.get(name, 0.0) for name in names])
     # A feature that joins several conditions is seen less, and so is held nearer to nothing.
     decays = decay * np.array([1 + name.count(":") * (name not in prior) for name in names])
@@ -42,7 +40,7 @@ def fitted(choices, decay, prior, bounds=lambda name: (-np.inf, np.inf)):
         np.clip(weights, lowest, highest, out=weights)
         odds = np.exp(np.bincount(rows, weights[columns] * values, len(options)).clip(-40, 40))
         every, good = (np.bincount(owner, each)[owner] for each in (odds, odds * right))
-        error = (odds / every - odds * right / good) * worth
+        error = odds / every - odds * right / good
         return [np.bincount(columns, error[rows] * values, len(names)) + decays * (weights - start)]
 
     weights = descend([start.copy()], gradient, 200, 0.05)[0].clip(lowest, highest)

@@ -1,7 +1,8 @@
-"""Fit the weights that rank the planner's plans, on the stories in stories/.
+"""Fit the weights that rank the planner's plans, and then the chooser's, on stories/.
 
 No plan is labelled. A plan counts as right where its answer is the one that the story expects, and
 declining does where none is. The weights make the right ones, taken together, as likely as can be.
+The chooser is fitted to plans whose chances come from weights that never saw their story.
 """
 
 import argparse
@@ -10,7 +11,7 @@ import re
 import sys
 import tempfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -19,11 +20,15 @@ import choices
 import numpy as np
 
 from graphmem import Memory
+from graphmem.model.results import Answer
+from graphmem.query import choosing
 from graphmem.query.algebra.running import run
-from graphmem.query.answer import substance
+from graphmem.query.answer import NEGLIGIBLE, SURE
+from graphmem.query.choosing import Option
 from graphmem.query.inquiry import Inquiry
+from graphmem.query.passages import from_sentences
 from graphmem.query.planning import fitting
-from graphmem.query.planning.planner import tried_plans
+from graphmem.query.planning.planner import Proposal, tried_plans
 
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "benchmarks"))
@@ -37,11 +42,8 @@ STORIES = [
 ]
 FOLDS = 5
 # A weight may only have the sign that its feature has by nature.
-FOR = r"covered|:support|:relevance|labelled|^whole$|wholly|context|said$|words|agree|all supported"
-AGAINST = r"missed|worst|elsewhere|another|doubt|stranger$|unsupported|silent|linked$|asked|echo|rival|unread"
-# The weight of a question that no plan gets right. Mostly the graph lacks the fact, which says
-# little about what the question means.
-UNREACHED = 1.0
+FOR = r"covered|:support|:relevance|labelled|^whole$|wholly|context|said$|words|agree|all supported|:match"
+AGAINST = r"missed|worst|elsewhere|another|doubt|stranger$|unsupported|silent|linked$|asked|echo|rival|unread|borrowed"
 # The stories seldom ask about the wrong person or thing, so they cannot show what that costs.
 SELDOM_SHOWN = (
     "missed:self",
@@ -73,45 +75,52 @@ PRIOR = {
 }  # fmt: skip
 
 
+# With these alone, the plans keep their chances, and a reading keeps its own where there is no plan.
+CHOOSER_PRIOR = {"planned": 1.0, "read alone": 1.0}
+KINDS = ("work", "personal", "chat", "typed")
+
+
 @dataclass
 class Case:
     story: str
-    is_unknown: bool
-    features: list[dict[str, float]]
-    right: list[bool]
-    answers: list[Any]  # None where the plan declined
+    now: str
+    question: str
+    expect: dict[str, Any]
+    tried: list[Proposal] = field(default_factory=list)
+    answers: list[Answer] = field(default_factory=list)
+    options: list[Option] = field(default_factory=list)  # as weights that did not see it rank them
+    read: Answer | None = None
+
+    def is_right(self, answer: Answer) -> bool:
+        return answer.known and meets(answer, self.expect)
+
+    def choice(self, features: list[dict[str, float]], answers: list[Answer]) -> choices.Choice:
+        """Declining is one more option, with no features."""
+        right = [*map(self.is_right, answers)]
+        is_hopeless = not any(right)
+        wanted = [not a.known for a in answers] if is_hopeless else right
+        return choices.Choice(self.story, [*features, {}], [*wanted, is_hopeless])
+
+    @property
+    def is_open(self) -> bool:
+        """Whether `ask` would read the passages."""
+        is_sure = bool(self.options) and self.options[0].chance >= SURE
+        return not is_sure and not self.story.startswith("typed")
 
 
-def cases_of(memory: Memory, story: dict[str, Any]) -> list[Case]:
-    cases = []
-    for question in story["questions"]:
-        scope = memory._scope(story["id"], datetime.fromisoformat(story["now"]))
-        tried = tried_plans(question["q"], scope, most=16, margin=12)
-        answers = [run(proposal.query, Inquiry(scope, is_trial=True)) for proposal in tried]
-        cases.append(
-            Case(
-                story["id"],
-                "unknown" in question["expect"],
-                [proposal.features for proposal in tried],
-                [answer.known and meets(answer, question["expect"]) for answer in answers],
-                [substance(answer) if answer.known else None for answer in answers],
-            )
-        )
-    return cases
+def plan(memory: Memory, case: Case) -> None:
+    scope = memory._scope(case.story, datetime.fromisoformat(case.now))
+    case.tried = tried_plans(case.question, scope, most=14, margin=11)
+    case.answers = [run(each.query, Inquiry(scope, is_trial=True)) for each in case.tried]
 
 
-def fitted(cases: list[Case], decay: float) -> dict[str, float]:
-    """Declining is one more option, with no features."""
-    found = []
-    for case in cases:
-        is_hopeless = not any(case.right)
-        wanted = [
-            r or (a is None and is_hopeless) for r, a in zip(case.right, case.answers, strict=True)
-        ]
-        worth = UNREACHED if is_hopeless and not case.is_unknown else 1
-        found.append(
-            choices.Choice(case.story, [*case.features, {}], [*wanted, is_hopeless], worth)
-        )
+def read(memory: Memory, case: Case) -> None:
+    scope = memory._scope(case.story, datetime.fromisoformat(case.now))
+    case.read = from_sentences(case.question, scope)
+
+
+def fit_plans(cases: list[Case], decay: float) -> dict[str, float]:
+    found = [case.choice([p.features for p in case.tried], case.answers) for case in cases]
     return choices.fitted(found, decay, PRIOR, bounds)
 
 
@@ -121,52 +130,63 @@ def bounds(name: str) -> tuple[float, float]:
     return 0 if re.search(FOR, name) else -np.inf, 0 if re.search(AGAINST, name) else np.inf
 
 
-def result_of(case: Case, weights: dict[str, float]) -> Result:
-    """The confidence of the likeliest answer, and whether it is right."""
-    totals: dict[Any, float] = {}
-    for answer, chance in zip(
-        case.answers, choices.chances([*case.features, {}], weights), strict=False
-    ):
-        totals[answer] = totals.get(answer, 0) + chance * (answer is not None)
-    best = max(totals, key=totals.__getitem__, default=None)
-    is_right = best is not None and case.right[case.answers.index(best)]
-    return Result(totals.get(best, 0.0), is_right, case.is_unknown)
-
-
-def report(cases: list[Case], decay: float) -> None:
-    """Each story is scored by weights that were fitted without it."""
-    results = []
+def cross_validate(cases: list[Case], decay: float) -> None:
     for fold in range(FOLDS):
-        is_out = [zlib.crc32(case.story.encode()) % FOLDS == fold for case in cases]
-        weights = fitted([c for c, out in zip(cases, is_out, strict=True) if not out], decay)
-        results += [(c, result_of(c, weights)) for c, out in zip(cases, is_out, strict=True) if out]
-    for kind in "work", "personal", "typed", "":
-        own = [(case, result) for case, result in results if case.story.startswith(kind)]
-        reachable = np.mean([any(case.right) or case.is_unknown for case, _ in own])
-        floors = (f"at {floor}, {shares([r for _, r in own], floor)}" for floor in (0.5, 0.6, 0.7))
-        print(
-            f"{kind or 'all'}: {len(own)}, {reachable:.0%} with a right plan; {'; '.join(floors)}"
-        )
+        out = {case.story for case in cases if zlib.crc32(case.story.encode()) % FOLDS == fold}
+        weights = fit_plans([case for case in cases if case.story not in out], decay)
+        for case in (case for case in cases if case.story in out):
+            chances = choices.chances([*(p.features for p in case.tried), {}], weights)
+            case.options = choosing.pooled(
+                Option(answer, float(chance), proposal.query)
+                for answer, chance, proposal in zip(case.answers, chances, case.tried, strict=False)
+                if chance >= NEGLIGIBLE
+            )
+
+
+def fit_chooser(cases: list[Case]) -> dict[str, float]:
+    found = []
+    for case in cases:
+        if described := choosing.described(case.options, case.read):
+            options, features = zip(*described, strict=True)
+            found.append(case.choice([*features], [option.answer for option in options]))
+    return choices.fitted(found, 1.0, CHOOSER_PRIOR)
+
+
+def report(cases: list[Case], *, reading: bool) -> None:
+    results = []
+    for case in cases:
+        is_read = reading and case.is_open
+        options = choosing.beside_reading(case.options, case.read) if is_read else case.options
+        best = options[0] if options and options[0].answer.known else None
+        chance, is_right = (best.chance, case.is_right(best.answer)) if best else (0.0, False)
+        results.append((case.story, Result(chance, is_right, "unknown" in case.expect)))
+    print("With the passages:" if reading else "Plans alone:")
+    for kind in *KINDS, "":
+        if own := [result for story, result in results if story.startswith(kind)]:
+            floors = (f"at {floor}, {shares(own, floor)}" for floor in (0.5, 0.6, 0.7))
+            print(f"  {kind or 'all'}: {len(own)}; {'; '.join(floors)}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--rounds", type=int, default=2, help="each lists plans by the last weights"
-    )
     parser.add_argument("--decay", type=float, default=1.5)
     parser.add_argument("--db", type=Path, help="keep the stories' memory here, for another run")
     args = parser.parse_args()
-    stories = [
-        json.loads(line) for path in STORIES for line in path.read_text("utf-8").splitlines()
-    ]
+    stories = [json.loads(s) for path in STORIES for s in path.read_text("utf-8").splitlines()]
+    cases = [Case(s["id"], s["now"], q["q"], q["expect"]) for s in stories for q in s["questions"]]
     with tempfile.TemporaryDirectory() as folder, Memory(args.db or f"{folder}/m.db") as memory:
         for story in stories:
             tell(memory, story)
-        for _ in range(args.rounds):
-            cases = [case for story in stories for case in cases_of(memory, story)]
-            choices.save(fitting.WEIGHTS, fitted(cases, args.decay))
-    report(cases, args.decay)
+        for case in cases:  # the plans are listed by the last weights
+            plan(memory, case)
+        choices.save(fitting.WEIGHTS, fit_plans(cases, args.decay))
+        cross_validate(cases, args.decay)
+        unsettled = [case for case in cases if case.is_open]
+        for case in unsettled:
+            read(memory, case)
+    choices.save(choosing.WEIGHTS, fit_chooser(unsettled))
+    report(cases, reading=False)
+    report(cases, reading=True)
 
 
 if __name__ == "__main__":

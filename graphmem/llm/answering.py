@@ -22,7 +22,8 @@ from graphmem.model.graph import Evidence
 from graphmem.model.message import Message
 from graphmem.model.results import Answer, Context, ContextItem, Plan
 from graphmem.query.algebra.running import run
-from graphmem.query.answer import answer_question, substance
+from graphmem.query.answer import answer_question
+from graphmem.query.choosing import substance
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.planning.planner import ScoredPlan
 from graphmem.query.scope import Scope

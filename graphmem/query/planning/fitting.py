@@ -60,6 +60,7 @@ def fit(candidate: Candidate, mask: Mask, question: Question) -> Features:
         features["missed:all asking"] = 1 - float(candidate.steps[-1].label[asking].max())
     features["whole"] = features[f"{source}:wholly"] = float(worst < 0.25)
     features["worst"] = worst
+    features |= _borrowed(candidate, mask, question)
     features |= mismatches(candidate, mask, question)
     features["missed:modifier"] = max(
         (
@@ -70,6 +71,7 @@ def fit(candidate: Candidate, mask: Mask, question: Question) -> Features:
         ),
         default=0.0,
     )
+    features[f"{source}:borrowed name"] = features["borrowed:name"]
     features[f"{source}:missed noun"] = float((missed * question.of(*NOMINAL[1:])).max())
     features["missed"] = float(np.log1p(missed[content].sum()))
     features["words"] = float(np.log1p(candidate.cover[content].sum()))
@@ -84,6 +86,18 @@ def fit(candidate: Candidate, mask: Mask, question: Question) -> Features:
         features["missed:for another"] = worst * min(2, candidate.unasked) / 2
         return features
     return features | _path_features(candidate, mask, question)
+
+
+def _borrowed(candidate: Candidate, mask: Mask, question: Question) -> Features:
+    """The words that only its quotes account for, which may have been said of something else."""
+    borrowed = (candidate.cover - candidate.own_cover).clip(0) * (candidate.own_cover < 0.5) * mask
+    sorts = {
+        "name": question.linked,
+        "noun": question.of(*NOMINAL) & ~question.linked,
+        "verb": question.of("verb"),
+        "asking": question.asking,
+    }
+    return {f"borrowed:{sort}": float((borrowed * words).max()) for sort, words in sorts.items()}
 
 
 def _path_features(candidate: Candidate, mask: Mask, question: Question) -> Features:
@@ -188,6 +202,9 @@ def answer_features(
         features["focus:missed"] = 1 - float(
             max(step.label[question.focus], step.quoted[question.focus])
         )
+        is_plural = question.doc[question.focus].tag_ == "NNS"
+        features["focus:missed:several"] = features["focus:missed"] * (len(ends) > 1)
+        features["focus:singular:several"] = float(not is_plural and len(ends) > 1)
         features["focus:cosine"] = (
             max((float(noun @ vector(e.name)) for e in ends[:3]), default=0) - 0.3
         )

@@ -46,4 +46,21 @@ def gather(similarity: Similarity, links: list[Link], inquiry: Inquiry) -> list[
         events += reader.range(Event, f"entity:{link.entity.id}", limit=EVENTS_READ, reverse=True)
     happenings = Happenings(similarity, links, inquiry)
     found += happenings.events(inquiry.keep(events))
-    return [*found, *happenings.sentences(passages[:SENTENCES_FROM], drawn)]
+    found += happenings.sentences(passages[:SENTENCES_FROM], drawn)
+    matches = _matches(passages, similarity)
+    for candidate in found:
+        cited = (said.message_id for record in candidate.records for said in record.evidence)
+        match = max((matches.get(id_, 0.0) for id_ in cited), default=0.0)
+        candidate.features = {**candidate.features, f"{candidate.source}:match": match}
+    return found
+
+
+def _matches(passages: list[Passage], similarity: Similarity) -> dict[str, float]:
+    """By message, how much of the question it has, beside the best. Rare words count most."""
+    if not passages:
+        return {}
+    content = similarity.question.of(*CONTENT)
+    covers = np.array([similarity.of_text(passage.text) * content for passage in passages])
+    totals = covers @ np.log1p(len(passages) / covers.sum(axis=0).clip(1))
+    best_last = np.argsort(totals, kind="stable")
+    return {passages[n].message_id: float(totals[n] / max(totals.max(), 1e-9)) for n in best_last}

@@ -32,6 +32,7 @@ MOST_TRIED = 10
 # Labels that are tried wherever a question has this form, whatever the classifier says.
 _CUED = {
     "number": ["count", "value"],
+    "earliest": ["first"],
     "listing": ["history", "order"],
     "whether": ["check"],
     "dated": ["value"],
@@ -115,7 +116,7 @@ def _by_operation(proposal: Proposal, question: Question) -> Features:
     small = question.of("", "framing", "light") & [token.is_alpha for token in question.doc]
     found = {f"{op} says {question.stems[index]}": 0.5 for index in np.flatnonzero(small)}
     source = "event" if "event" in features else "fact" if "fact" in features else "sentence"
-    kinds = ("missed:verb", "missed:noun", "worst")
+    kinds = ("missed:verb", "missed:noun", "worst", "borrowed:verb", "borrowed:noun")
     return found | {
         f"{op} of {source} {name}": features[name] for name in kinds if name in features
     }
@@ -153,6 +154,7 @@ def _results(
     if query.op in ("value", "history"):
         size = "several" if len(outcome.values) > 1 else "one"
         cues = question.cues(np.ones(len(question), dtype=bool))
+        names += [f"{query.op}:long list"] * (len(outcome.values) > 3)
         names += [f"{query.op}:{size}", *(f"{query.op}:{size}:{cue}" for cue in cues)]
     if time := query.select[0].time:
         names += ["dates agree"] * all(_agrees(f.record, time) for f in outcome.findings)

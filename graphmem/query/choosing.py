@@ -1,0 +1,111 @@
+"""The chance of each answer, given the plans that lead to it and what the passages say."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from graphmem.language.terms import terms
+from graphmem.model.query import Query
+from graphmem.model.results import Answer
+from graphmem.resources import Features, score
+
+WEIGHTS = "chooser_weights"  # made by training/fit_planner.py
+_LEAST = 0.02  # so that no chance has an endless logarithm
+
+
+@dataclass
+class Option:
+    answer: Answer
+    chance: float
+    query: Query | None = None  # the likeliest of the plans that give it
+
+
+def substance(answer: Answer) -> Hashable:
+    """What it says, however it was reached."""
+    if answer.yes is not None or answer.days is not None:
+        return answer.yes, answer.days
+    return answer.known, answer.when or tuple(value.casefold() for value in answer.values)
+
+
+def pooled(planned: Iterable[Option]) -> list[Option]:
+    """Plans that give the same answer add their chances. The likeliest comes first."""
+    options: dict[Hashable, Option] = {}
+    for each in sorted(planned, key=lambda option: -option.chance):
+        if each.answer.known or each.answer.evidence:  # else it shows no more than having no plan
+            option = options.setdefault(substance(each.answer), Option(each.answer, 0, each.query))
+            option.chance += each.chance
+            if _source(option) == "sentence" != _source(each):
+                option.answer, option.query = each.answer, each.query  # the graph words it better
+    return sorted(options.values(), key=lambda option: -option.chance)
+
+
+def beside_reading(planned: Sequence[Option], read: Answer | None) -> list[Option]:
+    """The options with their chances anew, once the passages have been read."""
+    options, features = zip(*described(planned, read), strict=True) if planned or read else ((), ())
+    odds = np.exp([score(WEIGHTS, each) for each in features])
+    chances = odds / (1 + odds.sum())
+    weighed = (Option(o.answer, float(c), o.query) for o, c in zip(options, chances, strict=True))
+    return sorted(weighed, key=lambda option: -option.chance)
+
+
+def described(planned: Sequence[Option], read: Answer | None) -> list[tuple[Option, Features]]:
+    """What was read is an option of its own, unless a plan's answer says the same."""
+    unplanned = max(_LEAST, 1 - sum(option.chance for option in planned))
+    sureness = read.confidence if read else 0.0
+    ally = next((o for o in planned if read and _says_the_same(read, o.answer)), None)
+    found = []
+    for option in planned:
+        source = _source(option)
+        stance = "agrees" if option is ally else "differs"
+        if option is not ally and read and _shares_evidence(read, option.answer):
+            stance = "quotes it"
+        features = {
+            "planned": float(np.log(max(option.chance, _LEAST) / unplanned)),
+            source: 1.0,
+            f"{source}:{stance}": float(bool(read)),
+            f"{source}:{stance}:sureness": sureness,
+            f"{_form(option.answer)}:{stance}:sureness": sureness,
+        }
+        found.append((option, features | ({"read": _odds(sureness)} if option is ally else {})))
+    if read and not ally:
+        features = {"read alone": _odds(sureness), f"read {_form(read)}": 1.0}
+        features["read:planned"] = float(-np.log(unplanned))
+        found.append((Option(read, sureness), features))
+    return found
+
+
+def _odds(chance: float) -> float:
+    return float(np.log(max(chance, _LEAST) / max(1 - chance, _LEAST)))
+
+
+def _source(option: Option) -> str:
+    selects = option.query.select if option.query else ()
+    if not option.answer.known:
+        return "declined"
+    if any(select.said for select in selects):
+        return "sentence"
+    return "event" if any(select.events for select in selects) else "fact"
+
+
+def _form(answer: Answer) -> str:
+    fields = ("yes", "days", "when", "count")
+    plain = "list" if len(answer.values) > 1 else "value"
+    return next((name for name in fields if getattr(answer, name) is not None), plain)
+
+
+def _says_the_same(read: Answer, planned: Answer) -> bool:
+    """Whether a passage gives the graph's values in looser words, or gives one of its list."""
+    if substance(read) == substance(planned):
+        return True
+    if read.count is not None or _form(read) not in ("value", "list"):
+        return read.count is not None and read.count == planned.count
+    said = set(terms(" ".join(read.values)))
+    given = [set(terms(value)) for value in planned.values]
+    is_within = len(given) == 1 and bool(given[0]) and given[0] <= said
+    return bool(said) and (is_within or said in given or said == set().union(*given))
+
+
+def _shares_evidence(read: Answer, planned: Answer) -> bool:
+    cited = {said.message_id for said in planned.evidence}
+    return any(said.message_id in cited for said in read.evidence)
