@@ -42,8 +42,8 @@ STORIES = [
 ]
 FOLDS = 5
 # A weight may only have the sign that its feature has by nature.
-FOR = r"covered|:support|:relevance|labelled|^whole$|wholly|context|said$|words|agree|all supported|:match"
-AGAINST = r"missed|worst|elsewhere|another|doubt|stranger$|unsupported|silent|linked$|asked|echo|rival|unread|borrowed"
+FOR = r"covered|:support|:relevance|^labelled|^whole$|wholly|context|said$|words|agree|all supported|:match"
+AGAINST = r"missed|worst|elsewhere|another|doubt|stranger$|unsupported|silent|linked$|asked|echo|rival|unread|borrowed|unlabelled"
 # The stories seldom ask about the wrong person or thing, so they cannot show what that costs.
 SELDOM_SHOWN = (
     "missed:self",

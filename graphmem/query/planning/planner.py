@@ -78,6 +78,7 @@ def tried_plans(
         outcome = outcome_of(query, inquiry := Inquiry(scope, is_trial=True))
         if isinstance(outcome, Declined) or query.op != "sum" or len(outcome.findings) > 1:
             proposal.features |= _results(query, outcome, inquiry, question)
+            proposal.features |= _by_verdict(proposal.features)
             tried.append(proposal)  # a sum of one amount has missed the others
     return tried
 
@@ -120,6 +121,14 @@ def _by_operation(proposal: Proposal, question: Question) -> Features:
     return found | {
         f"{op} of {source} {name}": features[name] for name in kinds if name in features
     }
+
+
+def _by_verdict(features: Features) -> Features:
+    """A yes claims all that the question says, so a word that was passed over costs it most."""
+    costs = {"worst": features.get("worst", 0.0), "unlabelled": 1 - features.get("labelled", 1.0)}
+    costs |= {name: features.get(name, 0.0) for name in ("borrowed:verb", "borrowed:noun")}
+    verdicts = [name for name in ("check:True", "check:False") if name in features]
+    return {f"{verdict} {name}": cost for verdict in verdicts for name, cost in costs.items()}
 
 
 def _form(outcome: Outcome) -> str:
