@@ -42,8 +42,14 @@ STORIES = [
 ]
 FOLDS = 5
 # A weight may only have the sign that its feature has by nature.
-FOR = r"covered|:support|:relevance|^labelled|^whole$|wholly|context|said$|words|agree|all supported|:match"
-AGAINST = r"missed|worst|elsewhere|another|doubt|stranger$|unsupported|silent|linked$|asked|echo|rival|unread|borrowed|unlabelled"
+FOR = (
+    r"covered|:support|:relevance|^labelled|^whole$|wholly|context|said$|words|agree|"
+    r"all supported|:match"
+)
+AGAINST = (
+    r"missed|worst|elsewhere|another|doubt|stranger$|unsupported|silent|linked$|asked|echo|rival|"
+    r"unread|borrowed|unlabelled"
+)
 # The stories seldom ask about the wrong person or thing, so they cannot show what that costs.
 SELDOM_SHOWN = (
     "missed:self",
@@ -75,7 +81,7 @@ PRIOR = {
 }  # fmt: skip
 
 
-# With these alone, the plans keep their chances, and a reading keeps its own where there is no plan.
+# With these alone, plans keep their chances, and so does a reading where there is no plan.
 CHOOSER_PRIOR = {"planned": 1.0, "read alone": 1.0}
 KINDS = ("work", "personal", "chat", "typed")
 

@@ -3,20 +3,18 @@
 import re
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from graphmem.agent.tenant import Clock
 from graphmem.agent.tools import Tools
 from graphmem.agent.working import WorkingContext
 from graphmem.errors import GraphmemWarning, ModelError
 from graphmem.language.sentences import sentence_spans
 from graphmem.llm.client import Client
 from graphmem.llm.endpoint import RejectedError
+from graphmem.memory import Memory
 from graphmem.model.message import DEFAULT_SESSION
+from graphmem.notes.tenant import Clock
 from graphmem.resources import words
-
-if TYPE_CHECKING:
-    from graphmem.memory import Memory
 
 INSTRUCTIONS = (
     "You are a helpful assistant with a long-term memory. Everything the user says is remembered "
@@ -29,7 +27,7 @@ TOOL_ROUNDS = 6
 class Chat:
     def __init__(
         self,
-        memory: "Memory",
+        memory: Memory,
         *,
         user_id: str = "default",
         session_id: str = DEFAULT_SESSION,

@@ -4,15 +4,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from graphmem.agent.tenant import Tenant
 from graphmem.ingest.typed import Call, entry_of
 from graphmem.llm.view import view_of
+from graphmem.memory import Memory
 from graphmem.model.assertion import Extraction
 from graphmem.model.graph import OWNER_ID, Entity, Event, Fact
 from graphmem.model.message import Message
 from graphmem.model.record import content_id
 from graphmem.model.results import Receipt
 from graphmem.model.typed import TypedEvent, TypedFact
+from graphmem.notes.tenant import Tenant
 from graphmem.query.scope import Scope
 from graphmem.query.staleness import later_mention
 from graphmem.store.interface import Reader
@@ -22,9 +23,11 @@ FACTS_SHOWN = 40
 EVENTS_SHOWN = 10
 
 
-def add_quoted(tenant: Tenant, said: Message, items: Sequence[TypedFact | TypedEvent]) -> Receipt:
+def add_quoted(
+    memory: Memory, tenant: Tenant, said: Message, items: Sequence[TypedFact | TypedEvent]
+) -> Receipt:
     """Store the words as a message, with the items in place of what would be drawn from it."""
-    memory, call = tenant.memory, Call(said.said_at, tenant.now())
+    call = Call(said.said_at, tenant.now())
     assertions = tuple(
         assertion.model_copy(update={"end": len(said.content)})
         for item in items

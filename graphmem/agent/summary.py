@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from graphmem.agent.tenant import one_line
 from graphmem.errors import GraphmemWarning, ModelError
 from graphmem.language.sentences import sentence_spans
 from graphmem.language.terms import terms
 from graphmem.language.tokens import TokenCounter
 from graphmem.model.message import Message
 from graphmem.model.notes import Summary
+from graphmem.notes.tenant import one_line
 
 if TYPE_CHECKING:
     from graphmem.llm import LLM

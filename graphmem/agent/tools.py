@@ -4,19 +4,16 @@ import inspect
 import json
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, SkipValidation, ValidationError, create_model
 
-from graphmem.agent.blocks import Blocks
 from graphmem.agent.facts import add_quoted, entity_view, interval, listed, names_near
-from graphmem.agent.journal import Journal
-from graphmem.agent.notebook import Notebook
-from graphmem.agent.tenant import Clock, Tenant
 from graphmem.errors import GraphmemError, InputError
 from graphmem.ingest.loading import checked
 from graphmem.ingest.normalise import to_messages
 from graphmem.llm.planning import OPERATIONS_GUIDE
+from graphmem.memory import Memory
 from graphmem.model.graph import Fact
 from graphmem.model.message import DEFAULT_SESSION
 from graphmem.model.notes import Kind
@@ -24,10 +21,11 @@ from graphmem.model.query import Query
 from graphmem.model.record import from_message
 from graphmem.model.results import Answer
 from graphmem.model.typed import LONGEST_TEXT, TypedEvent, TypedFact
+from graphmem.notes.blocks import Blocks
+from graphmem.notes.journal import Journal
+from graphmem.notes.notebook import Notebook
+from graphmem.notes.tenant import Clock, Tenant
 from graphmem.query.lookup import the_entity
-
-if TYPE_CHECKING:
-    from graphmem.memory import Memory
 
 Result = dict[str, Any]
 Key = Annotated[str, Field(description="A short name, such as deploy_region")]
@@ -43,9 +41,11 @@ class Tools(Tenant):
     Each `mem_` method is a tool: its signature is the schema, and its docstring is for the model.
     """
 
+    memory: Memory
+
     def __init__(
         self,
-        memory: "Memory",
+        memory: Memory,
         *,
         user_id: str = "default",
         session_id: str = DEFAULT_SESSION,
@@ -193,7 +193,7 @@ class Tools(Tenant):
             said = to_messages(quote, at=at or now, session_id=self._session_id, clock=now)
             if not said:
                 raise InputError("the quote holds nothing that the user said")
-            ids = add_quoted(self, said[0], items).message_ids
+            ids = add_quoted(self.memory, self, said[0], items).message_ids
             added = len(items) * len(ids)
         else:
             call: dict[str, Any] = {"user_id": self.user_id, "at": at or now}

@@ -5,27 +5,24 @@ import warnings
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
-from graphmem.agent.blocks import PROFILE, Blocks
-from graphmem.agent.reflection.profile import lines_within, present_facts
-from graphmem.agent.skills import relevant_skills
 from graphmem.agent.summary import summarise
-from graphmem.agent.tenant import Clock, Tenant, checked
 from graphmem.errors import GraphmemWarning, InputError
 from graphmem.language import tokens
 from graphmem.language.terms import terms
 from graphmem.language.tokens import TokenCounter
+from graphmem.memory import Memory
 from graphmem.model.message import DEFAULT_SESSION, Message, Role, in_session
 from graphmem.model.notes import Block, Summary, note_id
 from graphmem.model.time import TICK, spell_day
+from graphmem.notes.blocks import PROFILE, Blocks
+from graphmem.notes.reflection.profile import lines_within, present_facts
+from graphmem.notes.skills import relevant_skills
+from graphmem.notes.tenant import Clock, Tenant, checked
 from graphmem.resources import words
 from graphmem.store.interface import Transaction
-
-if TYPE_CHECKING:
-    from graphmem.memory import Memory
 
 # Shares of what the request and the blocks leave of the budget. Recall has all the rest.
 BUFFER, SUMMARY, KNOWN, SKILLS = 0.3, 0.1, 0.07, 0.1
@@ -54,9 +51,11 @@ class Prompt(BaseModel):
 class WorkingContext(Tenant):
     """One session of an agent. All its state is in the memory, so it goes on after a restart."""
 
+    memory: Memory
+
     def __init__(
         self,
-        memory: "Memory",
+        memory: Memory,
         *,
         user_id: str = "default",
         session_id: str = DEFAULT_SESSION,

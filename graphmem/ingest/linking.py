@@ -50,8 +50,8 @@ def relinked(tx: Transaction, changed: Iterable[Claim], predicates: Predicates) 
     due = {c.order(): c for c in (*about, *tx.get(Claim, {c.id for c in moved}).values())}
     # The tags that each has or had, since it leaves some neighbours and joins others.
     stirred: dict[str, dict[str, int]] = defaultdict(dict)
-    for claim in moved:
-        stirred[claim.order()] |= claim.neighbourhoods
+    for each in moved:
+        stirred[each.order()] |= each.neighbourhoods
     queue = sorted({*stirred, *due})
 
     @cache

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import Field, field_validator
 
@@ -15,6 +15,7 @@ from graphmem.errors import GraphmemWarning, InputError, ModelError
 from graphmem.language.terms import terms
 from graphmem.language.tokens import count_tokens
 from graphmem.llm.client import Client, Form
+from graphmem.llm.model import LLM
 from graphmem.llm.planning import PLANNED, ModelPlanner
 from graphmem.llm.times import period_of
 from graphmem.model.assertion import Extraction
@@ -27,9 +28,6 @@ from graphmem.query.choosing import substance
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.planning.planner import ScoredPlan
 from graphmem.query.scope import Scope
-
-if TYPE_CHECKING:
-    from graphmem.llm.model import LLM
 
 WORDING = """\
 Answer the question from the numbered lines of memory alone, in one or two plain sentences in the \
@@ -79,10 +77,9 @@ class Wording(Finding):
     computed_is_wrong: bool = False
 
 
-def improve(
-    llm: "LLM", question: str, scope: Scope, answer: Answer, *, word: bool, floor: float
-) -> Answer:
-    """`floor` is the least confidence that the caller takes."""
+def improve(llm: LLM, question: str, scope: Scope, answer: Answer, floor: float) -> Answer:
+    """The local answer, planned or worded by the model. A failure warns, and keeps it."""
+    word = llm.word_answers
     if not _is_settled(answer) and floor <= PLANNED:
         with _standing_in(llm.client, "plan"):
             answer = _planned(llm, question, scope, answer)
@@ -98,7 +95,7 @@ def _standing_in(client: Client, task: str) -> Iterator[None]:
         yield
     except ModelError as error:
         text = f"{client.model} could not {task} the answer: {error}. The rules stood in"
-        warnings.warn(text, GraphmemWarning, stacklevel=6)
+        warnings.warn(text, GraphmemWarning, stacklevel=5)
 
 
 def _is_settled(answer: Answer) -> bool:
@@ -114,7 +111,7 @@ class _Given:
         return self.plans
 
 
-def _planned(llm: "LLM", question: str, scope: Scope, answer: Answer) -> Answer:
+def _planned(llm: LLM, question: str, scope: Scope, answer: Answer) -> Answer:
     plans = ModelPlanner(llm).plan(question, scope)
     try:
         result = answer_question(question, scope, _Given(plans), PLANNED, read=False)

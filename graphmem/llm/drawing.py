@@ -2,20 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 from graphmem.errors import InputError
 from graphmem.ingest.pipeline import Pipeline, Work, batches, profile_of
+from graphmem.language.embedder import Embedder
 from graphmem.llm.extraction import ModelExtractor
 from graphmem.llm.model import LLM
 from graphmem.model.assertion import Extraction
 from graphmem.model.graph import Event, Fact, corrected_in
 from graphmem.model.message import Message
 from graphmem.model.ontology import Ontology
-from graphmem.store.interface import Reader, Transaction
+from graphmem.store.interface import Reader, Store, Transaction
 
-if TYPE_CHECKING:
-    from graphmem.memory import Memory
+
+class _Memory(Protocol):
+    llm: LLM | None
+    embedder: Embedder
+    ontology: Ontology
+
+    @property
+    def store(self) -> Store: ...
 
 
 class Rereading(NamedTuple):
@@ -39,7 +46,7 @@ def reads_for(pipeline: Pipeline) -> bool:
     return isinstance(pipeline.draw, partial) and pipeline.draw.func is draw
 
 
-def reread(memory: "Memory", *, user_id: str = "default", dry_run: bool = False) -> Rereading:
+def reread(memory: _Memory, *, user_id: str = "default", dry_run: bool = False) -> Rereading:
     """Send the memory's model the messages that no model has read."""
     if (llm := memory.llm) is None:
         raise InputError("rereading needs a model: give --llm (llm= in Python)")

@@ -5,14 +5,13 @@ import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from graphmem.errors import GraphmemWarning, ModelError
 from graphmem.ingest.extract.contract import Background
 from graphmem.language.tokens import count_tokens
 from graphmem.llm.client import with_schema
 from graphmem.llm.endpoint import RateLimitError, TooLargeError
+from graphmem.llm.model import LLM
 from graphmem.llm.prompts import Prompt, Prompter, instructions, prompt_from
 from graphmem.llm.statements import Statements, assertions_in
 from graphmem.model.assertion import Assertion, Extraction
@@ -20,36 +19,17 @@ from graphmem.model.message import Message
 from graphmem.model.ontology import Ontology, default_ontology
 from graphmem.store.interface import Reader
 
-if TYPE_CHECKING:
-    from graphmem.llm.model import LLM
-
 BATCH_CHARACTERS = 12_000
 REPLY_TOKENS = 250  # allowed for each message
-MOST_FACTS = 60
-_TOKENS_PER_FACT = 300  # of a small context window, which has much else to hold
 _MOST_WAITS = 50  # in a row, however short the server says that they may be
 
 Send = Callable[[Prompt], Statements]
 
 
-@dataclass(frozen=True)
-class Limits:
-    batch_size: int
-    concurrency: int
-    context_window: int | None
-    rate_limit_wait: float
-
-    @property
-    def most_facts(self) -> int:
-        """That one request shows of the graph."""
-        window = self.context_window
-        return min(MOST_FACTS, window // _TOKENS_PER_FACT) if window else MOST_FACTS
-
-
 class ModelExtractor:
     """A language model as an `Extractor`. `Memory(llm=...)` runs it on whole batches."""
 
-    def __init__(self, llm: "LLM", ontology: Ontology | None = None) -> None:
+    def __init__(self, llm: LLM, ontology: Ontology | None = None) -> None:
         self.client, self.limits = llm.client, llm.limits
         self.ontology = ontology or default_ontology()
         self._instructions = instructions(self.ontology, llm.guidance)

@@ -2,17 +2,30 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from graphmem.arguments import whole_number
 from graphmem.errors import InputError
-from graphmem.llm import answering
 from graphmem.llm.client import Client
 from graphmem.llm.endpoint import Endpoint
-from graphmem.llm.extraction import Limits
-from graphmem.model.results import Answer
-from graphmem.query.answer import DEFAULT_FLOOR
-from graphmem.query.scope import Scope
+
+_MOST_FACTS = 60
+_TOKENS_PER_FACT = 300  # of a small context window, which has much else to hold
+
+
+@dataclass(frozen=True)
+class Limits:
+    batch_size: int
+    concurrency: int
+    context_window: int | None
+    rate_limit_wait: float
+
+    @property
+    def most_facts(self) -> int:
+        """That one request shows of the graph."""
+        window = self.context_window
+        return min(_MOST_FACTS, window // _TOKENS_PER_FACT) if window else _MOST_FACTS
 
 
 class LLM:
@@ -45,7 +58,7 @@ class LLM:
         endpoint = Endpoint(base_url=base_url, api_key=api_key, timeout=timeout, retries=retries)
         self.model = model
         self.client = Client(model, endpoint, options or {})
-        self._word_answers = word_answers
+        self.word_answers = word_answers
         self.guidance = guidance or os.environ.get("GRAPHMEM_LLM_GUIDANCE", "")
         self.reads_tool_results = tool_results
         self.limits = Limits(
@@ -59,13 +72,6 @@ class LLM:
     def tokens_used(self) -> int:
         """Prompt and reply tokens so far, as the server counted them."""
         return self.client.endpoint.tokens_used
-
-    def answer(
-        self, question: str, scope: Scope, answer: Answer, floor: float = DEFAULT_FLOOR
-    ) -> Answer:
-        """The rules' answer, planned or worded by the model. A failure warns, and keeps it."""
-        word = self._word_answers
-        return answering.improve(self, question, scope, answer, word=word, floor=floor)
 
     def __repr__(self) -> str:
         return f"LLM({self.model!r})"

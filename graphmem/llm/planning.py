@@ -2,20 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic import model_validator
 
 from graphmem.language.terms import terms
 from graphmem.llm.client import Form
+from graphmem.llm.model import LLM
 from graphmem.llm.view import GraphView, view_of
 from graphmem.model.message import Passage
 from graphmem.model.query import Query
 from graphmem.query.planning.planner import ScoredPlan
 from graphmem.query.scope import Scope
-
-if TYPE_CHECKING:
-    from graphmem.llm.model import LLM
 
 PLANNED = 0.9  # the chance given to a model's plan; it is set, and not fitted
 _PASSAGES, _PREDICATES = 8, 100  # how many of each are looked at
@@ -81,7 +79,7 @@ def _tidied(part: Any) -> Any:
 class ModelPlanner:
     """A language model as a `Planner`. `Memory(llm=...)` uses it where the local one doubts."""
 
-    llm: "LLM"
+    llm: LLM
 
     def plan(self, question: str, view: Scope) -> Sequence[ScoredPlan]:
         """It raises ModelError where the model fails."""

@@ -1,7 +1,5 @@
 """`Memory`: the library's front door. Each method checks its arguments and hands on the work."""
 
-from typing import TYPE_CHECKING
-
 from graphmem.memory.asking import DEFAULT_BUDGET, Asking
 from graphmem.memory.browsing import Browsing
 from graphmem.memory.core import DEFAULT_USER, PathLike
@@ -11,9 +9,7 @@ from graphmem.memory.typed import Typed
 from graphmem.memory.upkeep import Upkeep
 from graphmem.memory.writing import Writing
 from graphmem.model.time import TimeLike
-
-if TYPE_CHECKING:
-    from graphmem.agent import Reflection
+from graphmem.notes.reflection.run import Reflection, reflect
 
 __all__ = ["DEFAULT_BUDGET", "DEFAULT_USER", "Memory", "PathLike"]
 
@@ -30,9 +26,7 @@ class Memory(Writing, Typed, Asking, Traversing, Browsing, Editing, Upkeep):
         user_id: str = DEFAULT_USER,
         now: TimeLike | None = None,
         skills_dir: PathLike | None = None,
-    ) -> "Reflection":
+    ) -> Reflection:
         """Tidy the entries, find habits and opinions, and write skills and runbooks."""
-        from graphmem.agent.reflection.run import reflect
-
         moment = self._scope(user_id, now).now
         return reflect(self, user_id=user_id, now=moment, skills_dir=skills_dir)

@@ -47,7 +47,10 @@ class Asking(Core):
         if not answer.known and (advice := scope.profile.advice_on(question)):
             answer.text = f"{answer.text} {advice}"
         answer.context = _context(question, scope, answer, budget, tokens.count_tokens)
-        answer = self.llm.answer(question, scope, answer, floor) if self.llm else answer
+        if self.llm:
+            from graphmem.llm.answering import improve  # the `openai` package is slow to import
+
+            answer = improve(self.llm, question, scope, answer, floor)
         answer.evidence = _with_labels(answer.evidence, scope)
         return answer
 

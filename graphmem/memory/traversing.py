@@ -14,12 +14,12 @@ from graphmem.model.query import MOST_HOPS, Query, Time
 from graphmem.model.results import Answer, Change
 from graphmem.model.time import Period, TimeLike, parse_period
 from graphmem.query import lookup
+from graphmem.query.algebra.changes import changes_within
+from graphmem.query.algebra.paths import paths_between
 from graphmem.query.algebra.running import run
 from graphmem.query.algebra.windows import DAWN, DOOM, Window
-from graphmem.query.changes import changes_within
 from graphmem.query.filters import Filters
 from graphmem.query.inquiry import Inquiry
-from graphmem.query.paths import paths_between
 
 MOST_PATHS = 1_000
 

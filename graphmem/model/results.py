@@ -1,11 +1,12 @@
 """What `Memory` returns."""
 
 from datetime import date
+from html import escape
 from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, Field
 
-from graphmem.model import display
+from graphmem.model.display import html_table, html_text, spoken, standing, when
 from graphmem.model.graph import Evidence, Fact, Transition
 from graphmem.model.time import Period
 
@@ -32,7 +33,8 @@ class Context(BaseModel):
         return self.text
 
     def _repr_html_(self) -> str:
-        return display.context_html(self)
+        size = f"<p>{self.tokens:,} tokens of context</p>"
+        return f'{size}<pre style="white-space:pre-wrap">{escape(self.text)}</pre>'
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(self.text)
@@ -67,10 +69,25 @@ class Answer(BaseModel):
         return self.text
 
     def _repr_html_(self) -> str:
-        return display.answer_html(self)
+        tag = "b" if self.known else "i"
+        parts = [f"<p><{tag}>{html_text(self.text)}</{tag}></p>"]
+        if self.path:
+            hops = [
+                (f"{f.subject} → {spoken(f.predicate)} → {f.object}", when(f)) for f in self.path
+            ]
+            parts.append(html_table(("path", "when"), hops))
+        if self.evidence:
+            quotes = [(str(e.said_at.date()), e.speaker, e.quote) for e in self.evidence]
+            parts.append(html_table(("said", "by", "evidence"), quotes))
+        if self.plan.steps:
+            steps = "".join(f"<li>{html_text(step)}</li>" for step in self.plan.steps)
+            summary = f"<summary>Plan: {html_text(self.plan.kind)}</summary>"
+            parts.append(f"<details>{summary}<ol>{steps}</ol></details>")
+        return "".join(parts)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(display.answer_text(self))
+        quotes = (f'  {e.said_at.date()} {e.speaker}: "{e.quote}"' for e in self.evidence)
+        printer.text("\n".join((self.text, *quotes)))
 
 
 class History(BaseModel):
@@ -82,10 +99,24 @@ class History(BaseModel):
     transitions: list[Transition]
 
     def __str__(self) -> str:
-        return display.history_text(self)
+        lines = [f"{self.subject} {spoken(self.predicate)}:"]
+        for fact in self.intervals:
+            doubt = "; disputed" if fact.status == "disputed" else ""
+            lines.append(f"  {fact.object} ({when(fact)}{doubt})")
+        lines += [f"  {t.from_value} -> {t.to_value} ({when(t)})" for t in self.transitions]
+        return "\n".join(lines) if self.intervals else f"{lines[0]} nothing is known"
 
     def _repr_html_(self) -> str:
-        return display.history_html(self)
+        title = f"<p><b>{html_text(self.subject)}</b> {html_text(spoken(self.predicate))}</p>"
+        if not self.intervals:
+            return f"{title}<p>Nothing is known.</p>"
+        changes = {t.fact_id: f"{t.from_value} → {t.to_value}" for t in self.transitions}
+        quotes = {fact.id: fact.evidence[0].quote for fact in self.intervals if fact.evidence}
+        rows = [
+            (f.object, when(f), standing(f), changes.get(f.id, ""), quotes.get(f.id, ""))
+            for f in self.intervals
+        ]
+        return title + html_table(("value", "when", "status", "transition", "first said"), rows)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(str(self))

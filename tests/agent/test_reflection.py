@@ -6,8 +6,8 @@ import pytest
 
 from graphmem import Memory
 from graphmem.agent import Blocks, Journal, Notebook, Reflection, Reflector, WorkingContext
-from graphmem.agent.reflection.remarks import remarks_in
 from graphmem.language.parser import parse
+from graphmem.notes.reflection.remarks import remarks_in
 
 FRIDAY = datetime(2024, 1, 5, 19, tzinfo=UTC)
 NOW = "2024-03-01"

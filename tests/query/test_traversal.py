@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from graphmem import InputError
-from graphmem.query import paths as path_search
+from graphmem.query.algebra import paths as path_search
 
 NAMES = [f"Node {n}" for n in range(7)]
 

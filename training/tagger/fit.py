@@ -24,7 +24,7 @@ def fit(network, messages, epochs, rate, random):
             hidden = torch.rand(batch.ids.shape) < MASKED
             hidden[:, 0] = False
             batch.ids[hidden] = mask
-            with torch.autocast("cpu", torch.bfloat16, enabled=PRECISION == torch.bfloat16):
+            with torch.autocast("cpu", torch.bfloat16, enabled=torch.bfloat16 == PRECISION):
                 loss = network.loss(batch)
             loss.backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)

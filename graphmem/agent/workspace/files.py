@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, ValidationError
 
-from graphmem.agent.tenant import one_line
 from graphmem.agent.workspace.pages import PAGES, WARNING, Line, Source, render
 from graphmem.errors import InputError
+from graphmem.notes.tenant import one_line
 
 MANIFEST = ".graphmem.json"
 _MARKER = re.compile(r"<!--\s*([0-9a-f]{10})\s*-->")

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from graphmem.agent.tenant import Tenant, one_line
 from graphmem.model.graph import OWNER_ID, Event, Fact
 from graphmem.model.message import EVERY, Message
 from graphmem.model.notes import Note
 from graphmem.model.record import content_id
 from graphmem.model.time import Period
+from graphmem.notes.tenant import Tenant, one_line
 from graphmem.query.context.histories import outdating
 from graphmem.query.staleness import later_mention
 from graphmem.resources import words

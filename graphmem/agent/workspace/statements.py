@@ -4,7 +4,6 @@ import calendar
 import re
 from datetime import date, datetime
 
-from graphmem.agent.tenant import Tenant
 from graphmem.agent.workspace.pages import Line, event_sentence
 from graphmem.dates import find_times
 from graphmem.errors import InputError
@@ -24,6 +23,7 @@ from graphmem.model.message import Message
 from graphmem.model.ontology import Ontology
 from graphmem.model.record import content_id
 from graphmem.model.time import Period, Precision
+from graphmem.notes.tenant import Tenant
 
 SESSION = "workspace"
 _FACT = re.compile(r"([^\W\d][\w' -]{0,60}):\s+(.+?)(?:\s+\(since ([^()]+)\))?")

@@ -5,25 +5,22 @@ import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
-from graphmem.agent.journal import decision_note
-from graphmem.agent.notebook import Notebook, erase_note
-from graphmem.agent.tenant import Clock, Tenant
 from graphmem.agent.workspace import files, statements
 from graphmem.agent.workspace.files import Change
 from graphmem.agent.workspace.pages import Line, lines_of
 from graphmem.errors import GraphmemWarning, InputError
+from graphmem.memory import Memory
 from graphmem.model.graph import Event, Fact
 from graphmem.model.notes import Dismissal, Kind, Note, NoteForm, note_id
 from graphmem.model.record import Record, content_id
+from graphmem.notes.journal import decision_note
+from graphmem.notes.notebook import Notebook, erase_note
+from graphmem.notes.tenant import Clock, Tenant
 from graphmem.query.notes import indexed
 from graphmem.store.interface import Transaction
-
-if TYPE_CHECKING:
-    from graphmem.memory import Memory
 
 Action = Callable[[], object]
 _SOURCES: dict[str, type[Record]] = {"fact": Fact, "event": Event, "note": Note}
@@ -49,7 +46,7 @@ class Synced(BaseModel):
 
 
 def sync_workspace(
-    memory: "Memory",
+    memory: Memory,
     folder: str | Path,
     *,
     user_id: str = "default",
@@ -60,7 +57,7 @@ def sync_workspace(
     tenant = Notebook(memory, user_id=user_id, clock=clock)
     folder, owner = Path(folder), content_id(user_id)
     try:
-        synced = _read_back(tenant, files.changes(folder, owner), dry_run)
+        synced = _read_back(memory, tenant, files.changes(folder, owner), dry_run)
         if not dry_run:
             synced.written = files.write(folder, owner, lines_of(tenant))
     except OSError as error:
@@ -68,7 +65,7 @@ def sync_workspace(
     return synced
 
 
-def _read_back(tenant: Notebook, changes: list[Change], dry_run: bool) -> Synced:
+def _read_back(memory: Memory, tenant: Notebook, changes: list[Change], dry_run: bool) -> Synced:
     """Every line is read before any is applied, so one that is wrong stops them all."""
     synced = Synced()
     shown = {x.record_id: x.text for x in lines_of(tenant, warnings=False)} if changes else {}
@@ -85,7 +82,7 @@ def _read_back(tenant: Notebook, changes: list[Change], dry_run: bool) -> Synced
         elif old:
             synced.retracted.append(shown.get(old.id, old.id))
         if old and not (line and _rewrites_entry(line, old)):
-            removals.append(partial(_remove, tenant, old))
+            removals.append(partial(_remove, memory, tenant, old))
     for action in [] if dry_run else [*removals, *additions]:
         action()
     return synced
@@ -95,12 +92,12 @@ def _rewrites_entry(line: Line, old: Record) -> bool:
     return isinstance(old, Note) and old.form == "entry" and line.text.startswith(f"{old.key}:")
 
 
-def _remove(tenant: Notebook, old: Record) -> None:
+def _remove(memory: Memory, tenant: Notebook, old: Record) -> None:
     if not isinstance(old, Note):
         # Retracting one line can take another with it: a move is a fact and an event.
         if tenant.fetch(type(old), old.id):
             try:
-                tenant.memory.retract(old.id, user_id=tenant.user_id)
+                memory.retract(old.id, user_id=tenant.user_id)
             except InputError as error:
                 warnings.warn(f"a line stays as it was: {error}", GraphmemWarning, stacklevel=4)
     elif old.form == "entry":

@@ -112,5 +112,5 @@ def is_chatter(reading: Reading, slot: Slot, value: Mention) -> bool:
         return False
     known = reading.ontology.predicates.get(slot.predicate)
     is_empty = known and value.name in (*known.nouns, "work", "job") and slot.predicate in PERSONAL
-    is_empty = is_empty or (slot.implied and called(singular(value.name), reading.ontology))
-    return value.noun in listed("vague_nouns") or bool(is_empty)
+    is_a_slot = slot.implied and called(singular(value.name), reading.ontology)
+    return value.noun in listed("vague_nouns") or bool(is_empty or is_a_slot)

@@ -4,13 +4,13 @@ from graphmem.model.graph import Entity, Fact, with_word
 from graphmem.model.query import Query, Select
 from graphmem.model.words import name_words
 from graphmem.query import lookup
+from graphmem.query.algebra.changes import changes_within
 from graphmem.query.algebra.findings import Finding
 from graphmem.query.algebra.outcome import Outcome
+from graphmem.query.algebra.paths import paths_between
 from graphmem.query.algebra.selection import Declined, claims, holding, timing_of
 from graphmem.query.algebra.windows import Window
-from graphmem.query.changes import changes_within
 from graphmem.query.inquiry import Inquiry
-from graphmem.query.paths import paths_between
 from graphmem.query.wording import MOST_TOLD, person, series
 
 EVERYONE = "*"

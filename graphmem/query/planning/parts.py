@@ -56,7 +56,8 @@ class Parts:
         cuts, content = list(clauses.time_clauses(self.question)), self.question.of(*CONTENT)
         for part in self.best(self.everything, want)[:kept]:
             left_out = [(1 - part.candidate.own_cover)[clause & content] for _, clause, _ in cuts]
-            yield self.dated(part).but({"missed:clause": max(map(np.mean, left_out), default=0.0)})
+            missed = max((float(each.mean()) for each in left_out), default=0.0)
+            yield self.dated(part).but({"missed:clause": missed})
         for main, clause, relation in cuts:
             for anchor in self.best(clause, "time")[:3]:
                 walk = Walk(**anchor.select.model_dump(include=set(Walk.model_fields)))

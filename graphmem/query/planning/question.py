@@ -44,7 +44,7 @@ _CUES = {
     "different": r"\b(?:different|distinct|separate|unique)\b",
     "change": r"\b(?:chang|switch|mov|swap|replac)",
     "intent": r"\b(?:plann|consider|think|want|hop|wish|suppos|intend|schedul|book|due|will)",
-    "earliest": r"\b(?:first|original|initial|earliest|(?:start|begin)(?:ing|ed)? (?:out|off|with))",
+    "earliest": r"\b(?:first|original|initial|earliest|(?:start|begin)\w* (?:out|off|with))",
     "formerly": r"\b(?:used? to|former|previous|old)",
     "length": r"\b(?:long|short|brief)e",
     "number": r"\b(?:many|often|number of|count)\b",

@@ -15,9 +15,9 @@ from graphmem.model.message import Passage
 from graphmem.model.ontology import Predicate
 from graphmem.model.query import Walk
 from graphmem.model.words import name_words
+from graphmem.query.algebra.paths import is_literal
 from graphmem.query.algebra.sources import kinds_of
 from graphmem.query.inquiry import Inquiry
-from graphmem.query.paths import is_literal
 from graphmem.query.planning.candidates import NEARBY, QUOTED, Candidate, Step
 from graphmem.query.planning.linking import Link, description, name_cover
 from graphmem.query.planning.question import CONTENT, UNNAMED, Cover, Mask

@@ -6,11 +6,11 @@ import warnings
 from pathlib import Path
 from typing import NamedTuple
 
-from graphmem.agent.tenant import Tenant, one_line
 from graphmem.errors import GraphmemWarning, InputError
 from graphmem.language.embedder import Embedder
 from graphmem.model.notes import Note, of_form
 from graphmem.model.record import content_id
+from graphmem.notes.tenant import Tenant, one_line
 from graphmem.query.notes import rank_notes
 from graphmem.store.interface import Vector
 

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from graphmem.agent.journal import contact_note, decision_note
-from graphmem.agent.reflection.remarks import cue_terms, remarks_in
-from graphmem.agent.tenant import Tenant
 from graphmem.language.parser import parse_all
 from graphmem.language.terms import terms
 from graphmem.model.graph import Evidence
 from graphmem.model.message import EVERY, Passage
 from graphmem.model.notes import Note, Reading, Remark, note_id
+from graphmem.notes.journal import contact_note, decision_note
+from graphmem.notes.reflection.remarks import cue_terms, remarks_in
+from graphmem.notes.tenant import Tenant
 from graphmem.store.interface import Transaction
 
 MATCHED_PASSAGES = 5000

@@ -4,10 +4,10 @@ import re
 from collections import defaultdict
 from functools import cache
 
-from graphmem.agent.notebook import erase_note
-from graphmem.agent.tenant import Tenant
 from graphmem.language.terms import stem
 from graphmem.model.notes import EXPIRING, Note, Revision, of_form
+from graphmem.notes.notebook import erase_note
+from graphmem.notes.tenant import Tenant
 from graphmem.resources import data, words
 from graphmem.store.interface import Transaction
 

@@ -4,11 +4,11 @@ import uuid
 from collections.abc import Mapping
 from datetime import datetime
 
-from graphmem.agent.tenant import Tenant, checked, one_line
 from graphmem.errors import InputError
 from graphmem.model.message import Message
 from graphmem.model.notes import Note, Outcome, Standing, note_id, of_form
 from graphmem.model.time import spell_day
+from graphmem.notes.tenant import Tenant, checked, one_line
 from graphmem.query.notes import indexed
 from graphmem.resources import data
 from graphmem.store.interface import Transaction

@@ -7,12 +7,12 @@ from datetime import date
 from itertools import pairwise
 from statistics import median
 
-from graphmem.agent.reflection.occurrences import Activity, Occurrence, occurrences
-from graphmem.agent.tenant import Tenant
 from graphmem.language.terms import terms
 from graphmem.model.message import DEFAULT_SESSION, Message
 from graphmem.model.notes import Note, note_id
 from graphmem.model.time import spell_day
+from graphmem.notes.reflection.occurrences import Activity, Occurrence, occurrences
+from graphmem.notes.tenant import Tenant
 
 LEAST_WITH_RHYTHM = 3
 LEAST_WITHOUT = 4

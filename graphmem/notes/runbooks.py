@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import JsonValue, ValidationError
 
-from graphmem.agent.tenant import Tenant, checked
 from graphmem.errors import InputError
 from graphmem.model.message import EVERY
 from graphmem.model.notes import Runbook, StableStep, Step, Trace, about, note_id
+from graphmem.notes.tenant import Tenant, checked
 
 LEAST_RUNS = 3
 LATEST_RUNS = 10  # older ones drop out, so that a runbook follows a workflow that changes

@@ -3,18 +3,15 @@
 import math
 from collections.abc import Callable, Hashable
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Any, TypeVar, cast, get_args
+from typing import Any, TypeVar, cast, get_args
 
-from graphmem.agent.search import Found, search_everything
-from graphmem.agent.tenant import Clock, Tenant, checked
 from graphmem.errors import InputError
 from graphmem.model.message import EVERY
 from graphmem.model.notes import Kind, Note, Outcome, Revision, Standing, about, note_id
+from graphmem.notes.search import Found, search_everything
+from graphmem.notes.tenant import Clock, Host, Tenant, checked
 from graphmem.query.notes import indexed
 from graphmem.store.interface import Transaction, Version
-
-if TYPE_CHECKING:
-    from graphmem.memory import Memory
 
 T = TypeVar("T")
 LONGEST_VALUE = 100_000
@@ -26,7 +23,7 @@ class Notebook(Tenant):
     """One user's entries. A write is durable when it returns."""
 
     def __init__(
-        self, memory: "Memory", *, user_id: str = "default", clock: Clock | None = None
+        self, memory: Host, *, user_id: str = "default", clock: Clock | None = None
     ) -> None:
         super().__init__(memory, user_id=user_id, clock=clock)
         self._cache: tuple[Version | None, dict[Hashable, Any]] = (None, {})

@@ -2,24 +2,33 @@
 
 from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, TypeVar
+from typing import Protocol, TypeVar
 
 from graphmem.errors import InputError
+from graphmem.language.embedder import Embedder
+from graphmem.model.ontology import Ontology
 from graphmem.model.record import Record
 from graphmem.query.scope import Scope
-from graphmem.store.interface import Reader, Transaction
-
-if TYPE_CHECKING:
-    from graphmem.memory import Memory
+from graphmem.store.interface import Reader, Store, Transaction
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 Clock = Callable[[], datetime]
 
 
+class Host(Protocol):
+    """As much of a `Memory` as notes need."""
+
+    embedder: Embedder
+    ontology: Ontology
+
+    @property
+    def store(self) -> Store: ...
+
+
 class Tenant:
     def __init__(
-        self, memory: "Memory", *, user_id: str = "default", clock: Clock | None = None
+        self, memory: Host, *, user_id: str = "default", clock: Clock | None = None
     ) -> None:
         self.memory = memory
         self.user_id = checked("user_id", user_id)

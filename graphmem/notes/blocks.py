@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
-from graphmem.agent.notebook import revise
-from graphmem.agent.tenant import Tenant, checked
 from graphmem.errors import InputError
 from graphmem.model.message import EVERY
 from graphmem.model.notes import Block, Revision, about, note_id
+from graphmem.notes.notebook import revise
+from graphmem.notes.tenant import Tenant, checked
 from graphmem.store.interface import Transaction
 
 PROFILE = "profile"  # the block that reflection writes

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
-from graphmem.agent.blocks import PROFILE, block_id
-from graphmem.agent.notebook import revise
-from graphmem.agent.tenant import Tenant
 from graphmem.model.graph import OWNER_ID, Fact
 from graphmem.model.message import Message
 from graphmem.model.notes import Block, Note, of_form
+from graphmem.notes.blocks import PROFILE, block_id
+from graphmem.notes.notebook import revise
+from graphmem.notes.tenant import Tenant
 from graphmem.query.context.histories import LEAST_CONFIDENCE, dated
 from graphmem.query.staleness import later_mention
 from graphmem.store.interface import Transaction

@@ -4,10 +4,10 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from graphmem.agent.tenant import Tenant
 from graphmem.language.terms import terms
 from graphmem.model.message import EVERY
 from graphmem.model.notes import Note, Outcome, note_id
+from graphmem.notes.tenant import Tenant
 
 LATEST_OUTCOMES = 2000
 LEAST_SUCCESSES = 3

@@ -7,13 +7,13 @@ from datetime import date
 from functools import cache
 from typing import NamedTuple
 
-from graphmem.agent.tenant import Tenant
 from graphmem.dates import find_times
 from graphmem.language.sentences import sentence_spans
 from graphmem.language.terms import terms
 from graphmem.model.assertion import ASSISTANT
 from graphmem.model.graph import OWNER_ID, Event, Evidence
 from graphmem.model.message import EVERY, Passage
+from graphmem.notes.tenant import Tenant
 from graphmem.resources import data, words
 
 LATEST_EVENTS = 20_000

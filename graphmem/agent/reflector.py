@@ -4,14 +4,12 @@ import threading
 import warnings
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
-from graphmem.agent.reflection.run import Reflection, reflect
 from graphmem.errors import GraphmemWarning, InputError
+from graphmem.memory import Memory
+from graphmem.notes.reflection.run import Reflection, reflect
 from graphmem.store.interface import Version
-
-if TYPE_CHECKING:
-    from graphmem.memory import Memory
 
 
 class Reflector:
@@ -22,7 +20,7 @@ class Reflector:
 
     def __init__(
         self,
-        memory: "Memory",
+        memory: Memory,
         *,
         user_ids: Iterable[str] | None = None,
         idle: float = 60.0,

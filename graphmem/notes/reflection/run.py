@@ -4,28 +4,24 @@ import os
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from pydantic import BaseModel, Field
 
-from graphmem.agent.reflection.findings import remarked_notes
-from graphmem.agent.reflection.habits import habits
-from graphmem.agent.reflection.lessons import lessons
-from graphmem.agent.reflection.profile import refresh_profile
-from graphmem.agent.reflection.tidying import clear_expired, merge_duplicates
-from graphmem.agent.runbooks import refresh_runbooks
-from graphmem.agent.skills import write_skills
-from graphmem.agent.tenant import Tenant
 from graphmem.language.embedder import Embedder
 from graphmem.model.message import Message
 from graphmem.model.notes import REFLECTED, Dismissal, Note
 from graphmem.model.time import TimeLike, latest_moment, parse_time
+from graphmem.notes.reflection.findings import remarked_notes
+from graphmem.notes.reflection.habits import habits
+from graphmem.notes.reflection.lessons import lessons
+from graphmem.notes.reflection.profile import refresh_profile
+from graphmem.notes.reflection.tidying import clear_expired, merge_duplicates
+from graphmem.notes.runbooks import refresh_runbooks
+from graphmem.notes.skills import write_skills
+from graphmem.notes.tenant import Host, Tenant
 from graphmem.query.notes import indexed
 from graphmem.resources import data
 from graphmem.store.interface import Transaction
-
-if TYPE_CHECKING:
-    from graphmem.memory import Memory
 
 NEAR_SUBJECT = 0.2
 _INDEX_FIELDS = {"terms", "vector", "embedder"}
@@ -56,7 +52,7 @@ class Reflection(BaseModel):
 
 
 def reflect(
-    memory: "Memory",
+    memory: Host,
     *,
     user_id: str = "default",
     now: TimeLike | None = None,

@@ -1,0 +1,1 @@
+"""What an agent keeps beside the graph: notes, blocks, runbooks, and reflection on them."""
