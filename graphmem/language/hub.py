@@ -17,12 +17,13 @@ REVISIONS = {
 
 
 def model_file(repository: str, filename: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
     revision = REVISIONS.get(repository, "main")
     cached = try_to_load_from_cache(repository, filename, revision=revision)
     if isinstance(cached, str):
         return Path(cached)
+    constants.HF_HUB_DISABLE_TELEMETRY = True  # also that of its downloader, hf_xet
     try:
         return Path(hf_hub_download(repository, filename, revision=revision))
     except Exception as error:  # the client raises its own errors and those of its HTTP library
