@@ -1,6 +1,7 @@
 import os
 
 import huggingface_hub
+from huggingface_hub import constants
 
 from graphmem.language.embedder import MINILM
 from graphmem.language.hub import model_file
@@ -9,9 +10,9 @@ from graphmem.language.runtime import load_session
 
 def test_a_download_sends_no_telemetry(monkeypatch):
     def download(*_, **__):
-        return str(huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY)
+        return str(constants.HF_HUB_DISABLE_TELEMETRY)
 
-    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_TELEMETRY", False)
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", False)
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
     assert model_file(MINILM, "not in the cache").name == "True"
 
