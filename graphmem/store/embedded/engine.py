@@ -28,7 +28,8 @@ Row = Mapping[str, Any]  # an element's properties, with "_from" and "_to" for a
 
 _NO_ENGINE = (
     "The graph engine, ladybug, cannot be loaded. It needs OpenSSL 3: on macOS, run `brew install "
-    "openssl@3`; on Linux, install libssl3; on Windows, use Python 3.11.5 or later from python.org."
+    "openssl@3` or `pip install ladybug==0.18.3`; on Linux, install libssl3; on Windows, use "
+    "Python 3.11.5 or later from python.org."
 )
 
 
