@@ -10,15 +10,19 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import count, islice
 from pathlib import Path
+from unittest.mock import patch
 
 import corpora
 from company import CITIES, FAMILY, GIVEN
 from graphmem import Memory
+from graphmem.store.mirror import mirror
+from graphmem.store.neo4j.connection import Connection
 from systems import add_neo4j_option, test_server
 from timing import compared, in_turns, p50, p95, peak_megabytes, report
 
 Fields = dict[str, object]
 START = datetime(2000, 1, 1, 12, tzinfo=UTC)
+DEMO = Path(__file__).parents[1] / "ingest" / "demo.json"
 TURNS = 10  # the parts in which the sides of a long job alternate
 
 
@@ -141,12 +145,42 @@ def follow(args: argparse.Namespace) -> None:
     report("peak memory, MB", peak_megabytes())
 
 
+def neo4j(args: argparse.Namespace) -> None:
+    """`recall` on the server beside the embedded store, and the nodes that a tenant takes there."""
+    chat, user_id = next(corpora.locomo(args.data / "realtalk")), new_user()
+    with scratch(neo4j=False) as embedded, scratch(neo4j=True) as served:
+        embedded.add(chat.messages, user_id=user_id)
+        served.store.transact(user_id, partial(mirror, embedded.store.reader(user_id)))
+        asked, send = [question.text for question in chat.questions[: args.size]], Connection._read
+        sides = {
+            name: [partial(memory.recall, text, user_id=user_id, now=chat.now) for text in asked]
+            for name, memory in (("neo4j", served), ("embedded", embedded))
+        }
+        trips = []
+        for call in sides["neo4j"]:  # this also fills the caches that the sides share
+            with patch.object(Connection, "_read", autospec=True, side_effect=send) as read:
+                call()
+            trips.append(read.call_count)
+        report("reads from the server", {"first": trips[0], "p50": p50(trips), "p95": p95(trips)})
+        medians = {name: p50(times) for name, times in in_turns(sides).items()}
+        report("recall p50, ms", compared(medians, "neo4j", "embedded"))
+        served.ingest(DEMO, user_id=(demo := new_user()))
+        for name, tenant in ("the demo", demo), ("the chat", user_id):
+            counting = (
+                "MATCH (n {user_id: $user_id}) RETURN count(n) AS nodes, count(n.role) AS messages"
+            )
+            (counts,) = served.store.reader(tenant).query(counting, {})
+            report(name, compared(counts, "nodes", "messages"))
+
+
 def main() -> None:
-    benchmarks = {each.__name__: each for each in (moves, session, size, facts, follow)}
+    benchmarks = {each.__name__: each for each in (moves, session, size, facts, follow, neo4j)}
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("benchmark", choices=benchmarks)
     options.add_argument("--data", type=Path, default=Path("data"))
-    options.add_argument("--size", type=int, help="how many moves, messages, chats or facts")
+    options.add_argument(
+        "--size", type=int, help="how many moves, messages, chats, facts or questions"
+    )
     add_neo4j_option(options)
     args = options.parse_args()
     benchmarks[args.benchmark](args)

@@ -1,9 +1,11 @@
 """Keeping the graph equal to what the log implies, by redoing only what a change can reach."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
+from functools import partial
 from itertools import islice
+from operator import methodcaller
 from typing import TypeVar
 
 from graphmem.history.claims import bound, claims_of
@@ -22,7 +24,7 @@ from graphmem.model.predicates import TYPED, Declaration, PredicateUse
 from graphmem.model.record import from_message
 from graphmem.model.tail import Tail
 from graphmem.model.tenant import Profile
-from graphmem.store.interface import Transaction
+from graphmem.store.interface import Records, Transaction
 
 T = TypeVar("T")
 Extracted = Mapping[str, tuple[Message, Extraction] | None]  # None: the message is gone
@@ -238,9 +240,22 @@ def chunks(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
 
 def derive_again(tx: Transaction, ontology: Ontology, profile: Profile) -> None:
     """Make the whole graph anew from the logged extractions."""
+    for step in derivation(tx, ontology, profile):
+        step(tx)
+
+
+def derivation(
+    records: Records, ontology: Ontology, profile: Profile
+) -> Iterator[Callable[[Transaction], None]]:
+    """The same, in steps of a bounded size."""
+
+    def derive(extractions: list[Extraction], tx: Transaction) -> None:
+        messages = tx.get(Message, [extraction.id for extraction in extractions])
+        extracted = {e.id: (messages[e.id], e) for e in extractions if e.id in messages}
+        Deriver(tx, ontology, profile).update(extracted)
+
     for kind in DERIVED:
-        tx.delete(kind, [record.id for record in tx.scan(kind)])
-    deriver = Deriver(tx, ontology, profile)
-    for chunk in chunks(each for each in tx.scan(Extraction) if each.assertions):
-        messages = tx.get(Message, [extraction.id for extraction in chunk])
-        deriver.update({e.id: (messages[e.id], e) for e in chunk if e.id in messages})
+        for ids in chunks(record.id for record in records.scan(kind)):
+            yield methodcaller("delete", kind, ids)
+    for chunk in chunks(each for each in records.scan(Extraction) if each.assertions):
+        yield partial(derive, chunk)

@@ -32,7 +32,7 @@ class Scope:
         admitting, now = Filter.of(filters, known_at), self.now
         if is_now and admitting.known_at:
             now = min(now, latest_moment(admitting.known_at))
-        reader = narrowed(self.reader, self.ontology, admitting)
+        reader = narrowed(self.reader.held(), self.ontology, admitting)
         return Scope(reader, self.ontology, self.embedder, now)
 
     @property

@@ -92,6 +92,9 @@ class View:
     def count(self, kind: type[Record]) -> int:
         return sum(1 for _ in self.scan(kind))
 
+    def held(self) -> "View":
+        return self
+
     def version(self) -> Version:
         return self.whole.version()
 

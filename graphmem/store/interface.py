@@ -80,11 +80,18 @@ class Transaction(Records, Protocol):
         """Remove records and all that `put` and `put_vectors` kept for them."""
 
 
+# Reads a tenant, and yields the next piece of work on it once the last has been done.
+Steps = Callable[[Records], Iterator[Callable[[Transaction], object]]]
+
+
 class Reader(Records, Protocol):
     """A tenant as last committed by any process. Cheap to make, and safe in any thread."""
 
     @property
     def user_id(self) -> str: ...
+
+    def held(self) -> "Reader":
+        """A reader for one question, which need not see what is written after this call."""
 
     def version(self) -> Version: ...
 
@@ -115,6 +122,12 @@ class Store(Protocol):
 
         With `erase`, the generation is raised, and what was deleted or replaced is purged from
         the store's files as far as the engine allows. A log entry that is deleted leaves a mark.
+        """
+
+    def transact_in_steps(self, user_id: str, steps: Steps) -> None:
+        """As `transact`, for work that may be too large for a server to do atomically.
+
+        No other write comes between its steps, or after an interruption until it is run again.
         """
 
     def snapshot(self, user_id: str, work: Callable[[Records], T]) -> T:

@@ -8,6 +8,8 @@ from graphmem.model.message import Message
 from graphmem.resources import shipped
 from graphmem.store.neo4j.connection import statement
 from graphmem.store.neo4j.keys import Keys, beyond
+from graphmem.store.neo4j.search import SEARCH_CLAUSE_FROM
+from graphmem.store.neo4j.transaction import SMALL_UP_TO
 from tests.neo4j.samples import SCENARIOS, message, scans, steps
 
 pytestmark = pytest.mark.neo4j
@@ -20,6 +22,8 @@ RECIPES = sorted((Path(__file__).parents[2] / "query").glob("*.cypher"))
 
 @pytest.mark.parametrize("name", OWN)
 def test_the_stores_own_statements_seek(neo4j_store, driver, name):
+    if name == "nearest_search" and neo4j_store._connection.release < SEARCH_CLAUSE_FROM:
+        name = "nearest_indexed"
     text = statement(name, direction="DESC", **NAMES)
     assert scans(driver.execute_query(f"EXPLAIN {text}").summary.plan) == []
 
@@ -31,10 +35,11 @@ def test_the_planners_queries_and_the_recipes_seek(neo4j_store, driver, path):
 
 @pytest.mark.parametrize("direction", ["ASC", "DESC"])
 def test_a_limited_range_reads_no_more_than_it_returns(neo4j_store, driver, direction):
-    neo4j_store.transact("ann", lambda tx: tx.put(map(message, range(500))))
+    neo4j_store.transact("ann", lambda tx: tx.put(map(message, range(SMALL_UP_TO + 1))))
     prefix = Keys("ann").tag(Message.table, "all")
     text = statement("range", direction=direction)
-    result = driver.execute_query(f"PROFILE {text}", start=prefix, stop=beyond(prefix), limit=3)
+    own = {"tenant": Keys("ann").tenant, "table": Keys("ann").table(Message.table), "limit": 3}
+    result = driver.execute_query(f"PROFILE {text}", own, start=prefix, stop=beyond(prefix))
     assert len(result.records[0]["records"]) == 3
     assert sum(step["dbHits"] for step in steps(result.summary.profile)) < 40
 

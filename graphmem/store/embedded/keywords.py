@@ -5,7 +5,6 @@ with what the others store.
 """
 
 import json
-import math
 import sqlite3
 from collections.abc import Iterable, Sequence
 
@@ -13,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from graphmem.model.message import Passage
+from graphmem.store import bm25
 from graphmem.store.embedded.tables import Tenant, count_records, from_blob, to_blob
 from graphmem.store.interface import Hit, TermStatistics
 
-_K1, _B = 1.2, 0.75
 # An entry's rowid is its record's key followed by its length, so scoring reads postings alone.
 LENGTH_BITS = 12
 _LONGEST = (1 << LENGTH_BITS) - 1
@@ -55,10 +54,8 @@ def match(
     for term in sorted(set(terms)):
         rowids, repeats = np.unique(_occurrences(connection, tenant, term), return_counts=True)
         if len(rowids):
-            rarity = math.log(1 + (passages - len(rowids) + 0.5) / (len(rowids) + 0.5))
-            length = (rowids & _LONGEST) * (passages / tenant.terms)
             entries.append(rowids >> LENGTH_BITS)
-            weights.append(rarity * repeats * (_K1 + 1) / (repeats + _K1 * (1 - _B + _B * length)))
+            weights.append(bm25.weights(repeats, rowids & _LONGEST, passages, tenant.terms))
     if not entries or limit <= 0:
         return []
     records, places = np.unique(np.concatenate(entries), return_inverse=True)

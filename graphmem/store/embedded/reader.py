@@ -36,6 +36,9 @@ class EmbeddedReader(StoredRecords):
     def user_id(self) -> str:
         return self._user_id
 
+    def held(self) -> "EmbeddedReader":
+        return self
+
     def version(self) -> Version:
         with self._open() as (_, tenant):
             return tenant.version

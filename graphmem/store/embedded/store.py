@@ -20,7 +20,7 @@ from graphmem.store.embedded.tables import FORMAT_VERSION, from_blob
 from graphmem.store.embedded.transaction import EmbeddedTransaction
 from graphmem.store.embedded.vectors import VectorMatrix
 from graphmem.store.erased import marking
-from graphmem.store.interface import Records, T, Transaction
+from graphmem.store.interface import Records, Steps, T, Transaction
 from graphmem.store.sandbox import Sandbox
 
 # With the language models, these keep a process under 2 GB however many tenants it serves.
@@ -55,6 +55,9 @@ class EmbeddedStore:
         if erase:
             self._finish_erasure(user_id)
         return result
+
+    def transact_in_steps(self, user_id: str, steps: Steps) -> None:
+        self.transact(user_id, lambda tx: [step(tx) for step in steps(tx)])
 
     def snapshot(self, user_id: str, work: Callable[[Records], T]) -> T:
         with self._file.reading() as connection:

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
@@ -76,6 +77,7 @@ class Connection:
             summary = session.run("RETURN 1").consume()
         if summary.server.protocol_version < (5, 7):  # the Bolt version that came with 5.26
             raise StoreError(f"{self.address.shown} is older than Neo4j 5.26; upgrade it")
+        self.release = tuple(map(int, re.findall(r"\d+", summary.server.agent.partition("/")[2])))
         self.database = summary.database  # naming it saves a look-up in every session
         self._reached = True
 

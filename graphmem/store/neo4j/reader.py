@@ -7,8 +7,10 @@ from graphmem.errors import QueryError
 from graphmem.model.record import Record
 from graphmem.store.encoding import bindable
 from graphmem.store.guard import check_read_only
-from graphmem.store.interface import Version
+from graphmem.store.interface import Reader, Version
 from graphmem.store.neo4j.connection import Connection, statement
+from graphmem.store.neo4j.copies import Copies
+from graphmem.store.neo4j.held import HeldReader
 from graphmem.store.neo4j.keys import Keys
 from graphmem.store.neo4j.records import StoredRecords
 from graphmem.store.neo4j.search import Search
@@ -16,13 +18,18 @@ from graphmem.store.neo4j.tenant import TenantState
 
 
 class Neo4jReader(StoredRecords, Search):
-    def __init__(self, connection: Connection, keys: Keys) -> None:
+    def __init__(self, connection: Connection, keys: Keys, copies: Copies) -> None:
         super().__init__(connection.read, keys)
         self._connection = connection
+        self._copies = copies
 
     @property
     def user_id(self) -> str:
         return self._keys.user_id
+
+    def held(self) -> Reader:
+        state = self._state()
+        return HeldReader(self, state, self._copies.of(self._keys, state))
 
     def version(self) -> Version:
         state = self._state()

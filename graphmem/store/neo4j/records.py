@@ -58,7 +58,8 @@ class StoredRecords:
 
     def _fetch(self, kind: type[R], text: str, **params: Any) -> list[R]:
         # One row that holds a list: the driver spends more on a row than on what is in it.
-        (row,) = self._run(text, **params)
+        table = self._keys.table(kind.table)
+        (row,) = self._run(text, tenant=self._keys.tenant, table=table, **params)
         return [from_body(kind, stored) for stored in row["records"]]
 
 

@@ -17,6 +17,9 @@ from graphmem.store.neo4j.keys import Keys, digest
 from graphmem.store.neo4j.records import StoredRecords, place
 from graphmem.store.neo4j.tenant import TenantState
 
+# A tenant with no more records than this is read through, and has no nodes for tags and terms.
+SMALL_UP_TO = 2000
+
 
 class Stored(NamedTuple):
     """What the database holds for a record, besides its JSON."""
@@ -28,6 +31,7 @@ class Stored(NamedTuple):
     has_vector: bool
     digest: str
     text_digest: str | None
+    written: int
 
 
 class Neo4jTransaction:
@@ -39,6 +43,8 @@ class Neo4jTransaction:
         self._stored = StoredRecords(run, keys)
         (row,) = run(statement("lock_tenant"), key=keys.tenant)
         self.state = TenantState.parse(row["state"])
+        self._is_small: bool = row["small"]
+        self._sequence = self.state.sequence + 1
         self._graph = GraphChanges()
         self._unsent: dict[str, Record | None] = {}  # by key; None is a deletion
         self._deleted: set[str] = set()  # since the last batch was sent
@@ -110,7 +116,8 @@ class Neo4jTransaction:
         finished = len(rows) < BATCH
         if finished:
             self.state = TenantState(generation=self.state.generation, sequence=self.state.sequence)
-        self.state.dropping = not finished
+            self._set_small(True)
+        self.state.dropping, self.state.stepping = not finished, ""
         self._save(user_id="" if finished else self._keys.stored_user_id, erase=True)
         return finished
 
@@ -120,6 +127,10 @@ class Neo4jTransaction:
         if self._written or (erase and self.state.counts):
             self._write_derived()
             self._save(user_id=self._keys.stored_user_id, erase=erase)
+
+    def reserve(self, token: str) -> None:
+        """Keep the tenant for the work in steps that has this token, or with "" release it."""
+        self.state.stepping, self._written = token, True
 
     def _change(self, key: str, record: Record | None) -> None:
         self._unsent[key] = record
@@ -142,8 +153,16 @@ class Neo4jTransaction:
             rows = self._run(statement("stored"), keys=list(self._unsent))
             self._write_records(self._unsent, {row["key"]: Stored(*row) for row in rows})
             self._unsent, self._deleted = {}, set()
+        if self._is_small and sum(self.state.counts.values()) > SMALL_UP_TO:
+            user_id = self._keys.stored_user_id
+            self._run(statement("index_tenant"), tenant=self._keys.tenant, user_id=user_id)
+            self._set_small(False)
         for keys in batches(list(self._unsent_vectors)):
             self._write_vectors({key: self._unsent_vectors.pop(key) for key in keys})
+
+    def _set_small(self, small: bool) -> None:
+        self._run(statement("set_small"), key=self._keys.tenant, small=small)
+        self._is_small = small
 
     def _write_records(
         self, changes: Mapping[str, Record | None], stored: Mapping[str, Stored]
@@ -159,13 +178,15 @@ class Neo4jTransaction:
         self.state.vectors -= len(stale_vectors)
         for old in outgoing:
             self._graph.hide(old.shows)
-            self._count(old.key, old.terms, -1)
+            self._count(old.key, old.terms, old.written, -1)
         for key, record in changes.items():
             if record and key in rows:
                 rows[key]["shows"] = self._graph.show(record)
-                self._count(key, rows[key].get("terms"), 1)
+                self._count(key, rows[key].get("terms"), self._sequence, 1)
         old_tags = {tag for old in outgoing for tag in old.tags}
         new_tags = {tag: key for key, row in rows.items() for tag in row["tags"]}
+        if self._is_small:
+            old_tags, new_tags = set(), {}
         self._run(
             statement("write_records"),
             user_id=self._keys.stored_user_id,
@@ -180,7 +201,8 @@ class Neo4jTransaction:
 
     def _row(self, key: str, record: Record) -> dict[str, Any]:
         body, tags = to_body(record), self._keys.tags(record)
-        row = {"key": key, "json": body, "tags": tags, "digest": digest(body + "".join(tags), 12)}
+        row = {"key": key, "json": body, "tags": tags, "written": self._sequence}
+        row["digest"] = digest(body + "".join(tags), 12)
         if isinstance(record, Passage):
             row["terms"] = " ".join(map(self._keys.term, record.terms))
             row["text_digest"] = digest(record.text, 12)
@@ -192,19 +214,23 @@ class Neo4jTransaction:
             row is None or old.key in self._deleted or row["text_digest"] != old.text_digest
         )
 
-    def _count(self, key: str, terms: str | None, sign: int) -> None:
+    def _count(self, key: str, terms: str | None, written: int, sign: int) -> None:
         table = self._keys.split(key)[0]
         self.state.counts[table] = self.state.counts.get(table, 0) + sign
+        self.state.written[table] = self.state.written.get(table, 0) + sign * written
         keys = terms.split() if terms else []
         self.state.total_terms += sign * len(keys)
-        self._term_changes.update(dict.fromkeys(keys, sign))
+        if not self._is_small:
+            self._term_changes.update(dict.fromkeys(keys, sign))
 
     def _write_vectors(self, vectors: Mapping[str, Vector]) -> None:
         rows = [
             {"key": key, "vector": vector.tolist(), "packed": np.asarray(vector, "<f4").tobytes()}
             for key, vector in vectors.items()
         ]
-        (row,) = self._run(statement("put_vectors"), rows=rows, indexed=self.state.indexed)
+        text = statement("put_vectors")
+        (row,) = self._run(text, rows=rows, indexed=self.state.indexed, written=self._sequence)
+        self.state.written[Passage.table] = self.state.written.get(Passage.table, 0) + row["later"]
         self.state.vectors += row["added"]
         self._written |= row["found"] > 0
         if not self.state.indexed and self.state.vectors > search.EXACT_UP_TO:
@@ -218,7 +244,7 @@ class Neo4jTransaction:
         self._graph.write(self._run, self._keys.stored_user_id)
 
     def _save(self, *, user_id: str, erase: bool) -> None:
-        self.state.sequence += 1
+        self.state.sequence = self._sequence
         self.state.generation += erase
         state = self.state.model_dump_json()
         self._run(statement("save_tenant"), key=self._keys.tenant, state=state, user_id=user_id)

@@ -1,0 +1,3 @@
+MATCH (t:GraphmemTenant {key: $key})
+USING INDEX SEEK t:GraphmemTenant(key)
+SET t.small = $small
