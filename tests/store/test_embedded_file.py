@@ -10,6 +10,8 @@ from contextlib import closing
 import pytest
 
 from graphmem.errors import StoreError
+from graphmem.model.assertion import Mention
+from graphmem.model.claim import Naming
 from graphmem.model.graph import Entity
 from graphmem.model.message import Message, Passage
 from graphmem.store.embedded import EmbeddedStore, file
@@ -226,3 +228,18 @@ def test_loading_a_graph_writes_no_file(embedded, tmp_path, monkeypatch):
     put(embedded, *everywhere("quetzal", "a"))
     assert embedded.reader("dana").query("MATCH (n) RETURN count(n) AS n", {}) == [{"n": 2}]
     assert list(elsewhere.iterdir()) == []
+
+
+def test_a_deflated_record_is_read_retagged_and_called_damaged(embedded, path):
+    def naming(entity_id):
+        mention = Mention(name='Zoë\n"\ud800', form="name")
+        return Naming(id="n", mention=mention, entity_id=entity_id)
+
+    put(embedded, naming("first"))
+    put(embedded, naming("second"))
+    assert embedded.reader("dana").find(Naming, ["entity:first"]) == []
+    assert embedded.reader("dana").find(Naming, ["entity:second"]) == [naming("second")]
+    assert sql(path, "SELECT length(body) < 150 FROM records") == [(1,)]
+    sql(path, "UPDATE records SET body = x'ffff'")
+    with pytest.raises(StoreError, match="restore the memory"):
+        embedded.reader("dana").get(Naming, ["n"])

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from graphmem.model.record import Record
+from graphmem.store.embedded.packing import unpack
 from graphmem.store.embedded.tables import (
     BATCH,
     Tenant,
@@ -78,8 +79,8 @@ class StoredRecords(ABC):
         with self._open() as (connection, tenant):
             return count_records(connection, tenant, kind.table)
 
-    def _decode(self, kind: type[R], body: str) -> R:
-        return from_body(kind, body)
+    def _decode(self, kind: type[R], body: str | bytes) -> R:
+        return from_body(kind, unpack("", body)[1])
 
     def _select(self, sql: str, *values: object) -> list[Any]:
         """The rows of a statement whose first placeholder is the tenant."""

@@ -15,6 +15,7 @@ from graphmem.model.message import Passage
 from graphmem.model.record import Property, Record
 from graphmem.store.embedded import keywords
 from graphmem.store.embedded.graph_schema import check_properties
+from graphmem.store.embedded.packing import pack, unpack
 from graphmem.store.embedded.records import StoredRecords
 from graphmem.store.embedded.tables import Tenant, find_tenant, to_blob
 from graphmem.store.embedded.vectors import STORED_TYPE
@@ -51,7 +52,7 @@ class EmbeddedTransaction(StoredRecords):
         self._added: Counter[str] = Counter()
         self._added_terms = 0
         self._finished = False
-        self._written: dict[str, Record] = {}  # by body, since most are soon read back
+        self._written: dict[str | bytes, Record] = {}  # by body, since most are soon read back
 
     def put(self, records: Iterable[Record]) -> None:
         self._check_active()
@@ -149,7 +150,7 @@ class EmbeddedTransaction(StoredRecords):
         self._check_active()
         return nullcontext((self._connection, self._tenant))
 
-    def _decode(self, kind: type[R], body: str) -> R:
+    def _decode(self, kind: type[R], body: str | bytes) -> R:
         record = self._written.get(body)
         return record if type(record) is kind else super()._decode(kind, body)
 
@@ -157,7 +158,8 @@ class EmbeddedTransaction(StoredRecords):
         select = (
             "SELECT id, key, sort, tags, body FROM records WHERE tenant = ? AND kind = ? AND id"
         )
-        return {row[0]: _Row(*row[1:]) for row in self._select_among(select, kind, list(ids))}
+        rows = self._select_among(select, kind, list(ids))
+        return {id_: _Row(key, sort, *unpack(tags, body)) for id_, key, sort, tags, body in rows}
 
     def _put(self, kind: type[Record], records: Mapping[str, Record]) -> None:
         stored = self._stored(kind, records)
@@ -169,10 +171,11 @@ class EmbeddedTransaction(StoredRecords):
         for record in records.values():
             record_id, sort = to_blob(record.id), to_blob(record.order())
             tags, body = sorted(set(record.tags())), to_body(record)
-            values = (sort, _to_json(tags), body)
-            self._written[body] = record
+            plain = _to_json(tags), body
+            packed = pack(kind.table, *plain)
+            self._written[packed[1]] = record
             old = stored.get(record_id)
-            if old and old[1:] == values:
+            if old and old[1:] == (sort, *plain):
                 continue
             if old:
                 self._unlink(kind.table, record_id, old)
@@ -180,7 +183,7 @@ class EmbeddedTransaction(StoredRecords):
                 self._added[kind.table] += 1
                 last_key += 1
             key = old.key if old else last_key
-            rows.append((key, *own, record_id, *values))
+            rows.append((key, *own, record_id, sort, *packed))
             tag_rows += [(*own, to_blob(tag), sort, record_id, key) for tag in tags]
             for label, identity, properties in _elements(record):
                 check_properties(label, properties)
