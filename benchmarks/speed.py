@@ -27,8 +27,34 @@ TENANTS = 1000
 
 
 def ingest(data: Path, limit: int | None) -> None:
-    """Characters a second, beside the baseline that only embeds."""
-    chats = [chat.messages for chat in islice(corpora.beam(data / "beam-100k"), limit)]
+    """Characters of BEAM a second, beside the baseline that only embeds."""
+    _ingest([chat.messages for chat in islice(corpora.beam(data / "beam-100k"), limit)])
+
+
+def ingest_chat(data: Path, limit: int | None) -> None:
+    """The same for people's own chat, of which every word is read."""
+    _ingest([chat.messages for chat in islice(corpora.locomo(data / "realtalk"), limit)])
+
+
+def search(data: Path, limit: int | None) -> None:
+    """`recall` and `ask` on people's own chat, beside that baseline's search."""
+    taken: dict[str, list[float]] = {"recall": [], "ask": [], "hybrid": []}
+    for chat in islice(corpora.locomo(data / "realtalk"), limit):
+        ours, plain = Graphmem(chat.messages), Hybrid(chat.messages)
+        asked = [question.text for question in chat.questions]
+        for name, verb in ("recall", partial(ours.recall, budget=2000)), ("ask", ours.ask):
+            sides = {
+                name: [partial(verb, text, now=chat.now) for text in asked],
+                "hybrid": [partial(plain.recall, text, 2000, chat.now) for text in asked],
+            }
+            for side, times in in_turns(sides).items():
+                taken[side] += times
+        ours.close()
+    medians = {name: p50(times) for name, times in taken.items()}
+    report("p50, ms", compared(medians, "recall", "hybrid") | compared(medians, "ask", "hybrid"))
+
+
+def _ingest(chats: list[list[corpora.Message]]) -> None:
     for system in (Graphmem, Hybrid):
         system(chats[0][:4]).close()  # loads the models
     built: list[Any] = []
@@ -150,7 +176,7 @@ def start_up(db: str, user_id: str, questions: list[str]) -> None:
 
 
 def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (ingest, recall, tenants)}
+    benchmarks = {each.__name__: each for each in (ingest, ingest_chat, search, recall, tenants)}
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("benchmark", choices=benchmarks)
     options.add_argument("--data", type=Path, default=Path("data"))

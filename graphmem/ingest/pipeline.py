@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from graphmem.errors import InputError
 from graphmem.ingest.admission import NewMessages, NewOwner, unknown
-from graphmem.ingest.derive import Deriver
+from graphmem.ingest.derive import Deriver, chunks
 from graphmem.ingest.passages import embedding_text, passages_of
 from graphmem.ingest.sessions import SessionWalker
 from graphmem.language.embedder import Embedder
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 # A batch is what an interruption can cost, and how long other writers may have to wait.
 BATCH_MESSAGES = 250
 BATCH_CHARACTERS = 500_000
+_SHARE = 16  # the messages that a thread reads at a time
 
 # Gives extractions that stand in place of the rules': a language model's, or an export's.
 Drawer = Callable[[Sequence[Message], Reader], Mapping[str, Extraction]]
@@ -103,11 +104,14 @@ class Pipeline:
         passages = _passages(messages)
         spoken = {message.id: message for message in messages if not message.typed}
         texts = {p.id: t for p in passages if p.message_id in spoken and (t := embedding_text(p))}
-        # The embedder lets go of the interpreter's lock, so it can use a second core meanwhile.
-        with ThreadPoolExecutor(1) as beside:
-            embedding = beside.submit(self.embedder.embed, list(texts.values())) if texts else None
+        # The models let go of the interpreter's lock, so two threads use two cores.
+        with ThreadPoolExecutor(2) as pool:
+            embedding = pool.submit(self.embedder.embed, list(texts.values())) if texts else None
             drawn = self.draw(messages, reader) if self.draw and reader else {}
-            prepared = self.extractor.prepare([m for m in spoken.values() if m.id not in drawn])
+            shares = chunks((m for m in spoken.values() if m.id not in drawn), _SHARE)
+            prepared = self.extractor.prepare(next(shares, []))  # alone, since it loads the models
+            for share in pool.map(self.extractor.prepare, shares):
+                prepared |= share
             vectors = dict(zip(texts, embedding.result(), strict=True)) if embedding else {}
         return Work(passages, vectors, prepared, drawn)
 
