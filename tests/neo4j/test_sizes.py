@@ -58,6 +58,20 @@ def test_a_copy_follows_another_process(neo4j_store, uri, auth):
     other.close()
 
 
+def test_a_tenant_as_format_1_wrote_it_is_copied_and_written(neo4j_store, driver, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(transaction, "SMALL_UP_TO", 0)
+        neo4j_store.transact("ann", lambda tx: tx.put([message(1), message(2)]))
+    older = """MATCH (n {user_id: 'ann'}) REMOVE n.written, n.small
+               WITH n WHERE n:GraphmemTenant SET n.state = $state"""
+    driver.execute_query(older, state='{"sequence": 1, "counts": {"message": 2}}')
+    reader = neo4j_store.reader("ann")
+    assert reader.held().find(Message, [EVERY]) == [message(1), message(2)]
+    now = [message(1), message(2, "Changed."), message(3)]
+    neo4j_store.transact("ann", lambda tx: tx.put(now))
+    assert reader.held().find(Message, [EVERY]) == reader.find(Message, [EVERY]) == now
+
+
 @pytest.fixture
 def large(served, monkeypatch):
     served.add(story(6))
