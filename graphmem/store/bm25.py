@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 _K1, _B = 1.2, 0.75
@@ -18,4 +19,5 @@ def weights(
 ) -> NDArray[Any]:
     """Of one term in each passage that holds it."""
     norm = 1 - _B + _B * (lengths * (passages / total_terms))
-    return rarity(len(repeats), passages) * repeats * (_K1 + 1) / (repeats + _K1 * norm)
+    weight = rarity(len(repeats), passages) * repeats * (_K1 + 1)
+    return np.asarray(weight / (repeats + _K1 * norm))
