@@ -18,7 +18,7 @@ from typing import Annotated, Any, TypeVar
 
 from fastapi import APIRouter, Body, FastAPI, Form, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse
+from fastapi.responses import FileResponse, PlainTextResponse
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from prometheus_client import CollectorRegistry, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
@@ -35,7 +35,8 @@ from graphmem.memory.browsing import page
 from graphmem.routes import EXPORT, ROUTES, Failure, Route, Routes
 from graphmem.server.bodies import request_model
 from graphmem.server.failures import DOCUMENTED, failure
-from graphmem.server.gate import OPEN, PAGE, Gate, Limits, keep_warning, look_up, tenant
+from graphmem.server.gate import OPEN, Gate, Limits, keep_warning, look_up, tenant
+from graphmem.server.page import add_page
 
 T = TypeVar("T")
 THREADS = 8  # calls at work in one process; more would only take turns at the interpreter
@@ -77,17 +78,7 @@ def create_app(memory: Memory, limits: Limits | None = None) -> FastAPI:
         endpoint(EXPORT, _export)
     )
 
-    @keyed.get(PAGE, response_class=HTMLResponse)
-    async def timeline_page(
-        request: Request,
-        user_id: str | None = None,
-        entity: str | None = None,
-        since: str | None = None,
-        until: str | None = None,
-    ) -> str:
-        """A user's timeline. In a browser, give the key as the password."""
-        read = partial(memory.timeline, entity=entity, since=since, until=until)
-        return await run(lambda user: read(user_id=user).to_html(), tenant(request, user_id))
+    add_page(keyed, memory, run, endpoint)
 
     @keyed.get("/v1/tools")
     def tools() -> list[dict[str, Any]]:

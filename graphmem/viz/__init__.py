@@ -1,4 +1,4 @@
-"""Pictures of a memory. Reading them needs nothing more; drawing them needs the `viz` extra."""
+"""Pictures of a memory. Only PNG and SVG need the `viz` extra."""
 
 from graphmem.viz.graph import Graph
 from graphmem.viz.timeline import Timeline

@@ -1,15 +1,15 @@
-"""The timeline's Vega specification, which the static picture and the page share."""
+"""The timeline's Vega specification, for the static picture."""
 
 from collections.abc import Sequence
 
 from graphmem.viz import style
 from graphmem.viz.lanes import Span
 from graphmem.viz.layout import SIZES, Layout
-from graphmem.viz.vega import Spec, encode, mark, subset
+from graphmem.viz.vega import Spec, mark, subset
 
 RIGHT_MARGIN = 20
 _HALF_BAR = 8
-_KEY_HEIGHT, _KEY_COLUMNS = 20, 5
+_KEY_HEIGHT, _KEY_COLUMNS = 20, 6
 _CROSS = "M-.8,-.8L.8,.8M.8,-.8L-.8,.8"
 _BLOCK = "M-2,-1H2V1H-2Z"
 _DOTS = "M-2,0h.5M-1,0h.5M0,0h.5M1,-1V1"
@@ -31,11 +31,9 @@ _KEY = {
     "plan or wish": _SYMBOLS["plan"],
     "corrected or denied": _SYMBOLS["void"],
     "disputed": (_BLOCK, style.ORANGE, style.INK),
+    "(?) doubtful": ("M-2,-1h1M0,-1h1M2,-1v1M2,1h-1M0,1h-1M-2,1v-1", "white", style.BLUE),
 }
-# With `day` set, what was not true at that moment fades.
-_HOLDS = "datum.bar && datum.start <= day && (datum.end == null || day < datum.end)"
-_FADED = f"=day == null || ({_HOLDS}) ? 1 : 0.3"
-_HOVER = {"tooltip": "=datum.tip", "opacity": _FADED}
+_HOVER = {"tooltip": "=datum.tip"}
 _BAR = {"y": f"=datum.y - {_HALF_BAR}", "height": 2 * _HALF_BAR, **_HOVER}
 _TICK_FORMATS = {"year": "%Y", "quarter": "%b %Y", "month": "%b %Y"}
 _TICK_FORMATS |= {"week": "%-d %b %Y", "date": "%-d %b %Y", "hours": "%H:%M"}
@@ -61,7 +59,6 @@ def timeline_spec(
         "config": style.CONFIG,
         "signals": [
             {"name": "period", "value": list(view)},
-            {"name": "day", "value": None},
             {"name": "gutter", "value": gutter},
             {"name": "symbols", "value": _SYMBOLS},
         ],
@@ -85,7 +82,7 @@ def timeline_spec(
         ],
         "scales": [{"name": "x", "type": "utc", "domain": {"signal": "period"}, "range": "width"}],
         "axes": [_axis("top"), _axis("bottom")],
-        "marks": [*_key(), *_lanes(), _day(), *_bars(), *_points(), *_arrows(), *_labels()],
+        "marks": [*_key(), *_lanes(), *_bars(), *_points(), *_arrows(), *_labels()],
     }
 
 
@@ -134,7 +131,7 @@ def _lanes() -> list[Spec]:
         mark("text", "lanes", "title", **title, y=f"=datum.y + {first}", text="=datum.title"),
         mark(
             "text", "crowded", "more", **title, y=f"=datum.y + datum.h - {first}",
-            text="=datum.more", fill=style.BLUE, cursor="pointer", tooltip="=datum.hint",
+            text="=datum.more", fill=style.BLUE,
         ),
         mark(
             "rect", "ticks", "tick", x="=datum.x0 - 1.5", width=3, y="=datum.y - 6", height=12,
@@ -147,16 +144,9 @@ def _lanes() -> list[Spec]:
     ]  # fmt: skip
 
 
-def _day() -> Spec:
-    shown = "=day != null && inrange(day, period) ? 1 : 0"
-    line = encode(x="=scale('x', day || 0)", y=0, y2="=height", stroke=style.BLUE, opacity=shown)
-    return {"type": "rule", "name": "cursor", "interactive": False, "encode": line}
-
-
 def _bars() -> list[Spec]:
     def colour(held: str, disputed: str) -> str:
-        own = f"datum.look == 'held' ? '{held}' : '{disputed}'"
-        return f"=day == null || ({_HOLDS}) ? ({own}) : '{style.GREY}'"  # pale means uncertain
+        return f"=datum.look == 'held' ? '{held}' : '{disputed}'"
 
     sure_from = "clamp(scale('x', datum.sure[0]), datum.x0, datum.x1)"
     sure_to = "datum.sure[1] == null ? datum.x1 : scale('x', datum.sure[1])"
@@ -168,11 +158,12 @@ def _bars() -> list[Spec]:
         mark(
             "rect", "bars", "sure", x=f"={sure_from}", **_BAR,
             x2=f"=clamp({sure_to}, min({sure_from} + 3, datum.x1), datum.x1)",
-            fill=colour(style.SKY, style.ORANGE),
+            fill=colour(style.SKY, style.ORANGE), fillOpacity="=datum.doubtful ? 0.2 : 1",
         ),
         mark(
             "rect", "bars", "outline", x="=datum.x0", x2="=datum.x1", **_BAR,
-            stroke=colour(style.SKY, style.INK), strokeWidth=1,
+            stroke=f"=datum.doubtful ? '{style.BLUE}' : {colour(style.SKY, style.INK)[1:]}",
+            strokeWidth=1, strokeDash="=datum.doubtful ? [4, 3] : []",
         ),
         mark(
             "rule", "unstarted", "tail", x=f"=datum.x0 - {SIZES['tail'] - 2}", x2="=datum.x0",
@@ -209,25 +200,23 @@ def _arrows() -> list[Spec]:
     start = f"'M' + min(datum.old.x1, {x}) + ',' + datum.old.y"
     line = f"={start} + 'H' + {x} + 'V' + ({point} - {way} * 6)"
     head = f"='M' + {x} + ',' + {point} + 'l-4.5,' + -8 * {way} + 'h9Z'"
-    ink = {"opacity": "=day == null ? 1 : 0.4", "tooltip": "=datum.tip"}
     return [
-        mark("path", "changes", "arrow", path=line, stroke=style.VERMILION, strokeWidth=1.8, **ink),
-        mark("path", "changes", "arrowhead", path=head, fill=style.VERMILION, **ink),
+        mark("path", "changes", "arrow", path=line, stroke=style.VERMILION, strokeWidth=1.8),
+        mark("path", "changes", "arrowhead", path=head, fill=style.VERMILION),
     ]
 
 
 def _labels() -> list[Spec]:
-    at = {"x": "=datum.labelX", "y": "=datum.y", "tooltip": "=datum.tip"}
-    opacity = _FADED.replace("0.3", "0.55")
+    at = {"x": "=datum.labelX", "y": "=datum.y", **_HOVER}
     return [
         mark(
-            "text", "marks", "label", **at, text="=datum.label", opacity=opacity,
+            "text", "marks", "label", **at, text="=datum.label",
             limit="=width + 10 - datum.labelX",
             fontStyle="=datum.look == 'plan' ? 'italic' : 'normal'",
             fill=f"=datum.look == 'void' ? '{style.MUTED}' : '{style.INK}'",
         ),
         mark(
-            "rule", "struck", "strike", **at, x2="=datum.labelX + datum.width", opacity=opacity,
+            "rule", "struck", "strike", **at, x2="=datum.labelX + datum.width",
             stroke=style.MUTED, strokeWidth=0.7,
         ),
     ]  # fmt: skip

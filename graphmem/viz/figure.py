@@ -1,12 +1,10 @@
 """What every picture can do: show itself in a notebook, and be saved."""
 
-import json
 import os
 from abc import abstractmethod
 from base64 import b64encode
 from html import escape
 from pathlib import Path
-from string import Template
 from typing import Any
 
 from pydantic import BaseModel
@@ -20,7 +18,7 @@ EMPTY = (
     "This memory holds no facts or events yet. Add some with memory.add(...) or "
     "`graphmem ingest FILE`, or check the user id."
 )
-_WEB = Path(__file__).parent / "web"
+_FRAME_HEIGHT = 760
 
 
 class Figure(BaseModel):
@@ -31,10 +29,6 @@ class Figure(BaseModel):
     @abstractmethod
     def to_html(self) -> str:
         """One page that needs no other file and no network."""
-
-    @abstractmethod
-    def _frame_height(self) -> int:
-        """How many pixels the page gets in a notebook."""
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write a page (.html) or a picture (.png, .svg), and return where."""
@@ -60,37 +54,17 @@ class Figure(BaseModel):
 
     def _repr_mimebundle_(self, **_: object) -> dict[str, Any] | tuple[dict[str, Any], ...]:
         """The page where scripts may run, the picture where they may not, and else text."""
-        if not vega.is_installed():
-            return {"text/plain": f"{self}\n\n({vega.HOW_TO_INSTALL})"}
-        picture = vega.to_png(self.to_vega())
         frame = (
             f'<iframe sandbox="allow-scripts" title="{type(self).__name__}" width="100%" '
-            f'height="{self._frame_height()}" style="border:0" srcdoc="{escape(self.to_html())}">'
-            "</iframe>"
+            f'height="{_FRAME_HEIGHT}" style="border:0" srcdoc="{escape(self.to_html())}"></iframe>'
         )
-        shown = {
-            "text/plain": str(self),
-            "image/png": b64encode(picture).decode(),
-            "text/html": frame,
-        }
+        shown = {"text/plain": str(self), "text/html": frame}
+        if not vega.is_installed():
+            return shown
+        picture = vega.to_png(self.to_vega())
+        shown["image/png"] = b64encode(picture).decode()
         width = int.from_bytes(picture[16:20]) / vega.PIXEL_DENSITY  # from the PNG's header
         return shown, {"image/png": {"width": round(width)}}
-
-
-def page(title: str, body: str, scripts: tuple[str, ...], data: dict[str, Any]) -> str:
-    """`body` and `scripts` name files in web/. People's words reach the page only as JSON."""
-
-    def read(name: str) -> str:
-        return (_WEB / name).read_text(encoding="utf-8")
-
-    return Template(read("page.html")).substitute(
-        title=escape(title),
-        style=read("page.css"),
-        body=read(body),
-        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        vega=vega.javascript(),
-        scripts="\n".join(map(read, ("chart.js", *scripts))),
-    )
 
 
 def notice(text: str) -> vega.Spec:

@@ -13,7 +13,7 @@ from graphmem.model.graph import OWNER_ID, Fact
 from graphmem.model.ontology import Predicate
 from graphmem.model.results import Answer
 from graphmem.model.time import spell_day
-from graphmem.viz import figure, tree
+from graphmem.viz import figure, page, tree
 from graphmem.viz.style import counted, plain
 from graphmem.viz.vega import Spec
 
@@ -54,10 +54,11 @@ class Graph(figure.Figure):
         return tree.graph_spec(shown, steps, held, self._title(), notes + self._left_out(shown))
 
     def to_html(self) -> str:
-        return figure.page("Graph", "picture.html", ("picture.js",), {"spec": self.to_vega()})
-
-    def _frame_height(self) -> int:
-        return int(self.to_vega().get("height", 0)) + 150
+        ranked = {fact.id: fact for fact in (*self._shown(), *self.facts)}
+        held = {fact.id for fact in self.facts}
+        data = {"title": "Graph", "day": page.day_number(self.as_of), "empty": self._why_empty()}
+        data["items"] = page.fact_items([fact for fact in ranked.values() if fact.id in held])
+        return page.html(data | {"path": page.fact_items(self.path)})
 
     def _shown(self) -> list[Fact]:
         """The path, then the best told facts, taking turns among subjects and predicates."""

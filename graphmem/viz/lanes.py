@@ -16,6 +16,7 @@ from graphmem.model.display import spoken, standing, when
 from graphmem.model.graph import OWNER_ID, Event, Fact, Transition
 from graphmem.model.ontology import Predicate
 from graphmem.model.time import latest_moment, spell_day
+from graphmem.query.context.histories import LEAST_CONFIDENCE
 from graphmem.viz.style import plain, shorten, text_width
 
 Look = Literal["held", "disputed", "event", "undated", "plan", "void"]
@@ -40,8 +41,8 @@ class Mark:
     width: int  # of the label
     start: float
     end: float | None  # None while it holds
-    entities: list[str]
     tip: list[str]  # what, when, the quote, and who said it on what day
+    doubtful: bool
     bar: bool = False
     sure: tuple[float, float | None] | None = None  # when it certainly held
     fades: float | None = None  # the latest that it may have ended
@@ -60,7 +61,7 @@ class Lane:
 
 
 def wall_clock(moment: datetime) -> float:
-    return (moment.replace(tzinfo=UTC) - _EPOCH) / timedelta(milliseconds=1)
+    return (moment.replace(tzinfo=UTC) - _EPOCH) // timedelta(milliseconds=1)
 
 
 def day_at(milliseconds: float) -> date:
@@ -97,9 +98,7 @@ def lanes_of(
     lanes = []
     for key in sorted(groups, key=lambda key: (-importance(key), key[0], key[1] or "")):
         records = sorted(groups[key], key=lambda record: _precedence(record, changing))
-        marks = {
-            r.id: _bar(r) if isinstance(r, Fact) and r.is_state else _point(r) for r in records
-        }
+        marks = {record.id: mark_of(record) for record in records}
         for mark in marks.values():
             if old := before.get(mark.id):
                 _link(marks[old.id], mark)
@@ -107,6 +106,15 @@ def lanes_of(
         title = shorten(spoken(key[1] or EVENTS), _LONGEST_TITLE)
         lanes.append(Lane(key[0], subject, title, list(marks.values()), share=1 if key[1] else 2))
     return lanes
+
+
+def mark_of(record: Fact | Event) -> Mark:
+    return _bar(record) if isinstance(record, Fact) and record.is_state else _point(record)
+
+
+def is_doubtful(record: Fact | Event) -> bool:
+    """So unsure that `recall` would not state it."""
+    return record.confidence < LEAST_CONFIDENCE
 
 
 def predecessors(facts: Iterable[Fact], transitions: Iterable[Transition]) -> dict[str, Fact]:
@@ -206,29 +214,29 @@ def _precedence(record: Fact | Event, changing: set[str]) -> tuple[float, float,
 
 
 def _mark(record: Fact | Event, look: Look, start: float, end: float | None) -> Mark:
-    if isinstance(record, Event):
-        text, others = record.text, [each.name for each in record.participants]
-    else:
-        text, others = record.object, [record.object]
-    label = shorten(text, _LONGEST_LABEL)
-    names = [plain(name) for name in (record.subject, *others)]
-    return Mark(record.id, look, label, text_width(label), start, end, names, tip(record))
+    text, doubtful = (
+        record.text if isinstance(record, Event) else record.object,
+        is_doubtful(record),
+    )
+    label = shorten(text, _LONGEST_LABEL) + " (?)" * doubtful
+    return Mark(record.id, look, label, text_width(label), start, end, tip(record), doubtful)
 
 
 def _bar(fact: Fact) -> Mark:
-    def at(moment: datetime) -> float:
-        return wall_clock(moment.astimezone(fact.valid_from.tzinfo))
-
-    start, end = at(fact.valid_from), at(fact.valid_to) if fact.valid_to else None
+    """Each end is in its own offset, as `Fact.holds_at` reads it."""
+    start = wall_clock(fact.valid_from)
+    end = max(start, wall_clock(fact.valid_to)) if fact.valid_to else None
     mark = _mark(fact, "disputed" if fact.status == "disputed" else "held", start, end)
-    sure_from = max(start, at(fact.began.end)) if fact.began and fact.began.days > 1 else start
+    sure_from = start
+    if fact.began and fact.began.days > 1:
+        sure_from = max(start, wall_clock(fact.began.end))
     sure_to = end
     if end is not None and fact.ended is None:  # it ended at some time after it was last heard of
-        heard = [at(evidence.said_at) for evidence in fact.evidence]
+        heard = [wall_clock(evidence.said_at) for evidence in fact.evidence]
         sure_to = min(end, max([sure_from, *(moment for moment in heard if moment < end)]))
     mark.bar, mark.no_start = True, fact.began is None
     mark.sure = sure_from, sure_to
-    mark.fades = at(fact.ended.end) if fact.ended and fact.ended.days > 1 else None
+    mark.fades = wall_clock(fact.ended.end) if fact.ended and fact.ended.days > 1 else None
     return mark
 
 

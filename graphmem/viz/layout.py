@@ -1,7 +1,4 @@
-"""Placing marks on tracks so that no label touches another.
-
-web/layout.js does the same as the page is zoomed and filtered; a test keeps the two alike.
-"""
+"""Placing a static picture's marks on tracks, so that no label touches another."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -10,7 +7,7 @@ from graphmem.viz.lanes import Lane, Mark, Span, by_subject, in_view
 
 Item = dict[str, Any]
 
-# In pixels. The page is given these too.
+# In pixels.
 SIZES = {"track": 22, "heading": 26, "padding": 4, "gap": 6, "shortest": 10, "tail": 16}
 _TRACK, _HEADING, _PADDING, _GAP, _SHORTEST, _TAIL = SIZES.values()
 

@@ -7,7 +7,7 @@ from typing import Any
 BLUE, SKY, PALE_SKY = "#0072b2", "#9fd2f1", "#e0f0fa"
 ORANGE, PALE_ORANGE = "#f0c566", "#fbeccc"
 GREEN, PURPLE, VERMILION = "#009e73", "#b5558a", "#c24f00"
-INK, MUTED, GREY, RULE, BAND = "#1c2430", "#5d6673", "#c9ced6", "#e1e5ea", "#f7f8fa"
+INK, MUTED, RULE, BAND = "#1c2430", "#5d6673", "#e1e5ea", "#f7f8fa"
 
 FONT = "Liberation Sans, Arial, Helvetica, sans-serif"  # these share their letters' widths
 FONT_SIZE = 12

@@ -10,6 +10,7 @@ from rich.cells import cell_len, set_cell_size
 from graphmem.viz.lanes import DAY, Lane, Mark, Span, by_subject, day_at, in_view
 
 _KEY = "█ true  ░ uncertain  ▶ still true  ↳ transition  ● event  ○ undated  ◇ plan  × not so"
+_KEY += "  (?) doubtful"
 _GLYPHS = {"event": "●", "undated": "○", "plan": "◇", "void": "×", "held": "█", "disputed": "?"}
 _LINES, _FEWEST_LINES = 60, 5  # in all, and for one lane
 _LABEL_WIDTH, _DATES_WIDTH = 34, 36

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime
+from math import inf
 from typing import Any
 
 from pydantic import Field, computed_field
@@ -15,7 +16,8 @@ from graphmem.model.time import TICK, latest_moment, spell_day
 from graphmem.query import lookup
 from graphmem.query.lookup import When
 from graphmem.store.interface import Records
-from graphmem.viz import chart, figure, layout, terminal
+from graphmem.viz import chart, figure, layout, page, terminal
+from graphmem.viz.beliefs import Belief, Folded, Past, beliefs_in
 from graphmem.viz.lanes import (
     Lane,
     Mark,
@@ -24,9 +26,8 @@ from graphmem.viz.lanes import (
     first_view,
     in_view,
     lanes_of,
+    mark_of,
     predecessors,
-    wall_clock,
-    whole_span,
 )
 from graphmem.viz.style import counted, text_width
 from graphmem.viz.vega import Spec
@@ -47,6 +48,8 @@ class Timeline(figure.Figure):
     since: datetime | date | None = None
     until: datetime | date | None = None
     predicates: dict[str, Predicate] = Field(default_factory=dict, exclude=True)  # to rank lanes
+    _past: Past | None = None  # a timeline that came through JSON has none
+    _about: set[str] | None = None  # the ids of `entity`
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -76,30 +79,7 @@ class Timeline(figure.Figure):
         return chart.timeline_spec(placed, view, width=width, gutter=gutter, notes=notes)
 
     def to_html(self) -> str:
-        if not (lanes := self._lanes()):
-            data = {"spec": figure.notice(self._why_empty())}
-            return figure.page("Timeline", "picture.html", ("picture.js",), data)
-        view = first_view(lanes, self.since, self.until)
-        kept = _thinned(lanes, _MOST_MARKS_ON_A_PAGE)
-        blank = layout.Layout([], [], [], 0)
-        said = max([fact.said_at for fact in self.facts] + [event.said_at for event in self.events])
-        return figure.page(
-            "Timeline",
-            "timeline.html",
-            ("layout.js", "timeline.js"),
-            {
-                "spec": chart.timeline_spec(blank, view, width=0, gutter=_gutter(kept)),
-                "lanes": [{**vars(x), "marks": [vars(mark) for mark in x.marks]} for x in kept],
-                "sizes": layout.SIZES,
-                "view": view,
-                "whole": whole_span(lanes),
-                "lastSaid": wall_clock(said),
-                "omitted": sum(len(x.marks) for x in lanes) - sum(len(x.marks) for x in kept),
-            },
-        )
-
-    def _frame_height(self) -> int:
-        return min(int(self.to_vega().get("height", -160)) + 280, 820)
+        return page.html(page_data(self))
 
     def _lanes(self) -> list[Lane]:
         return lanes_of(self.facts, self.transitions, self.events, self.predicates)
@@ -118,14 +98,17 @@ def read_timeline(
 ) -> Timeline:
     if since is not None and until is not None and _is_after(since, latest_moment(until)):
         raise InputError(f"since ({since}) is after until ({until})")
+    ids = None
     if entity is None:
         facts, transitions = list(records.scan(Fact)), list(records.scan(Transition))
     else:
-        facts, transitions = _about(records, ontology, entity)
+        ids = {each.id for each in lookup.entities_meant(records, ontology, entity)}
+        facts, transitions = _about(records, ids)
+    groups = {fact.group for fact in facts}  # one that is over by now was once believed to last
     facts = [fact for fact in facts if _overlaps(fact, since, until)]
     kept = {fact.id for fact in facts}
     changes = [t for t in transitions if t.fact_id in kept and not _is_over(t, since)]
-    return Timeline(
+    timeline = Timeline(
         facts=sorted(facts, key=lambda fact: (fact.valid_from, fact.id)),
         transitions=sorted(changes, key=lambda change: (change.at, change.id)),
         events=lookup.events(records, ontology, entity=entity, since=since, until=until),
@@ -134,11 +117,54 @@ def read_timeline(
         until=until,
         predicates=ontology.predicates,
     )
+    timeline._past = Past.read(records, ontology, groups | {e.group for e in timeline.events})
+    timeline._about = ids
+    return timeline
 
 
-def _about(records: Records, ontology: Ontology, name: str) -> tuple[list[Fact], list[Transition]]:
+def page_data(timeline: Timeline) -> page.Json:
+    """All that the page's script is given. Its items come in the order of their importance."""
+    data: page.Json = {"title": "Timeline", "empty": timeline._why_empty(), "items": []}
+    if not (lanes := timeline._lanes()):
+        return data
+    view = first_view(lanes, timeline.since, timeline.until)
+    kept = (mark for lane in _thinned(lanes, _MOST_MARKS_ON_A_PAGE) for mark in lane.marks)
+    ranks = {mark.id: rank for rank, mark in enumerate(kept)}
+    omitted = {mark.id for lane in lanes for mark in lane.marks} - ranks.keys()
+    today: list[Folded] = [*timeline.facts, *timeline.transitions, *timeline.events]
+    beliefs = beliefs_in(today)
+    last_said = max(belief.record.said_at.date() for belief in beliefs)
+    if (past := timeline._past) and (days := past.days()):
+        stops, last_said = past.affordable(days), days[-1]
+        beliefs = [each for each in past.beliefs(today, stops) if _bears_on(each, timeline, view)]
+        data |= {"stops": list(map(page.day_number, stops)), "spread": stops != days}
+    beliefs.sort(key=lambda belief: ranks.get(belief.record.id, len(ranks)))
+    if timeline.since:
+        last_said = max(last_said, day_at(view[0]))
+    return data | {
+        "items": [page.item(belief) for belief in beliefs if belief.record.id not in omitted],
+        "view": view,
+        "day": page.day_number(min(last_said, day_at(view[1])) if timeline.until else last_said),
+        "omitted": len(omitted),
+    }
+
+
+def _bears_on(belief: Belief, timeline: Timeline, view: Span) -> bool:
+    """An earlier belief is folded from a whole history, which may reach beyond the timeline."""
+    record, ids = belief.record, timeline._about
+    if belief.until is None:
+        return True
+    if ids is not None:
+        ends = [record.object_id] if isinstance(record, Fact) else []
+        ends += [each.entity_id for each in getattr(record, "participants", ())]
+        if ids.isdisjoint([record.subject_id, *ends, belief.change and belief.change.from_id]):
+            return False
+    span = view[0] if timeline.since else -inf, view[1] if timeline.until else inf
+    return span == (-inf, inf) or in_view(mark_of(record), span)
+
+
+def _about(records: Records, ids: set[str]) -> tuple[list[Fact], list[Transition]]:
     """An entity's facts, with the values just before and after it: both ends of its arrows."""
-    ids = {entity.id for entity in lookup.entities_meant(records, ontology, name)}
     own = records.find(Fact, [f"{end}:{each}" for each in ids for end in ("subject", "object")])
     groups = {in_group(fact.group) for fact in own}
     transitions = records.find(Transition, groups)

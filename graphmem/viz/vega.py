@@ -1,16 +1,12 @@
-"""Vega, as the `viz` extra provides it: pictures with no browser, and JavaScript to inline."""
+"""Vega, as the `viz` extra provides it: pictures with no browser."""
 
-from contextlib import suppress
-from functools import cache
-from importlib import import_module, metadata, util
+from importlib import import_module, util
 from typing import Any
-from uuid import uuid4
 
 from graphmem.errors import GraphmemError
-from graphmem.settings import settings
 
 Spec = dict[str, Any]
-HOW_TO_INSTALL = "drawing needs the viz extra: pip install 'vl-convert-python<2'"
+HOW_TO_INSTALL = "a PNG or an SVG needs the viz extra: pip install 'vl-convert-python<2'"
 PIXEL_DENSITY = 1.5
 
 
@@ -24,11 +20,6 @@ def to_png(spec: Spec) -> bytes:
 
 def to_svg(spec: Spec) -> str:
     return str(_converter().vega_to_svg(spec, allowed_base_urls=[]))
-
-
-def javascript() -> str:
-    _converter()
-    return _bundle(metadata.version("vl-convert-python"))
 
 
 def encode(**channels: Any) -> Spec:
@@ -60,19 +51,3 @@ def _converter() -> Any:
     if not is_installed():
         raise GraphmemError(HOW_TO_INSTALL)
     return import_module("vl_convert")
-
-
-@cache
-def _bundle(version: str) -> str:
-    """Bundling takes seconds, so the result is kept in the user's cache where that can be done."""
-    path = settings().cache_dir / f"vega-{version}.js"
-    with suppress(OSError, UnicodeError):
-        if kept := path.read_text(encoding="utf-8"):
-            return kept
-    bundle = str(_converter().javascript_bundle())
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(f".{uuid4().hex}")
-        partial.write_text(bundle, encoding="utf-8")
-        partial.replace(path)
-    return bundle

@@ -1,1 +1,0 @@
-mount(DATA.spec).then(ready);
