@@ -88,7 +88,7 @@ def lanes_of(
         (subject_id, predicate), records = key, groups[key]
         score = log1p(mentions[subject_id]) + 0.5 * log1p(sum(len(r.evidence) for r in records))
         score += (subject_id == OWNER_ID) - 4 * (records[0].subject == ASSISTANT)
-        score += 2.5 * log1p(sum(record.id in before for record in records))
+        score += 2.5 * log1p(sum(r.id in before and not is_doubtful(r) for r in records))
         if predicate is None:
             return score + 1.5
         if known := predicates.get(predicate):
@@ -191,8 +191,8 @@ def _link(old: Mark, new: Mark) -> None:
 
 
 def _is_informative(record: Fact | Event) -> bool:
-    """A state, and more than that Ana's father is "Ana's dad"."""
-    if not isinstance(record, Fact) or not record.is_state:
+    """A sure state, and more than that Ana's father is "Ana's dad"."""
+    if not isinstance(record, Fact) or not record.is_state or is_doubtful(record):
         return False
     return not record.object.startswith((f"{record.subject}'s ", "my "))
 
@@ -203,21 +203,19 @@ def _padded(first: float, last: float) -> Span:
     return max(first - margin, earliest), min(last + 3 * margin, latest)  # labels lie to the right
 
 
-def _precedence(record: Fact | Event, changing: set[str]) -> tuple[float, float, str]:
-    """Changes come first and in time order, since they are the story."""
+def _precedence(record: Fact | Event, changing: set[str]) -> tuple[bool, float, float, str]:
+    """Changes come first and in time order, since they are the story. Doubts come last."""
     if isinstance(record, Event):
         weight = record.dated + (record.status == "happened") + log1p(len(record.evidence))
         weight += 0.2 * min(len(record.participants), 2)
-        return -weight, record.period.start.timestamp(), record.id
+        return is_doubtful(record), -weight, record.period.start.timestamp(), record.id
     weight = 100 if record.id in changing else 2 * record.is_state + log1p(len(record.evidence))
-    return -weight, record.valid_from.timestamp(), record.id
+    return is_doubtful(record), -weight, record.valid_from.timestamp(), record.id
 
 
 def _mark(record: Fact | Event, look: Look, start: float, end: float | None) -> Mark:
-    text, doubtful = (
-        record.text if isinstance(record, Event) else record.object,
-        is_doubtful(record),
-    )
+    text = record.text if isinstance(record, Event) else record.object
+    doubtful = is_doubtful(record)
     label = shorten(text, _LONGEST_LABEL) + " (?)" * doubtful
     return Mark(record.id, look, label, text_width(label), start, end, tip(record), doubtful)
 

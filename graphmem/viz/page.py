@@ -41,7 +41,7 @@ def item(belief: Belief) -> Json:
     """A fact or an event as the script knows it. What is empty is left out."""
     record, change, mark = belief.record, belief.change, mark_of(belief.record)
     if isinstance(record, Fact):
-        own: Json = {"predicate": spoken(record.predicate), "value": _name(record.object)}
+        own: Json = {"predicate": _name(spoken(record.predicate)), "value": _name(record.object)}
         own["objectId"] = record.object_id
         own["began"], own["ended"] = (told and str(told) for told in (record.began, record.ended))
     else:

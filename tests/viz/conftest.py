@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from graphmem import Memory
-from tests.viz.stories import tell
+from tests.viz.stories import tell, tell_of_work
 
 CHROMIUM = shutil.which("chromium")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
@@ -23,6 +23,7 @@ def dana_db(tmp_path_factory):
     path = tmp_path_factory.mktemp("viz") / "memory.db"
     with Memory(path) as memory:
         tell(memory)
+        tell_of_work(memory)
     return path
 
 
@@ -42,26 +43,36 @@ def browser():
 
 
 @pytest.fixture
-def show(browser, tmp_path):
-    """Opens HTML from a file. Any error, dialog or request for anything else fails the test."""
-    # Far from both UTC and the speaker, so that a slip into the reader's zone would show.
-    context = browser.new_context(
-        viewport={"width": 1400, "height": 1000}, timezone_id="Pacific/Auckland", offline=True
-    )
-    context.set_default_timeout(120_000)
-    problems, path = [], tmp_path / "page.html"
+def visit(browser):
+    """Opens an address. Any error, dialog or request for anything else fails the test."""
+    problems, contexts = [], []
 
-    def open_page(html, *, width=1400):
-        path.write_text(html, encoding="utf-8")
-        page = context.new_page()
-        page.set_viewport_size({"width": width, "height": 1000})
-        page.on("console", lambda message: problems.append(message.text))
+    def open_page(url, *, width=1400, **options):
+        # Far from both UTC and the speaker, so that a slip into the reader's zone would show.
+        options |= {"timezone_id": "Pacific/Auckland", "has_touch": width < 500}
+        size = {"width": width, "height": 800}
+        contexts.append(browser.new_context(viewport=size, is_mobile=width < 500, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(120_000)
+        page.on("console", lambda said: "status of 4" in said.text or problems.append(said.text))
         page.on("pageerror", problems.append)
         page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda sent: sent.url == path.as_uri() or problems.append(sent.url))
-        page.goto(path.as_uri())
+        page.on("request", lambda sent: sent.url == url or problems.append(sent.url))
+        page.goto(url)
         return page
 
     yield open_page
-    context.close()
+    for context in contexts:
+        context.close()
     assert not problems
+
+
+@pytest.fixture
+def show(visit, tmp_path):
+    """Opens HTML from a file, with no network."""
+
+    def open_page(html, **options):
+        (tmp_path / "page.html").write_text(html, encoding="utf-8")
+        return visit((tmp_path / "page.html").as_uri(), offline=True, **options)
+
+    return open_page

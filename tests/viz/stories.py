@@ -25,6 +25,31 @@ def tell(memory):
     memory.add([{"name": "Dana", "content": text, "timestamp": at} for at, text in STORY.items()])
 
 
+def tell_of_work(memory):
+    """Late news, a hand-over, a clash and a correction, for the user "work"."""
+
+    def say(at, subject, predicate, value, valid_from=None, cardinality="one", **more):
+        own = {"subject": subject, "predicate": predicate, "object": value}
+        own |= {"valid_from": valid_from, "cardinality": cardinality, **more}
+        memory.add_facts(own, user_id="work", at=at, source="crm", metadata={"team": "north"})
+
+    say("2024-01-10", "Acme", "plan", "Starter", "2024-01-10")
+    say("2024-01-10", "Acme", "owner", "Tom", "2024-01")
+    say("2024-01-10", "Tom", "reports_to", "Ines", "2023")
+    say("2024-01-20", "Tom", "runs", "billing", "2024-01-15", "one_subject")
+    say("2024-03-01T23:30-08:00", "Acme", "plan", "Max", "2024-03-01")
+    say("2024-04-01", "Acme", "plan", "Pro", "2024-02")
+    say("2024-04-01", "Ann", "runs", "billing", "2024-03-20", "one_subject")
+    say("2024-04-10", "Acme", "add_on", "Art Pack", "2024-02-05", "many", valid_to="2024-03-05")
+    say("2024-04-10", "Ines", "office", "Dartmouth", "2024-02")
+    say("2024-05-02T09:00Z", "Acme Ltd", "seats", 12)
+    say("2024-05-02T10:00Z", "Acme Ltd", "seats", 40)
+    renewal = {"subject": "Acme", "text": "renewed its contract", "when": "2024-03-31"}
+    memory.add_events(renewal, user_id="work", at="2024-04-01")
+    [office] = memory.facts(user_id="work", subject="Ines")
+    memory.correct(office.id, object="Oslo", user_id="work")
+
+
 def day(number):
     return START + timedelta(days=number)
 

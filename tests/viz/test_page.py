@@ -1,161 +1,191 @@
-"""The page in headless Chromium. `show` fails a test on any console message or request."""
+"""What the saved page shows, in headless Chromium. `show` fails a test on any error or request."""
 
-from datetime import date
-from itertools import combinations
+from datetime import date, timedelta
 
 import pytest
 
-from graphmem.viz import Graph, Timeline, layout, vega
-from graphmem.viz.lanes import first_view, lanes_of
+from graphmem.viz import Graph, Timeline, vega
+from tests.viz.browsing import assert_legible, boxes, labels, mark, open_tab, truths
 from tests.viz.stories import MARKUP, crowded, event, fact
 
 pytestmark = pytest.mark.browser
 
-
-def settled(page):
-    page.wait_for_selector("body[data-ready]", state="attached")
-    return page
-
-
-def labels(page):
-    return set(settled(page).locator("g.label text").all_text_contents())
+LISTED = """clocks => clocks.map((values) => {
+  for (const [id, value] of Object.entries(values)) {
+    Object.assign(byId(id), { value }).dispatchEvent(new Event("input"));
+  }
+  return [...document.querySelectorAll("#truths [data-item]")].map((e) => e.dataset.item).sort();
+})"""
 
 
-def truths(page):
-    return set(settled(page).locator("#truths p > :not(.quiet)").all_text_contents())
+def days(first, count, step=1):
+    return [str(date.fromisoformat(first) + timedelta(n * step)) for n in range(count)]
 
 
-def slide_to(page, day):
-    page.fill("#slider", str((date.fromisoformat(day) - date(1970, 1, 1)).days))
+def ids(facts):
+    return sorted(each.id for each in facts)
 
 
-def assert_legible(page):
-    """No text touches other text, or the picture's edge."""
-    picture, *texts = page.eval_on_selector_all(
-        "svg, svg text:not([opacity='0'])",
-        "all => all.map(e => ({...e.getBoundingClientRect().toJSON(), text: e.textContent}))",
-    )
-    assert len(texts) > 20
-    for box in texts:
-        assert picture["left"] <= box["left"] <= box["right"] <= picture["right"], box
-        assert picture["top"] <= box["top"] <= box["bottom"] <= picture["bottom"], box
-    for one, other in combinations(texts, 2):
-        across = min(one["right"], other["right"]) - max(one["left"], other["left"])
-        down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
-        assert across <= 0 or down <= 0, (one, other)
-
-
-def test_the_slider_agrees_with_as_of(show, dana):
-    page = settled(show(dana.timeline().to_html()))
-    for day in ("2023-01-09", "2023-01-10", "2023-07-02", "2023-07-03", "2023-10-02"):
-        slide_to(page, day)
-        assert truths(page) == {fact.object for fact in dana.facts(as_of=day)}
-        assert page.input_value("#date") == day
-    page.fill("#date", "2023-03-01")
+def test_true_on_agrees_with_as_of_on_every_day(show, dana):
+    """Noor's move is told in summer time, and her first home in winter time."""
+    page, year = show(dana.timeline().to_html()), days("2023-01-08", 272)
+    open_tab(page, "Table")
+    listed = page.evaluate(LISTED, [{"day": day} for day in year])
+    assert listed == [ids(dana.facts(as_of=day)) for day in year]
+    page.fill("#day", "2023-03-31")
     assert truths(page) == {"New York", "Noor", "Chicago"}
-    assert page.text_content("#true-on") == "True on 1 March 2023"
-    assert set(page.locator("g.label text[opacity='1']").all_text_contents()) == truths(page)
+    assert page.text_content("#true-on") == "True on 31 March 2023"
 
 
-def test_filters_hovering_and_arrows(show, dana):
-    page = show(dana.timeline().to_html())
-    everything = labels(page)
-    assert page.locator("g.arrow path").count() == 2
-    page.get_by_text("New York", exact=True).first.hover()
-    tip = page.locator("#tooltip > *").all_text_contents()
-    assert tip[2:] == ["I live in New York.", "Dana, 10 January 2023"]
-    page.select_option("#entity", "Noor")
-    assert {"Chicago", "Seattle", "Noor"} <= labels(page) <= everything - {"New York"}
-    page.fill("#text", "CHICAGO lives")
-    assert "Chicago" in labels(page)
-    assert "Seattle" not in labels(page)
-    page.fill("#text", "zebra")
-    assert (labels(page), page.text_content("#summary")) == (set(), "Nothing matches.")
-    page.click("#reset")
-    assert labels(page) == everything
+@pytest.mark.parametrize(("user_id", "first"), [("work", "2024-01-05"), ("default", "2023-01-05")])
+def test_known_by_agrees_with_known_at(show, dana, user_id, first):
+    page = show(dana.timeline(user_id=user_id).to_html())
+    open_tab(page, "Table")
+    said = {message.said_at.date() for message in dana.messages(user_id=user_id)}
+    known = sorted({str(day - timedelta(before)) for day in said for before in (0, 1)})
+    clocks = [{"known": by, "day": day} for by in known for day in days(first, 10, 29)]
+    assert page.evaluate(LISTED, clocks) == [
+        ids(dana.facts(user_id=user_id, as_of=each["day"], known_at=each["known"]))
+        for each in clocks
+    ]
 
 
-def test_zooming_and_panning(show, dana):
-    def view():
-        slider = settled(page).locator("#slider")
-        first, last = (int(slider.get_attribute(end)) for end in ("min", "max"))
-        return first, last - first
-
-    page = show(dana.timeline().to_html())
-    first, days = view()
-    page.click("#zoom-in")
-    middle, fewer = view()
-    assert (middle > first, fewer) == (True, pytest.approx(days / 2, abs=2))
-    page.mouse.move(600, 300)
-    page.mouse.down()
-    page.mouse.move(500, 300)
-    page.mouse.up()
-    assert view()[0] > middle
-    page.keyboard.down("Control")
-    page.mouse.wheel(0, -100)
-    page.wait_for_function("days => slider.max - slider.min < days", arg=fewer - 2)
-    page.keyboard.up("Control")
-    page.click("#everything")
-    assert view() == (first, days)
+def test_known_by_offers_only_the_days_that_it_could_afford(show, dana, monkeypatch):
+    monkeypatch.setattr("graphmem.viz.beliefs._MOST_CLAIMS_FOLDED", 9)
+    page = show(dana.timeline(user_id="work").to_html())
+    last = int(page.get_attribute("#known-slider", "max"))
+    assert 0 < last < 6
+    for step in range(last):
+        page.fill("#known-slider", str(step))
+        held = dana.facts(user_id="work", known_at=page.input_value("#known"))
+        assert truths(page) == {each.object for each in held}
+    page.fill("#known", "2024-04-20")
+    page.locator("#known").blur()
+    assert page.input_value("#known") < "2024-04-20"
 
 
-def test_what_was_left_out_can_be_reached(show):
-    page = settled(show(crowded().to_html()))
-    assert "15 lesser lanes. Outside these dates: 1 item." in page.text_content("#summary")
-    before = page.locator("g.label text").count()
-    page.locator("g.more text").last.click()
-    assert settled(page).locator("g.label text").count() > before
-    page.click("#more")
-    assert {f"extra {n}" for n in range(30)} <= labels(page)
-    page.fill("#text", "swim")
-    assert labels(page) == {"learned to swim"}
+def test_the_feed_agrees_with_changes(show, dana):
+    page = show(dana.timeline(user_id="work").to_html())
+    open_tab(page, "Changes")
+    for known in ("2024-03-01", "2024-04-10"):
+        page.fill("#known", known)
+        script = "all => all.map(e => e.dataset.key)"
+        shown = page.eval_on_selector_all("#changes [data-item]", script)
+        changes = dana.changes(user_id="work", known_at=known)
+        expected = [f"{each.kind} {(each.after or each.before).id}" for each in changes]
+        expected += [f"happened {each.id}" for each in dana.events(user_id="work", known_at=known)]
+        assert sorted(shown) == sorted(expected)
+    page.fill("#day", "2024-03-20")
+    latest = page.locator("#changes li").first.inner_text().split("\n")
+    assert latest == ["changed", "Ann runs: billing", "in place of Tom, 20 March 2024"]
 
 
-@pytest.mark.parametrize("width", [820, 1400])
-def test_a_crowded_page_is_legible(show, width):
+def test_a_click_pins_the_quotes_the_source_and_the_confidence(show, dana):
+    page = show(dana.timeline(user_id="work").to_html())
+    mark(page, "Pro").click()
+    page.fill("#day", "2024-01-15")
+    card = page.get_by_role("dialog", name="Acme plan: Pro").inner_text()
+    for expected in ("Starter", "100%", "Acme, plan: Pro", "crm · 1 April 2024 · team: north"):
+        assert expected in card
+    page.fill("#known", "2024-03-15")
+    assert not page.is_visible("#details")
+
+
+def test_doubt_shows_in_every_view(show):
+    page = show(Timeline(facts=[fact("Ana", "likes", "tar", 1, confidence=0.4)]).to_html())
+    assert not page.is_visible("#known")  # it was made with no claims to fold again
+    shape = mark(page, "tar (?)").locator("i")
+    assert shape.evaluate("e => getComputedStyle(e).borderTopStyle") == "dashed"
+    shape.click()
+    assert "40%, which is doubtful" in page.inner_text("#details")
+    open_tab(page, "Table")
+    assert page.locator(".badge:text('doubtful')").count() == 2
+    open_tab(page, "Graph")
+    assert page.text_content(".edge") == "likes (?)"
+
+
+def test_a_day_fades_all_but_its_own_facts_and_events(show, dana):
+    page = show(dana.timeline(user_id="work").to_html())
+    page.fill("#day", "2024-03-31")
+    bright = set(page.locator("#lanes .mark:not(.faded)").all_text_contents())
+    assert bright == truths(page) | {"renewed its contract"}
+
+
+def test_the_graph_is_around_an_entity_on_the_day(show, dana):
+    def edges():
+        return [e.inner_text().split("\n") for e in page.locator(".tree div:has(.edge)").all()]
+
+    page = show(dana.timeline(user_id="work").to_html())
+    open_tab(page, "Graph")
+    page.fill("#day", "2024-02-20")
+    page.locator(".tree .node", has_text="Tom").first.click()
+    assert page.input_value("#entity") == "Tom"
+    assert page.locator(".edge.backward").all_text_contents() == ["owner"]
+    assert dict(edges()) == {
+        "reports to": "Ines",
+        "office": "Oslo",
+        "runs": "billing",
+        "owner": "Acme",
+        "plan": "Pro",
+        "add on": "Art Pack",
+    }
+    page.fill("#day", "2024-04-01")
+    assert "runs" not in dict(edges())
+
+
+def test_a_graph_shows_its_path_and_loses_no_edge(show, dana):
+    answer = dana.follow("Ines", ["^reports_to", "runs"], as_of="2024-02-01", user_id="work")
+    page = show(dana.graph(user_id="work").with_path(answer).to_html())
+    assert page.locator(".node.lit").all_text_contents() == ["Ines", "Tom", "billing"]
+    assert page.locator(".edge.lit").all_text_contents() == ["1. reports to", "2. runs"]
+    assert page.locator(".edge.past").all_text_contents() == ["2. runs"]
+    pairs = ["aa", "ab", "ba", "bc", "cd", "de", "ea", "xy", "yx", "za", "qa", "ra", "sz"]
+    loops = Graph(facts=[fact(a, a + b, b, 0) for a, b in pairs], as_of=date(2024, 1, 1))
+    page = show(loops.to_html())
+    while page.locator("#graph .more").count():
+        page.locator("#graph .more").first.click()
+    assert sorted(page.locator(".edge").all_text_contents()) == sorted(pairs)
+
+
+@pytest.mark.parametrize("width", [320, 1400])
+def test_a_crowded_page_is_legible_and_fits(show, width):
     page = show(crowded().to_html(), width=width)
-    assert_legible(settled(page))
-    assert not any(label.endswith("…") for label in labels(page))
-    page.click("#zoom-in")
-    assert_legible(settled(page))
+    for _ in range(2):
+        assert_legible(*boxes(page, "#lanes"), boxes(page, "#lanes :is(.mark span, h3, .more)"))
+        page.click("#zoom-in")
+    for tab in ("Changes", "Graph", "Table", "Chart"):
+        open_tab(page, tab)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    page.evaluate("scrollTo(0, 1000)")
+    assert 0 <= boxes(page, "#axis")[0]["top"] < 150
 
 
 def test_crowded_static_pictures_are_legible(show):
     for figure in crowded(), Graph(facts=crowded().facts, as_of=date(2024, 1, 1)):
-        assert_legible(show(f"<meta charset=utf-8>{vega.to_svg(figure.to_vega())}"))
+        page = show(f"<meta charset=utf-8>{vega.to_svg(figure.to_vega())}")
+        assert_legible(*boxes(page, "svg"), boxes(page, "svg text:not([opacity='0'])"))
 
 
-def test_the_page_and_the_static_picture_place_marks_alike(show):
-    timeline = crowded()
-    lanes = lanes_of(timeline.facts, timeline.transitions, timeline.events, {})
-    expected = layout.lay_out(lanes, first_view(lanes, None, None), width=700, tracks=3)
-    page = settled(show(timeline.to_html()))
-    actual = page.evaluate("layOut(DATA.lanes, DATA.view, 700, (lane) => 3 * lane.share)")
-    for name in ("marks", "ticks"):
-        assert [[m[key] for key in ("id", "y", "x0", "x1", "labelX")] for m in actual[name]] == [
-            [m[key] for key in ("id", "y", "x0", "x1", "labelX")] for m in getattr(expected, name)
-        ]
-
-
-@pytest.mark.parametrize("kind", ["timeline", "graph"])
-def test_markup_shows_as_text(show, kind):
+def test_markup_shows_as_text(show):
     facts = [fact(MARKUP, MARKUP, MARKUP, 0)]
-    figure = Graph(facts=facts, as_of=date(2024, 1, 1))
-    if kind == "timeline":
-        figure = Timeline(facts=facts, events=[event(MARKUP, MARKUP, 9)])
-    page = show(figure.to_html())
-    assert all(label.startswith("</script><img") for label in labels(page))
-    page.locator("g.label text").first.hover()
-    assert page.text_content("#tooltip q") == f"About {MARKUP}."
+    page = show(Timeline(facts=facts, events=[event(MARKUP, MARKUP, 9)]).to_html())
+    assert labels(page) == {MARKUP}
+    page.locator("#lanes .mark").first.click()
+    assert page.text_content("#details q") == f"About {MARKUP}."
+    for tab in ("Changes", "Table", "Graph"):
+        open_tab(page, tab)
+        assert MARKUP in page.text_content(f"#{tab.lower()}")
     assert page.locator("img").count() == 0
 
 
-def test_the_notebooks_frame_draws(show, dana):
+def test_the_notebooks_frame_works(show, dana):
     shown, _ = dana.timeline()._repr_mimebundle_()
-    page = show(f"<meta charset=utf-8>{shown['text/html']}", width=900)
-    assert "San Francisco" in labels(page.frames[1])
+    frame = show(f"<meta charset=utf-8>{shown['text/html']}", width=900).frames[1]
+    mark(frame, "San Francisco").click()
+    frame.get_by_role("button", name="Show the graph around Dana").click()
+    assert "Noor" in frame.locator("#graph .node").all_text_contents()
 
 
 def test_an_empty_memory_says_what_to_do(show, dana):
-    page = settled(show(dana.timeline(user_id="new").to_html()))
-    assert "graphmem ingest FILE" in page.text_content("#chart")
+    page = show(dana.timeline(user_id="new").to_html())
+    assert "graphmem ingest FILE" in page.inner_text("body")

@@ -1,16 +1,15 @@
 """What a timeline holds, and how it is drawn without a browser."""
 
-import json
-import subprocess
 import sys
 from datetime import UTC, datetime
 from xml.etree import ElementTree
 
 import pytest
 
-from graphmem import InputError, Period
+from graphmem import GraphmemError, InputError, Period
 from graphmem.viz import Timeline, vega
 from graphmem.viz.lanes import wall_clock
+from graphmem.viz.timeline import page_data
 from tests.viz.stories import MARKUP, crowded, day, event, fact, tell
 
 
@@ -107,9 +106,9 @@ def test_a_crowded_picture_puts_changes_first_and_accounts_for_the_rest():
 
 def test_a_page_too_full_keeps_the_best_of_every_lane(monkeypatch):
     monkeypatch.setattr("graphmem.viz.timeline._MOST_MARKS_ON_A_PAGE", 50)
-    script = crowded().to_html().partition('type="application/json">')[2]
-    data = json.loads(script.partition("</script>")[0])
-    assert (len(data["lanes"]), sum(len(lane["marks"]) for lane in data["lanes"])) == (35, 50)
+    data = page_data(crowded())
+    lanes = {(item["subject"], item["predicate"]) for item in data["items"]}
+    assert (len(lanes), len(data["items"])) == (35, 50)
     assert data["omitted"] == len(crowded().facts) + len(crowded().events) - 50
 
 
@@ -152,22 +151,30 @@ def test_nothing_to_draw_says_what_to_do(dana):
     assert "memory.entities()" in str(dana.timeline(entity="Nobody"))
 
 
-def test_without_the_extra_there_are_rows_and_advice(dana_db, tmp_path):
-    program = f"""
-import sys
-sys.modules["vl_convert"] = None
-from graphmem import GraphmemError, Memory
-with Memory({str(dana_db)!r}) as memory:
-    timeline = memory.timeline()
-print(len(timeline.rows), timeline._repr_mimebundle_()["text/plain"].splitlines()[-1], sep="|")
-try:
-    timeline.save("t.html")
-except GraphmemError as error:
-    print(error)
-"""
-    run = subprocess.run([sys.executable, "-c", program], capture_output=True, cwd=tmp_path)
-    shown, saved = run.stdout.decode().splitlines()
-    assert int(shown.partition("|")[0]) > 5
-    assert "pip install 'vl-convert-python<2'" in shown
-    assert "pip install 'vl-convert-python<2'" in saved
-    assert not list(tmp_path.iterdir())
+def test_without_the_extra_there_is_all_but_the_static_picture(dana, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "vl_convert", None)
+    timeline = dana.timeline()
+    assert timeline._repr_mimebundle_().keys() == {"text/plain", "text/html"}
+    with pytest.raises(GraphmemError, match="pip install 'vl-convert-python<2'"):
+        timeline.save(tmp_path / "t.png")
+    assert list(tmp_path.iterdir()) == []
+    assert "San Francisco" in timeline.save(tmp_path / "t.html").read_text(encoding="utf-8")
+
+
+def test_a_doubtful_fact_says_so_and_gives_way():
+    facts = [fact("Ana", "likes", "tar", 1, confidence=0.4), fact("Ana", "likes", "tea", 2)]
+    timeline = Timeline(facts=facts)
+    assert [mark["label"] for mark in table(timeline, "marks")] == ["tea", "tar (?)"]
+    assert "tar (?)" in str(timeline)
+
+
+def test_a_narrowed_page_holds_no_earlier_belief_from_outside(dana):
+    def earlier(**narrowing):
+        items = page_data(dana.timeline(user_id="work", **narrowing))["items"]
+        return {item["value"] for item in items if "until" in item}
+
+    assert earlier(entity="Ann") == set()
+    assert earlier(entity="Pro") == set()
+    assert earlier(entity="Starter") == {"Starter", "Max"}
+    assert earlier(since="2024-05-01") == {"Starter", "Max", "billing", "Dartmouth"}
+    assert earlier(until="2024-01-12") == {"Starter"}

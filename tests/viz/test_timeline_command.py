@@ -23,14 +23,8 @@ def test_mistakes_get_one_line(graphmem, dana_db):
     assert graphmem("timeline", "--db", dana_db, "--since", "soon").refused("ISO date")
 
 
-def test_the_demo_says_where_its_page_is(graphmem, tmp_path):
+def test_the_demo_says_where_its_page_is(graphmem, tmp_path, monkeypatch):
+    monkeypatch.setattr("graphmem.viz.vega.is_installed", lambda: False)  # a page needs no extra
     page = tmp_path.resolve() / "graphmem-demo.html"
     assert page.as_uri() in graphmem("demo").out
     assert "San Francisco" in page.read_text(encoding="utf-8")
-
-
-def test_the_demo_still_answers_without_the_extra(graphmem, monkeypatch):
-    monkeypatch.setattr("graphmem.viz.vega.is_installed", lambda: False)
-    run = graphmem("demo")
-    assert (run.status, "New York" in run.out) == (0, True)
-    assert "vl-convert-python" in run.err

@@ -63,7 +63,7 @@ function grouped(items, keyOf) {
   return [...groups.values()];
 }
 
-const laneKey = (item) => `${item.subjectId} ${isEvent(item)} ${item.predicate}`;
+const laneKey = (item) => (item.lane ??= `${item.subjectId} ${isEvent(item)} ${item.predicate}`);
 
 // Tells of a fact whether another took its place at the moment that it ended.
 function replacedAmong(items) {

@@ -1,6 +1,6 @@
 // The chart: a lane for each subject and predicate, in which every item is a button.
 
-const [GAP, SHORTEST, TAIL, DOT] = [6, 10, 14, 7]; // in pixels
+const [GAP, SHORTEST, TAIL, DOT, LONGEST_LABEL] = [6, 10, 14, 7, 420]; // in pixels
 const [FEW_LANES, TRACKS_IN_ALL, FEWEST_TRACKS] = [20, 48, 3];
 const LOOKS = [
   ["held", "It was true"],
@@ -28,14 +28,14 @@ function spanOf(items) {
   return [first - margin, last + 3 * margin];
 }
 
-function drawChart({ matching, known }) {
+function drawChart({ matching, isReplaced }) {
   const view = currentView();
   const width = byId("scale").clientWidth;
   const x = (moment) => clamp(((moment - view[0]) / (view[1] - view[0])) * width, 0, width);
   const visible = matching.filter((item) => inView(item, view));
   const [lanes, more] = some("lanes", grouped(visible, laneKey), FEW_LANES, "lane");
   const tracks = Math.max(FEWEST_TRACKS, Math.floor(TRACKS_IN_ALL / lanes.length));
-  const frame = { x, width, view, tracks, isReplaced: replacedAmong(known) };
+  const frame = { x, width, view, tracks, isReplaced };
   ruler.font = getComputedStyle(byId("lanes")).font;
 
   const at = (moment) => ({ left: `${x(moment)}px` });
@@ -47,11 +47,11 @@ function drawChart({ matching, known }) {
   fill(
     byId("lanes"),
     h("div", { class: "grid" }, ticks.map(([moment]) => h("i", { style: at(moment) })), cursor()),
-    grouped(lanes, ([item]) => item.subjectId).map((own) => [h("h2", {}, own[0][0].subject), own.map((lane) => drawLane(lane, frame))]),
+    grouped(lanes, ([item]) => item.subjectId).map((own) => h("div", {}, h("h2", {}, own[0][0].subject), own.map((lane) => drawLane(lane, frame)))),
     more,
   );
   const outside = matching.length - visible.length;
-  const dates = `from ${longDate(view[0])} to ${longDate(view[1])}`;
+  const dates = `from ${SHORT_DATE(view[0])} to ${SHORT_DATE(view[1])}`;
   return `${counted(visible.length, "item")} ${dates}${outside ? `, and ${number(outside)} outside these dates` : ""}${knownBy()}.`;
 }
 
@@ -59,14 +59,18 @@ function drawChart({ matching, known }) {
 function drawLane(items, frame) {
   const key = `lane ${laneKey(items[0])}`;
   const most = state.opened[key] ?? frame.tracks * (isEvent(items[0]) ? 2 : 1);
-  const [tracks, placed, crowded] = [[], [], []];
-  for (const box of items.map((item) => measure(item, frame))) {
+  const isLatest = (item) => Boolean(item.was) && item.end === undefined;
+  const boxes = items.toSorted((one, other) => isLatest(other) - isLatest(one)).map((item) => measure(item, frame));
+  const tracks = [];
+  for (const box of boxes) {
     const isFree = (others) => others.every((other) => other.right <= box.left + 0.5 || box.right <= other.left + 0.5);
     box.track = tracks.findIndex(isFree);
-    if (box.track < 0 && tracks.length < most) box.track = tracks.push([]) - 1;
-    if (box.track >= 0) tracks[box.track].push(box);
-    (box.track >= 0 ? placed : crowded).push(box);
+    if (box.track < 0) box.track = tracks.push([]) - 1;
+    if (box.track > most) tracks.pop();
+    else tracks[box.track].push(box);
   }
+  if (boxes.some((box) => box.track > most)) tracks.pop(); // the last track goes to the ticks
+  const [placed, crowded] = [tracks.flat(), boxes.filter((box) => box.track >= tracks.length)];
   placed.sort((one, other) => one.item.start - other.item.start);
   const ticks = [...new Set(crowded.map((box) => Math.round(box.x0)))].map((left) => h("i", { style: { left: `${left}px` } }));
   return h(
@@ -81,17 +85,24 @@ function drawLane(items, frame) {
 // The shape lies from x0 to x1, and takes from `left` to `right` with its label.
 function measure(item, { x, width, view, isReplaced }) {
   item.width ??= Math.ceil(ruler.measureText(labelOf(item)).width) + 2 + (item.was ? 16 : 0);
-  const text = Math.min(item.width, 420, width - 4 * GAP);
   const bar = isState(item);
   const x0 = clamp(x(item.start), bar ? 0 : DOT, width - SHORTEST);
   const end = isReplaced(item) ? item.end : (item.fades ?? item.end ?? Infinity);
   const x1 = Math.max(x(end), x0 + (bar ? SHORTEST : DOT));
   const unstarted = bar && !item.began && !item.was && item.start > view[0];
   const from = Math.max(0, x0 - (bar ? TAIL * unstarted : DOT));
-  const inside = bar && text + 2 * GAP + 4 <= x1 - x0;
-  const choices = [inside ? x0 + GAP : bar ? x1 + GAP : x0 + DOT + GAP, from - GAP - text];
-  const label = choices.find((at) => at >= 0 && at + text <= width) ?? width - text - GAP;
-  const [left, right] = [Math.min(from, label - GAP), Math.max(x1, label + text + GAP)];
+
+  // The label goes where it first fits, else where there is most room. A successor needs the right.
+  const after = bar ? x1 + GAP : x0 + DOT + GAP;
+  const sides = [{ at: after, room: width - after }, { room: from - GAP }];
+  const inside = { at: x0 + GAP, room: bar ? x1 - x0 - 2 * GAP - 2 : 0 };
+  const places = [inside, ...(isReplaced(item) ? sides.reverse() : sides)];
+  const whole = Math.min(item.width, LONGEST_LABEL);
+  const place = places.find(({ room }) => room >= whole) ?? places.sort((one, other) => other.room - one.room)[0];
+  const text = Math.min(whole, place.room);
+  const label = place.at ?? from - GAP - text;
+  const apart = place === inside ? 0 : 3 * GAP; // so that it is nearer to its own shape than to the next
+  const [left, right] = [label < from ? label - apart : from, Math.max(x1, label + text + (label > from ? apart : 0))];
   return { item, x0, x1, label, text, unstarted, left: Math.max(left, 0), right: Math.min(right, width) };
 }
 
@@ -121,6 +132,7 @@ function drawKey() {
   fill(byId("looks"), LOOKS.map(([looks, meaning]) => h("li", {}, sample(looks), meaning)));
 }
 
+const SHORT_DATE = dateFormat({ dateStyle: "medium" });
 const TICK_DAY = dateFormat({ day: "numeric", month: "short" });
 const TICK_MONTH = dateFormat({ month: "short", year: "numeric" });
 
@@ -151,7 +163,7 @@ function bounded(first, length, day = chosenDay()) {
 
 function revealing(day) {
   const [first, last] = currentView();
-  return first <= day * DAY && (day + 1) * DAY <= last ? {} : bounded((day + 0.5) * DAY - (last - first) / 2, last - first, day);
+  return first <= day * DAY && (day + 1) * DAY - 1 <= last ? {} : bounded((day + 0.5) * DAY - (last - first) / 2, last - first, day);
 }
 
 function pan(share) {

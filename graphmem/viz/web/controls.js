@@ -4,12 +4,12 @@ const VIEWS = { chart: drawChart, truths: drawTruths, changes: drawChanges, grap
 // In a script that has no spaces, each letter counts as a word.
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{Extended_Pictographic}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}])+/gu;
 let entities; // by id, each with a label that no other has
-let saving;
+let lastScene, saving;
 
 const wordsIn = (text) => folded(text).match(WORD) ?? [];
 const withKey = (key) => document.querySelector(`[data-key="${CSS.escape(key)}"]`);
 const currentTab = () => (state.tab === "truths" && WIDE.matches ? "chart" : state.tab);
-const entityCalled = (text) => [...entities.values()].find(({ key }) => key === folded(text));
+const entityCalled = (text, wanted = folded(text)) => [...entities.values()].find(({ key }) => key === wanted);
 
 function listEntities() {
   const mentions = grouped([...data.items, ...path].flatMap(entitiesOf), ([id]) => id).sort((one, other) => other.length - one.length);
@@ -20,8 +20,8 @@ function listEntities() {
 }
 
 // Whole words match. The last may be unfinished, so it matches as a beginning if it is no word.
-function withWords(items) {
-  const wanted = wordsIn(state.words);
+function withWords(items, text) {
+  const wanted = wordsIn(text);
   if (!wanted.length) return items;
   const own = (item) => (item.words ??= wordsIn([sentence(item), ...(item.quotes ?? []).map(([words]) => words)].join(" ")));
   const last = wanted.pop();
@@ -30,25 +30,29 @@ function withWords(items) {
   return whole.length ? whole : candidates.filter((item) => own(item).some((word) => word.startsWith(last)));
 }
 
-function scene() {
-  const by = state.known ?? Number.MAX_VALUE;
+// The items that the clocks and filters leave. Panning and sliding reuse the last result.
+function scene({ known: day, words, entity: name }) {
+  const causes = [data, entities, day, words, name];
+  if (lastScene?.causes.every((cause, n) => cause === causes[n])) return lastScene;
+  const by = day ?? Number.MAX_VALUE;
   const known = data.items.filter(({ since = -Infinity, until = Infinity }) => since <= by && by < until);
-  const worded = withWords(known);
-  const typed = folded(state.entity);
+  const worded = withWords(known, words);
+  const typed = folded(name);
   const entity = typed && entityCalled(typed);
   const meant = new Set(entity ? [entity.id] : [...entities.values()].filter(({ key }) => typed && key.startsWith(typed)).map(({ id }) => id));
   const matching = typed ? worded.filter((item) => entitiesOf(item).some(([id]) => meant.has(id))) : worded;
-  return { known, worded, entity, matching };
+  if (entity) matching.sort((one, other) => meant.has(other.subjectId) - meant.has(one.subjectId));
+  return (lastScene = { causes, known, worded, entity, matching, isReplaced: replacedAmong(known) });
 }
 
 // `source` is the field being typed in, which must be left as it is.
 function render(source) {
-  const [focus, tab, shown] = [document.activeElement, currentTab(), scene()];
+  const [focus, tab, shown] = [document.activeElement, currentTab(), scene(state)];
   const home = focus.closest(".view");
   const isEmpty = !data.items.length && !path.length;
   const open = isEmpty ? [] : [...new Set([tab, WIDE.matches && !IS_GRAPH ? "truths" : tab])];
   for (const name in VIEWS) byId(name).hidden = !open.includes(name);
-  byId("bar").hidden = byId("filters").hidden = byId("reset").hidden = isEmpty;
+  byId("bar").hidden = byId("filters").hidden = isEmpty;
   const [summary] = open.map((name) => VIEWS[name](shown));
   const sentences = [
     isEmpty ? data.empty : isFiltered() && !shown.matching.length ? `Nothing matches the filter${knownBy()}.` : summary,
@@ -72,7 +76,7 @@ function showControls(source) {
 
   const [first, last] = currentTab() === "chart" ? currentView() : data.view;
   set("day", { valueAsNumber: chosenDay() * DAY });
-  set("day-slider", { min: dayOf(first) + 1, max: dayOf(last) - 1, value: chosenDay() });
+  set("day-slider", { min: Math.ceil(first / DAY), max: dayOf(last + 1) - 1, value: chosenDay() });
   byId("day-slider").ariaValueText = spelt(byId("day-slider").valueAsNumber);
 
   // Each step of this slider is a day on which something was said.
@@ -98,11 +102,8 @@ function update(change, { source, step } = {}) {
 
 // A filter leaves the view alone, unless none of its matches is in it.
 function filtering(change) {
-  const before = state;
-  state = { ...state, ...change, detour: null };
-  const { matching } = scene();
-  const isLost = !IS_GRAPH && isFiltered() && matching.length && !matching.some((item) => inView(item, currentView()));
-  state = before;
+  const { matching, known } = scene({ ...state, ...change });
+  const isLost = !IS_GRAPH && matching !== known && matching.length && !matching.some((item) => inView(item, state.view ?? data.view));
   return { ...change, detour: isLost ? spanOf(matching) : null };
 }
 
@@ -130,7 +131,10 @@ function start() {
   };
   for (const [id, change] of Object.entries(changes)) byId(id).oninput = ({ target }) => update(change(target), { source: target });
   byId("day").onblur = byId("known").onblur = () => showControls();
-  for (const button of byId("tabs").children) button.onclick = () => update({ tab: button.value }, { step: true });
+  for (const button of byId("tabs").children) {
+    // Where that list is always in sight, its tab is the keyboard's way past the chart.
+    button.onclick = () => (button.value === "truths" && WIDE.matches ? byId("truths").focus() : update({ tab: button.value }, { step: true }));
+  }
   byId("reset").onclick = () => update({ ...FRESH, tab: state.tab }, { step: true });
   onpopstate = (event) => update(event.state ?? FRESH);
   new ResizeObserver(() => document.documentElement.style.setProperty("--bar", `${byId("bar").offsetHeight}px`)).observe(byId("bar"));

@@ -62,7 +62,7 @@ function listenToDetails() {
     event.preventDefault();
     unpin();
   };
-  card.onclick = (event) => event.target === card && unpin(); // the backdrop
+  card.addEventListener("click", (event) => event.target === card && unpin()); // the backdrop
   addEventListener("keydown", (event) => {
     if (event.key === "Escape" && WIDE.matches && card.open && event.target.type !== "search") unpin();
   });

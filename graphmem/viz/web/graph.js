@@ -54,11 +54,11 @@ function drawGraph({ worded, entity }) {
     more = moreButton("roots", new Set(unreached().map((item) => item.subjectId)).size, 2 * most + 4, "subject");
   }
 
-  const held = new Set(facts.map((item) => item.id));
+  const held = new Set((IS_GRAPH ? data.items : path.filter((item) => holds(item, chosenDay()))).map((item) => item.id));
   fill(byId("graph"), roots.length && h("ul", { class: "tree" }, roots.map((root) => drawNode(root, held))), more);
   return [
     `${entity ? `Around ${entity.name}` : "The graph"} on ${spelt(chosenDay())}${knownBy()}.`,
-    !drawn.size && "No fact to draw held then.",
+    !drawn.size && (state.entity.trim() && !entity ? "Give an entity's whole name." : "No fact to draw held then."),
     path.length && "The numbered edges are the answer's path.",
     path.some((item) => !held.has(item.id)) && "A dashed edge held at another time.",
   ].filter(Boolean).join(" ");
@@ -74,7 +74,7 @@ function drawNode({ id, name, edge, backward, repeat, children, more }, held) {
   const step = edge && stepOf(edge);
   const isLit = step || children.some((child) => stepOf(child.edge));
   const label = edge && `${step ? `${step}. ` : ""}${edge.predicate}${edge.doubtful ? " (?)" : ""}`;
-  const looks = classes("edge", backward && "backward", step && "lit", edge && !held.has(edge.id) && "past", edge?.doubtful && "doubtful");
+  const looks = classes("edge", backward && "backward", step && "lit", step && !held.has(edge.id) && "past", edge?.doubtful && "doubtful");
   const own = { class: classes("node", isLit && "lit", repeat && "repeat"), "data-key": `node ${id} ${edge?.id ?? ""}` };
   return h(
     "li",

@@ -9,7 +9,7 @@ function drawTruths({ matching, known }) {
   fill(
     byId("truths"),
     h("h2", { id: "true-on" }, `True on ${spelt(day)}`),
-    h("p", { class: "quiet", role: "status" }, summary),
+    h("p", { class: "quiet" }, summary),
     subjects.map((own) => {
       const [lanes, rest] = some(`truths ${own[0].subjectId}`, grouped(own, laneKey), 12, "predicate");
       return [h("h3", {}, own[0].subject), h("dl", {}, lanes.map(truthsOfLane)), rest];
@@ -39,8 +39,8 @@ function changesIn(items, isReplaced) {
 
 const MONTH = dateFormat({ month: "long", year: "numeric" });
 
-function drawChanges({ matching, known }) {
-  const all = changesIn(matching, replacedAmong(known)).filter(({ at }) => dayOf(at) <= (state.day ?? Infinity));
+function drawChanges({ matching, isReplaced }) {
+  const all = changesIn(matching, isReplaced).filter(({ at }) => dayOf(at) <= (state.day ?? Infinity));
   const [shown, more] = some("changes", all.sort((one, other) => other.at - one.at), 50, "change");
   const entry = ({ item, kind, when }) =>
     h(

@@ -54,6 +54,7 @@ async function ask({ question = "" }) {
   );
   path = answer.path;
   if (!path.length) return;
+  data = { view: spanOf(path), day: dayOf(path[0].start), ...data }; // an empty page has neither
   listEntities();
   update({ tab: "graph", entity: "", words: "", detour: null, ...dayOfPath() }, { step: true });
 }
