@@ -142,8 +142,8 @@ def test_a_graph_shows_its_path_and_loses_no_edge(show, dana):
     pairs = ["aa", "ab", "ba", "bc", "cd", "de", "ea", "xy", "yx", "za", "qa", "ra", "sz"]
     loops = Graph(facts=[fact(a, a + b, b, 0) for a, b in pairs], as_of=date(2024, 1, 1))
     page = show(loops.to_html())
-    while page.locator("#graph .more").count():
-        page.locator("#graph .more").first.click()
+    page.click("#graph > .more")
+    assert page.locator("#graph .more").count() == 0
     assert sorted(page.locator(".edge").all_text_contents()) == sorted(pairs)
 
 

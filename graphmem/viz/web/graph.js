@@ -6,7 +6,7 @@ function drawGraph({ worded, entity }) {
   const facts = worded.filter((item) => !isEvent(item) && holds(item, chosenDay()));
   const ends = facts.flatMap((item) => [...new Set([item.subjectId, item.objectId])].map((id) => ({ id, item })));
   const touching = new Map(grouped(ends, ({ id }) => id).map((own) => [own[0].id, own.map(({ item }) => item)]));
-  const [nodes, roots, drawn] = [new Map(), [], new Set()];
+  const [nodes, roots, drawn, spreadFrom] = [new Map(), [], new Set(), new Set()];
 
   function add(id, name, parent, edge) {
     const node = { id, name, edge, depth: parent ? parent.depth + 1 : 0, repeat: nodes.has(id), children: [] };
@@ -29,6 +29,7 @@ function drawGraph({ worded, entity }) {
       const few = path.length || node.depth ? 3 : 10;
       const [edges, more] = some(`graph ${node.id}`, inTurns(open.sort((one, other) => isOwn(other) - isOwn(one))), few, "fact");
       node.more = more;
+      spreadFrom.add(node.id);
       queue.push(...edges.map((edge) => follow(node, edge)).filter((child) => !child.repeat && child.depth < DEEPEST));
     }
   }
@@ -45,13 +46,9 @@ function drawGraph({ worded, entity }) {
   let more = null;
   if (!state.entity.trim() && !path.length) {
     const most = state.opened.roots ?? 3;
-    const unreached = () => facts.filter((item) => !nodes.get(item.subjectId)?.children.length);
-    for (let next; roots.length < most && ([next] = unreached()).length; ) {
-      nodes.delete(next.subjectId); // it was only a leaf
-      spread([add(next.subjectId, next.subject)]);
-      if (!roots.at(-1).children.length) break;
-    }
-    more = moreButton("roots", new Set(unreached().map((item) => item.subjectId)).size, 2 * most + 4, "subject");
+    const isUnreached = (item) => !drawn.has(item.id) && !spreadFrom.has(item.subjectId);
+    for (const item of facts) if (roots.length < most && isUnreached(item)) spread([add(item.subjectId, item.subject)]);
+    more = moreButton("roots", new Set(facts.filter(isUnreached).map((item) => item.subjectId)).size, 2 * most + 4, "subject");
   }
 
   const held = new Set((IS_GRAPH ? data.items : path.filter((item) => holds(item, chosenDay()))).map((item) => item.id));
