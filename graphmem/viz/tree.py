@@ -12,7 +12,7 @@ from graphmem.viz import style
 from graphmem.viz.lanes import tip
 from graphmem.viz.vega import Spec, mark, subset
 
-_DEEPEST = 2  # what lies further from a root starts a tree of its own
+_DEEPEST = 2  # what lies further from a root starts a tree of its own, unless a path goes there
 _ROW, _BOX, _INSET, _BEND, _LONGEST = 30, 22, 9, 26, 36
 
 
@@ -48,7 +48,7 @@ def graph_spec(
         nodes.append(item)
         return item
 
-    for root in _forest(facts):
+    for root in _forest(facts, steps):
         place(root)
     width = _set_columns(nodes)
     if any(fact.id not in held for fact in facts):
@@ -67,7 +67,7 @@ def graph_spec(
     }
 
 
-def _forest(facts: Sequence[Fact]) -> list[_Node]:
+def _forest(facts: Sequence[Fact], steps: Mapping[str, int]) -> list[_Node]:
     """Breadth first from the owner, then from whoever has the most facts still to draw."""
     waiting: dict[str, list[Fact]] = defaultdict(list)
     for fact in sorted(facts, key=lambda f: (f.predicate, f.object, f.id)):
@@ -85,7 +85,7 @@ def _forest(facts: Sequence[Fact]) -> list[_Node]:
                 child = _Node(fact.object, node.depth + 1, fact, repeat=fact.object_id in seen)
                 seen.add(fact.object_id)
                 node.children.append(child)
-                if child.depth < _DEEPEST:
+                if child.depth < _DEEPEST or fact.id in steps:
                     queue.append((fact.object_id, child))
     return roots
 
@@ -93,10 +93,8 @@ def _forest(facts: Sequence[Fact]) -> list[_Node]:
 def _set_columns(nodes: list[dict[str, Any]]) -> int:
     """Make each column as wide as its widest label and box, and return the whole width."""
     parents_x = right = 0
-    for depth in range(_DEEPEST + 1):
+    for depth in range(max(node["depth"] for node in nodes) + 1):
         column = [node for node in nodes if node["depth"] == depth]
-        if not column:
-            break
         labels = max(style.text_width(node.get("label", "")) for node in column)
         x = right + _BEND + round(labels * 1.1) + 2 * _INSET if depth else 0  # they may be bold
         for node in column:

@@ -1,4 +1,4 @@
-"""Runs the notebook. As a script, it also refreshes the stored outputs and the README's picture."""
+"""Runs the notebook. As a script, it also refreshes the stored outputs and the manual's picture."""
 
 from base64 import b64decode, b64encode
 from io import BytesIO
@@ -34,10 +34,10 @@ def refresh():
     notebook.metadata.language_info = {"name": "python"}
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.outputs = [each for each in cell.outputs if each.output_type != "stream"]
+            cell.outputs = [each for each in cell.outputs if each.get("name") != "stderr"]
     drawings = [data for data in results(notebook) if "image/png" in data]
     for data in drawings:
-        del data["text/html"]  # a megabyte of script, which no git host would run
+        del data["text/html"]  # no git host would run its script
         data["image/png"] = _with_a_palette(data["image/png"])
     nbformat.write(notebook, NOTEBOOK)
     PICTURE.write_bytes(b64decode(drawings[0]["image/png"]))

@@ -37,6 +37,12 @@ def test_a_path_is_numbered_even_where_it_left_the_day(dana):
         graph.with_path("Where does my sister live?")
 
 
+def test_a_long_path_is_drawn_in_one_piece():
+    chain = [fact(a, a + b, b, 0) for a, b in ("ab", "bc", "cd", "de")]
+    drawn = edges(Graph(facts=chain, as_of=date(2024, 1, 1), path=chain))
+    assert drawn["4. de", "e"]["depth"] == 4
+
+
 def test_loops_and_long_chains_lose_no_edge():
     pairs = ["aa", "ab", "ba", "bc", "cd", "de", "ea", "xy", "yx"]
     graph = Graph(facts=[fact(a, a + b, b, 0) for a, b in pairs], as_of=date(2024, 1, 1))

@@ -42,7 +42,8 @@ const stepOf = (item) => path.findIndex((step) => step.id === item.id) + 1;
 const quotesOf = (item) => (item.quotes ?? []).filter(([, , day]) => day <= (state.known ?? Infinity));
 const sentence = (item) => `${item.subject}${isEvent(item) ? "" : ` ${item.predicate}`}: ${item.value}`;
 const caveats = (item) => [item.status, item.doubtful && "doubtful"].filter(Boolean);
-const described = (item) => [sentence(item), item.was && `in place of ${item.was[1]}`, item.when, ...caveats(item)].filter(Boolean).join(", ");
+const described = (item) =>
+  [sentence(item), item.was && `in place of ${item.was[1]}`, item.when, ...caveats(item)].filter(Boolean).join(", ");
 
 // A day stands for its last moment, as it does in `as_of`.
 function holds(item, day) {
@@ -102,7 +103,11 @@ function pinButton(place, item, attributes, ...children) {
   const own = { "data-key": `${place} ${item.id}`, "data-item": item.id, "aria-haspopup": "dialog" };
   const title = quote && `“${quote[0]}” (${quote[1]}, ${spelt(quote[2])})`;
   const looks = classes(attributes.class ?? "link", item.id === state.pinned && "pinned");
-  return h("button", { ...attributes, ...own, title, class: looks, onclick: () => pin(item, own["data-key"]) }, children);
+  return h(
+    "button",
+    { ...attributes, ...own, title, class: looks, onclick: () => pin(item, own["data-key"]) },
+    children,
+  );
 }
 
 // The first few of a list, and a button for the rest.
@@ -116,7 +121,11 @@ function moreButton(key, rest, next, noun) {
   function onclick() {
     const before = new Set(keyed().map((each) => each.dataset.key));
     update({ opened: { ...state.opened, [key]: next } });
-    keyed().find((each) => !before.has(each.dataset.key))?.focus();
+    keyed()
+      .find((each) => !before.has(each.dataset.key))
+      ?.focus();
   }
-  return rest > 0 && h("button", { class: "link more", "data-key": key, onclick }, `+ ${counted(rest, `more ${noun}`)}`);
+  return (
+    rest > 0 && h("button", { class: "link more", "data-key": key, onclick }, `+ ${counted(rest, `more ${noun}`)}`)
+  );
 }

@@ -19,6 +19,7 @@ const ruler = document.createElement("canvas").getContext("2d");
 
 const currentView = () => state.detour ?? state.view ?? data.view;
 const inView = (item, [first, last]) => item.start < last && (item.end ?? Infinity) >= first;
+const isOn = (item, day) => (isState(item) ? holds(item, day) : dayOf(item.start) <= day && day <= dayOf(item.end));
 const labelOf = (item) => `${item.value}${item.doubtful ? " (?)" : ""}`;
 
 function spanOf(items) {
@@ -43,11 +44,27 @@ function drawChart({ matching, isReplaced }) {
   const noon = (chosenDay() + 0.5) * DAY;
   const cursor = () => view[0] <= noon && noon <= view[1] && h("i", { class: "cursor", style: at(noon) });
   const labelled = ticks.filter(([moment]) => x(moment) < width - 56);
-  fill(byId("scale"), labelled.map(([moment, text]) => h("span", { style: at(moment) }, text)), cursor());
+  fill(
+    byId("scale"),
+    labelled.map(([moment, text]) => h("span", { style: at(moment) }, text)),
+    cursor(),
+  );
   fill(
     byId("lanes"),
-    h("div", { class: "grid" }, ticks.map(([moment]) => h("i", { style: at(moment) })), cursor()),
-    grouped(lanes, ([item]) => item.subjectId).map((own) => h("div", {}, h("h2", {}, own[0][0].subject), own.map((lane) => drawLane(lane, frame)))),
+    h(
+      "div",
+      { class: "grid" },
+      ticks.map(([moment]) => h("i", { style: at(moment) })),
+      cursor(),
+    ),
+    grouped(lanes, ([item]) => item.subjectId).map((own) =>
+      h(
+        "div",
+        {},
+        h("h2", {}, own[0][0].subject),
+        own.map((lane) => drawLane(lane, frame)),
+      ),
+    ),
     more,
   );
   const outside = matching.length - visible.length;
@@ -59,8 +76,10 @@ function drawChart({ matching, isReplaced }) {
 function drawLane(items, frame) {
   const key = `lane ${laneKey(items[0])}`;
   const most = state.opened[key] ?? frame.tracks * (isEvent(items[0]) ? 2 : 1);
-  const isLatest = (item) => Boolean(item.was) && item.end === undefined;
-  const boxes = items.toSorted((one, other) => isLatest(other) - isLatest(one)).map((item) => measure(item, frame));
+  // Where some may find no room, the chosen day's go first, or else the value that a history ends with.
+  const isWanted = (item) => (state.day === null ? Boolean(item.was) && item.end === undefined : isOn(item, state.day));
+  const ranked = items.length > most + 1 ? items.toSorted((one, other) => isWanted(other) - isWanted(one)) : items;
+  const boxes = ranked.map((item) => measure(item, frame));
   const tracks = [];
   for (const box of boxes) {
     const isFree = (others) => others.every((other) => other.right <= box.left + 0.5 || box.right <= other.left + 0.5);
@@ -72,12 +91,18 @@ function drawLane(items, frame) {
   if (boxes.some((box) => box.track > most)) tracks.pop(); // the last track goes to the ticks
   const [placed, crowded] = [tracks.flat(), boxes.filter((box) => box.track >= tracks.length)];
   placed.sort((one, other) => one.item.start - other.item.start);
-  const ticks = [...new Set(crowded.map((box) => Math.round(box.x0)))].map((left) => h("i", { style: { left: `${left}px` } }));
+  const ticks = [...new Set(crowded.map((box) => Math.round(box.x0)))].map((left) =>
+    h("i", { style: { left: `${left}px` } }),
+  );
   return h(
     "div",
     { class: "lane" },
     h("h3", {}, items[0].predicate),
-    h("ul", { style: { "--tracks": tracks.length } }, placed.map((box) => h("li", {}, drawMark(box, frame)))),
+    h(
+      "ul",
+      { style: { "--tracks": tracks.length } },
+      placed.map((box) => h("li", {}, drawMark(box, frame))),
+    ),
     crowded.length && [moreButton(key, crowded.length, 2 * most + 10, "item"), h("div", { class: "ticks" }, ticks)],
   );
 }
@@ -110,10 +135,19 @@ function drawMark({ item, x0, x1, label, text, unstarted, left, right, track }, 
   const [sureFrom, sureTo] = item.sure ?? [item.start, item.end];
   const sure = [x(sureFrom), x(sureTo ?? Infinity)].map((at) => clamp(at, x0, x1) - x0);
   const isShort = x1 - x0 <= SHORTEST;
-  const pixels = { left, width: right - left, "--x": x0 - left, "--length": x1 - x0, "--label": label - left, "--text": text };
+  const pixels = {
+    left,
+    width: right - left,
+    "--x": x0 - left,
+    "--length": x1 - x0,
+    "--label": label - left,
+    "--text": text,
+  };
   [pixels["--sure-from"], pixels["--sure-to"]] = isShort ? [0, SHORTEST] : [sure[0], Math.max(sure[1], sure[0] + 3)];
-  const style = { ...Object.fromEntries(Object.entries(pixels).map(([name, n]) => [name, `${n}px`])), "--track": track };
-  const isThatDay = isState(item) ? holds(item, state.day) : dayOf(item.start) <= state.day && state.day <= dayOf(item.end);
+  const style = {
+    ...Object.fromEntries(Object.entries(pixels).map(([name, n]) => [name, `${n}px`])),
+    "--track": track,
+  };
   const looks = classes(
     "mark",
     item.look,
@@ -121,15 +155,24 @@ function drawMark({ item, x0, x1, label, text, unstarted, left, right, track }, 
     item.end === undefined && "open",
     item.was && "follows",
     item.doubtful && "doubtful",
-    state.day !== null && !isThatDay && "faded",
+    state.day !== null && !isOn(item, state.day) && "faded",
     stepOf(item) && "lit",
   );
-  return pinButton("chart", item, { class: looks, style, "aria-label": described(item) }, h("i", {}), h("span", {}, labelOf(item)));
+  return pinButton(
+    "chart",
+    item,
+    { class: looks, style, "aria-label": described(item) },
+    h("i", {}),
+    h("span", {}, labelOf(item)),
+  );
 }
 
 function drawKey() {
   const sample = (looks) => h("span", { class: `mark ${looks}`, "aria-hidden": "true" }, h("i", {}), h("span", {}));
-  fill(byId("looks"), LOOKS.map(([looks, meaning]) => h("li", {}, sample(looks), meaning)));
+  fill(
+    byId("looks"),
+    LOOKS.map(([looks, meaning]) => h("li", {}, sample(looks), meaning)),
+  );
 }
 
 const SHORT_DATE = dateFormat({ dateStyle: "medium" });
@@ -139,10 +182,12 @@ const TICK_MONTH = dateFormat({ month: "short", year: "numeric" });
 // At most `room` round dates, each with its label.
 function ticksIn([first, last], room) {
   const least = (last - first) / DAY / room;
-  const multiples = (step, low, high) => Array.from({ length: (high - low) / step + 2 }, (_, n) => (Math.floor(low / step) + n) * step);
+  const multiples = (step, low, high) =>
+    Array.from({ length: (high - low) / step + 2 }, (_, n) => (Math.floor(low / step) + n) * step);
   const monthOf = (moment) => new Date(moment).getUTCFullYear() * 12 + new Date(moment).getUTCMonth();
   const days = [1, 2, 7, 14].find((step) => step >= least);
-  const months = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 6000, 24_000].find((step) => step * 30 >= least) ?? 60_000;
+  const months =
+    [1, 2, 3, 6, 12, 24, 60, 120, 240, 600, 1200, 6000, 24_000].find((step) => step * 30 >= least) ?? 60_000;
   const ticks = days
     ? multiples(days, dayOf(first), dayOf(last)).map((day) => [day * DAY, TICK_DAY(day * DAY)])
     : multiples(months, monthOf(first), monthOf(last)).map((month) => {
@@ -163,7 +208,9 @@ function bounded(first, length, day = chosenDay()) {
 
 function revealing(day) {
   const [first, last] = currentView();
-  return first <= day * DAY && (day + 1) * DAY - 1 <= last ? {} : bounded((day + 0.5) * DAY - (last - first) / 2, last - first, day);
+  return first <= day * DAY && (day + 1) * DAY - 1 <= last
+    ? {}
+    : bounded((day + 0.5) * DAY - (last - first) / 2, last - first, day);
 }
 
 function pan(share) {
@@ -192,10 +239,21 @@ function goToLane(step) {
 }
 
 function listenToChart() {
-  const moves = { earlier: () => pan(-0.3), later: () => pan(0.3), "zoom-in": () => zoom(0.5), "zoom-out": () => zoom(2) };
+  const moves = {
+    earlier: () => pan(-0.3),
+    later: () => pan(0.3),
+    "zoom-in": () => zoom(0.5),
+    "zoom-out": () => zoom(2),
+  };
   for (const [id, move] of Object.entries(moves)) byId(id).onclick = move;
   byId("everything").onclick = () => update(bounded(-Infinity, Infinity));
-  const keys = { ArrowLeft: moves.earlier, ArrowRight: moves.later, "+": moves["zoom-in"], "=": moves["zoom-in"], "-": moves["zoom-out"] };
+  const keys = {
+    ArrowLeft: moves.earlier,
+    ArrowRight: moves.later,
+    "+": moves["zoom-in"],
+    "=": moves["zoom-in"],
+    "-": moves["zoom-out"],
+  };
   Object.assign(keys, { ArrowUp: () => goToLane(-1), ArrowDown: () => goToLane(1) });
   byId("chart").onkeydown = (event) => {
     if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;

@@ -2,7 +2,8 @@
 
 const VIEWS = { chart: drawChart, truths: drawTruths, changes: drawChanges, graph: drawGraph, table: drawTable };
 // In a script that has no spaces, each letter counts as a word.
-const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{Extended_Pictographic}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}])+/gu;
+const WORD =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{Extended_Pictographic}]|(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}])+/gu;
 let entities; // by id, each with a label that no other has
 let lastScene, saving;
 
@@ -12,18 +13,29 @@ const currentTab = () => (state.tab === "truths" && WIDE.matches ? "chart" : sta
 const entityCalled = (text, wanted = folded(text)) => [...entities.values()].find(({ key }) => key === wanted);
 
 function listEntities() {
-  const mentions = grouped([...data.items, ...path].flatMap(entitiesOf), ([id]) => id).sort((one, other) => other.length - one.length);
-  const namesakes = grouped(mentions.map(([first]) => first), ([, name]) => folded(name));
-  const all = namesakes.flatMap((own) => own.map(([id, name], n) => ({ id, name, label: n ? `${name} (${n + 1})` : name })));
+  const mentions = grouped([...data.items, ...path].flatMap(entitiesOf), ([id]) => id).sort(
+    (one, other) => other.length - one.length,
+  );
+  const namesakes = grouped(
+    mentions.map(([first]) => first),
+    ([, name]) => folded(name),
+  );
+  const all = namesakes.flatMap((own) =>
+    own.map(([id, name], n) => ({ id, name, label: n ? `${name} (${n + 1})` : name })),
+  );
   entities = new Map(all.map((entity) => [entity.id, { ...entity, key: folded(entity.label) }]));
-  fill(byId("entities"), all.map(({ label }) => h("option", { value: label })));
+  fill(
+    byId("entities"),
+    all.map(({ label }) => h("option", { value: label })),
+  );
 }
 
 // Whole words match. The last may be unfinished, so it matches as a beginning if it is no word.
 function withWords(items, text) {
   const wanted = wordsIn(text);
   if (!wanted.length) return items;
-  const own = (item) => (item.words ??= wordsIn([sentence(item), ...(item.quotes ?? []).map(([words]) => words)].join(" ")));
+  const own = (item) =>
+    (item.words ??= wordsIn([sentence(item), ...(item.quotes ?? []).map(([words]) => words)].join(" ")));
   const last = wanted.pop();
   const candidates = items.filter((item) => wanted.every((word) => own(item).includes(word)));
   const whole = candidates.filter((item) => own(item).includes(last));
@@ -39,7 +51,11 @@ function scene({ known: day, words, entity: name }) {
   const worded = withWords(known, words);
   const typed = folded(name);
   const entity = typed && entityCalled(typed);
-  const meant = new Set(entity ? [entity.id] : [...entities.values()].filter(({ key }) => typed && key.startsWith(typed)).map(({ id }) => id));
+  const meant = new Set(
+    entity
+      ? [entity.id]
+      : [...entities.values()].filter(({ key }) => typed && key.startsWith(typed)).map(({ id }) => id),
+  );
   const matching = typed ? worded.filter((item) => entitiesOf(item).some(([id]) => meant.has(id))) : worded;
   if (entity) matching.sort((one, other) => meant.has(other.subjectId) - meant.has(one.subjectId));
   return (lastScene = { causes, known, worded, entity, matching, isReplaced: replacedAmong(known) });
@@ -56,7 +72,8 @@ function render(source) {
   const [summary] = open.map((name) => VIEWS[name](shown));
   const sentences = [
     isEmpty ? data.empty : isFiltered() && !shown.matching.length ? `Nothing matches the filter${knownBy()}.` : summary,
-    data.omitted && `${counted(data.omitted, "item")} did not fit in this page; narrow it to an entity or to some dates.`,
+    data.omitted &&
+      `${counted(data.omitted, "item")} did not fit in this page; narrow it to an entity or to some dates.`,
   ];
   const text = sentences.filter(Boolean).join(" ");
   if (byId("summary").textContent !== text) byId("summary").textContent = text; // it is read aloud
@@ -103,7 +120,11 @@ function update(change, { source, step } = {}) {
 // A filter leaves the view alone, unless none of its matches is in it.
 function filtering(change) {
   const { matching, known } = scene({ ...state, ...change });
-  const isLost = !IS_GRAPH && matching !== known && matching.length && !matching.some((item) => inView(item, state.view ?? data.view));
+  const isLost =
+    !IS_GRAPH &&
+    matching !== known &&
+    matching.length &&
+    !matching.some((item) => inView(item, state.view ?? data.view));
   return { ...change, detour: isLost ? spanOf(matching) : null };
 }
 
@@ -120,7 +141,8 @@ function knownOn(day) {
 }
 
 function start() {
-  const typedDay = ({ valueAsNumber, validity }) => (validity.valid && !Number.isNaN(valueAsNumber) ? dayOf(valueAsNumber) : null);
+  const typedDay = ({ valueAsNumber, validity }) =>
+    validity.valid && !Number.isNaN(valueAsNumber) ? dayOf(valueAsNumber) : null;
   const changes = {
     entity: ({ value }) => filtering({ entity: value }),
     words: ({ value }) => filtering({ words: value }),
@@ -129,15 +151,21 @@ function start() {
     "day-slider": ({ valueAsNumber: day }) => ({ day, ...revealing(day) }),
     "known-slider": ({ valueAsNumber }) => ({ known: knownOn(data.stops[valueAsNumber]) }),
   };
-  for (const [id, change] of Object.entries(changes)) byId(id).oninput = ({ target }) => update(change(target), { source: target });
+  for (const [id, change] of Object.entries(changes))
+    byId(id).oninput = ({ target }) => update(change(target), { source: target });
   byId("day").onblur = byId("known").onblur = () => showControls();
   for (const button of byId("tabs").children) {
     // Where that list is always in sight, its tab is the keyboard's way past the chart.
-    button.onclick = () => (button.value === "truths" && WIDE.matches ? byId("truths").focus() : update({ tab: button.value }, { step: true }));
+    button.onclick = () =>
+      button.value === "truths" && WIDE.matches
+        ? byId("truths").focus()
+        : update({ tab: button.value }, { step: true });
   }
   byId("reset").onclick = () => update({ ...FRESH, tab: state.tab }, { step: true });
   onpopstate = (event) => update(event.state ?? FRESH);
-  new ResizeObserver(() => document.documentElement.style.setProperty("--bar", `${byId("bar").offsetHeight}px`)).observe(byId("bar"));
+  new ResizeObserver(() =>
+    document.documentElement.style.setProperty("--bar", `${byId("bar").offsetHeight}px`),
+  ).observe(byId("bar"));
   onresize = () => render(document.activeElement);
   listenToChart();
   listenToDetails();

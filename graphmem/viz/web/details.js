@@ -16,7 +16,8 @@ function unpin() {
 }
 
 function quoteList(quotes) {
-  const entry = ([words, speaker, day, ...labels]) => h("li", {}, h("q", {}, words), quiet([speaker, spelt(day), ...labels].join(" · ")));
+  const entry = ([words, speaker, day, ...labels]) =>
+    h("li", {}, h("q", {}, words), quiet([speaker, spelt(day), ...labels].join(" · ")));
   return h("ul", { class: "quotes" }, quotes.map(entry));
 }
 
@@ -28,7 +29,8 @@ function drawDetails({ known }) {
   if (detailed?.item !== item || detailed.known !== state.known) fill(card, detailsOf(item));
   detailed = { item, known: state.known };
   if (card.open) return;
-  if (WIDE.matches) card.setAttribute("open", ""); // show() would take the focus from a slider
+  if (WIDE.matches)
+    card.setAttribute("open", ""); // show() would take the focus from a slider
   else card.showModal();
 }
 
@@ -43,12 +45,22 @@ function detailsOf(item) {
     "Believed until": item.until !== undefined && spelt(item.until),
     Id: h("code", {}, item.id),
   };
-  const around = ([id, name]) => h("button", { class: "node", "aria-label": `Show the graph around ${name}`, onclick: () => centreOn(id) }, name);
+  const around = ([id, name]) =>
+    h("button", { class: "node", "aria-label": `Show the graph around ${name}`, onclick: () => centreOn(id) }, name);
   return h(
     "div",
     {},
-    h("div", { class: "top" }, h("h2", { id: "pinned", tabindex: "-1" }, sentence(item)), h("button", { "aria-label": "Close", onclick: unpin }, "×")),
-    h("dl", {}, Object.entries(rows).map(([name, value]) => value && [h("dt", {}, name), h("dd", {}, value)])),
+    h(
+      "div",
+      { class: "top" },
+      h("h2", { id: "pinned", tabindex: "-1" }, sentence(item)),
+      h("button", { "aria-label": "Close", onclick: unpin }, "×"),
+    ),
+    h(
+      "dl",
+      {},
+      Object.entries(rows).map(([name, value]) => value && [h("dt", {}, name), h("dd", {}, value)]),
+    ),
     quoteList(quotesOf(item)),
     item.moreQuotes && h("p", { class: "quiet" }, `The memory holds ${counted(item.moreQuotes, "later quote")} too.`),
     h("p", { class: "row" }, entitiesOf(item).map(around)),

@@ -27,7 +27,12 @@ function drawGraph({ worded, entity }) {
       const isOwn = (item) => item.subjectId === node.id;
       const open = (touching.get(node.id) ?? []).filter((item) => !drawn.has(item.id) && (isOwn(item) || !node.depth));
       const few = path.length || node.depth ? 3 : 10;
-      const [edges, more] = some(`graph ${node.id}`, inTurns(open.sort((one, other) => isOwn(other) - isOwn(one))), few, "fact");
+      const [edges, more] = some(
+        `graph ${node.id}`,
+        inTurns(open.sort((one, other) => isOwn(other) - isOwn(one))),
+        few,
+        "fact",
+      );
       node.more = more;
       spreadFrom.add(node.id);
       queue.push(...edges.map((edge) => follow(node, edge)).filter((child) => !child.repeat && child.depth < DEEPEST));
@@ -48,17 +53,35 @@ function drawGraph({ worded, entity }) {
     const most = state.opened.roots ?? 3;
     const isUnreached = (item) => !drawn.has(item.id) && !spreadFrom.has(item.subjectId);
     for (const item of facts) if (roots.length < most && isUnreached(item)) spread([add(item.subjectId, item.subject)]);
-    more = moreButton("roots", new Set(facts.filter(isUnreached).map((item) => item.subjectId)).size, 2 * most + 4, "subject");
+    more = moreButton(
+      "roots",
+      new Set(facts.filter(isUnreached).map((item) => item.subjectId)).size,
+      2 * most + 4,
+      "subject",
+    );
   }
 
-  const held = new Set((IS_GRAPH ? data.items : path.filter((item) => holds(item, chosenDay()))).map((item) => item.id));
-  fill(byId("graph"), roots.length && h("ul", { class: "tree" }, roots.map((root) => drawNode(root, held))), more);
+  const held = new Set(
+    (IS_GRAPH ? data.items : path.filter((item) => holds(item, chosenDay()))).map((item) => item.id),
+  );
+  fill(
+    byId("graph"),
+    roots.length &&
+      h(
+        "ul",
+        { class: "tree" },
+        roots.map((root) => drawNode(root, held)),
+      ),
+    more,
+  );
   return [
     `${entity ? `Around ${entity.name}` : "The graph"} on ${spelt(chosenDay())}${knownBy()}.`,
     !drawn.size && (state.entity.trim() && !entity ? "Give an entity's whole name." : "No fact to draw held then."),
     path.length && "The numbered edges are the answer's path.",
     path.some((item) => !held.has(item.id)) && "A dashed edge held at another time.",
-  ].filter(Boolean).join(" ");
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 // One fact of each predicate, then the second of each, so that no predicate crowds out the rest.
@@ -71,8 +94,17 @@ function drawNode({ id, name, edge, backward, repeat, children, more }, held) {
   const step = edge && stepOf(edge);
   const isLit = step || children.some((child) => stepOf(child.edge));
   const label = edge && `${step ? `${step}. ` : ""}${edge.predicate}${edge.doubtful ? " (?)" : ""}`;
-  const looks = classes("edge", backward && "backward", step && "lit", step && !held.has(edge.id) && "past", edge?.doubtful && "doubtful");
-  const own = { class: classes("node", isLit && "lit", repeat && "repeat"), "data-key": `node ${id} ${edge?.id ?? ""}` };
+  const looks = classes(
+    "edge",
+    backward && "backward",
+    step && "lit",
+    step && !held.has(edge.id) && "past",
+    edge?.doubtful && "doubtful",
+  );
+  const own = {
+    class: classes("node", isLit && "lit", repeat && "repeat"),
+    "data-key": `node ${id} ${edge?.id ?? ""}`,
+  };
   return h(
     "li",
     { class: step && "lit" },
@@ -82,6 +114,12 @@ function drawNode({ id, name, edge, backward, repeat, children, more }, held) {
       edge && pinButton("graph", edge, { class: looks, "aria-label": `${label}. ${described(edge)}` }, label),
       h("button", { ...own, title: "Show the graph around this", onclick: () => centreOn(id) }, name),
     ),
-    (children.length || more) && h("ul", {}, children.map((child) => drawNode(child, held)), more && h("li", {}, more)),
+    (children.length || more) &&
+      h(
+        "ul",
+        {},
+        children.map((child) => drawNode(child, held)),
+        more && h("li", {}, more),
+      ),
   );
 }

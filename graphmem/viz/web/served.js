@@ -8,15 +8,21 @@ const editBox = h("div", { id: "edits", class: "row" });
 let isBusy = false;
 
 async function fetched(options) {
-  const response = await fetch(ADDRESS, options).catch(() => Promise.reject(new Error("the service cannot be reached")));
+  const response = await fetch(ADDRESS, options).catch(() =>
+    Promise.reject(new Error("the service cannot be reached")),
+  );
   if (response.ok) return response;
   const failure = await response.json().catch(() => null);
-  throw Object.assign(new Error(failure?.error?.message ?? `the service answered ${response.status}`), { status: response.status });
+  throw Object.assign(new Error(failure?.error?.message ?? `the service answered ${response.status}`), {
+    status: response.status,
+  });
 }
 
 async function call(name, given) {
   const headers = { "Content-Type": "application/json", "Graphmem-Call": name };
-  return (await fetched({ method: "POST", headers, body: JSON.stringify({ user_id: data.service.user, ...given }) })).json();
+  return (
+    await fetched({ method: "POST", headers, body: JSON.stringify({ user_id: data.service.user, ...given }) })
+  ).json();
 }
 
 // A form that sends one request at a time, and shows what went wrong with it.
@@ -49,8 +55,20 @@ async function ask({ question = "" }) {
   }
   fill(
     answerBox,
-    h("div", { class: "top" }, h("p", {}, h("b", {}, answer.text), " ", answer.known && quiet(`Confidence ${Math.round(100 * answer.confidence)}%${asKnown}.`)), h("button", { "aria-label": "Dismiss the answer", onclick: dismiss }, "×")),
-    answer.quotes.length && h("details", {}, h("summary", {}, counted(answer.quotes.length, "quote")), quoteList(answer.quotes)),
+    h(
+      "div",
+      { class: "top" },
+      h(
+        "p",
+        {},
+        h("b", {}, answer.text),
+        " ",
+        answer.known && quiet(`Confidence ${Math.round(100 * answer.confidence)}%${asKnown}.`),
+      ),
+      h("button", { "aria-label": "Dismiss the answer", onclick: dismiss }, "×"),
+    ),
+    answer.quotes.length &&
+      h("details", {}, h("summary", {}, counted(answer.quotes.length, "quote")), quoteList(answer.quotes)),
   );
   path = answer.path;
   if (!path.length) return;
@@ -112,7 +130,13 @@ function showEdits(note) {
 function formsFor(item) {
   if (state.known !== null) return h("p", { class: "quiet" }, "To edit, move “Known by” to its end.");
   const field = (label, name, attributes) => h("label", {}, label, h("input", { name, ...attributes }));
-  const action = (name, work, ...children) => h("details", { name: "edit" }, h("summary", {}, name), form({}, work, children, h("button", { class: "main" }, name)));
+  const action = (name, work, ...children) =>
+    h(
+      "details",
+      { name: "edit" },
+      h("summary", {}, name),
+      form({}, work, children, h("button", { class: "main" }, name)),
+    );
   const about = `“${sentence(item)}”`;
   const idOf = (text = "") => entityCalled(text)?.id ?? text;
   const date = { placeholder: "2024, 2024-03 or 2024-03-31" };
@@ -127,7 +151,11 @@ function formsFor(item) {
         field("Ended", "valid_to", date),
       ),
     item.status !== "corrected" &&
-      action("Retract", () => edit("retract", { fact_id: item.id }, `Retracted ${about}.`), h("p", { class: "quiet" }, "This says that it was never true, and erases nothing.")),
+      action(
+        "Retract",
+        () => edit("retract", { fact_id: item.id }, `Retracted ${about}.`),
+        h("p", { class: "quiet" }, "This says that it was never true, and erases nothing."),
+      ),
     action(
       "Merge",
       ({ name, into }) => edit("merge", { name: idOf(name), into: idOf(into) }, `Merged “${name}” into “${into}”.`),
@@ -137,9 +165,18 @@ function formsFor(item) {
   ];
 }
 
-const question = h("input", { id: "question", name: "question", required: true, placeholder: "Ask a question", "aria-label": "Question", enterkeyhint: "send" });
+const question = h("input", {
+  id: "question",
+  name: "question",
+  required: true,
+  placeholder: "Ask a question",
+  "aria-label": "Question",
+  enterkeyhint: "send",
+});
 document.querySelector("h1").append(" ", quiet(`${data.service.user}${data.service.writes ? "" : " (read-only)"}`));
-document.querySelector("header").append(form({ id: "ask" }, ask, question, h("button", { class: "main" }, "Ask")), answerBox);
+document
+  .querySelector("header")
+  .append(form({ id: "ask" }, ask, question, h("button", { class: "main" }, "Ask")), answerBox);
 if (data.service.writes) {
   editForms = formsFor;
   document.querySelector("main").append(editBox);
