@@ -31,7 +31,7 @@ from graphmem.client import Client
 from graphmem.server.keys import create_key, revoke_key
 from timing import compared, in_turns, p50, p95, report
 
-CLIENTS, TENANTS, WORKERS, PAIRS = 32, 100, 2, 30
+CLIENTS, TENANTS, WORKERS, PAIRS = 32, 100, 2, 60
 TOWNS = ["Oslo", "Lisbon", "Leeds", "Porto", "Riga", "Turin", "Ghent"]
 QUESTIONS = ["Where do I live?", "Where did I live before Lisbon?", "When did I buy a kayak?"]
 START = datetime(2020, 1, 1, tzinfo=UTC)
@@ -46,12 +46,15 @@ def call(memory: Any, kind: str, user_id: str, n: int) -> Any:
     if kind == "add_facts":
         fact = {"subject": f"Account {n % 10}", "predicate": "seats", "object": n}
         return memory.add_facts([fact | {"cardinality": "one"}], user_id=user_id, at=at)
+    if kind == "add_facts of 10":
+        facts = [{"subject": f"Firm {i}", "predicate": "seats", "object": n} for i in range(10)]
+        return memory.add_facts(facts, user_id=f"{user_id} {n // 10}", at=at)
     return getattr(memory, kind)(QUESTIONS[n % 3], user_id=user_id)
 
 
 def overhead(memory: Memory, client: Client) -> None:
     """Each side has a tenant of its own, with the same contents."""
-    for kind in ("add", "add_facts", "ask", "recall"):
+    for kind in ("add", "add_facts", "add_facts of 10", "ask", "recall"):
         sides = {"service": client, "in process": memory}
         taken = in_turns(
             {
