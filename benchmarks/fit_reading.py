@@ -1,109 +1,183 @@
-"""Fit the weights that rate a passage's answers, and print them as data/reading.toml holds them."""
+"""Fit the weights that rate an answer from the passages, and print reading_weights.toml.
+
+It first scores each conversation under weights that were fitted without it.
+"""
 
 import argparse
-import tempfile
+import json
+import sys
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import datetime
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from corpora import Conversation, Question
-from graphmem import Memory
+from corpora import Conversation, Question, locomo, longmemeval
+from graphmem import Answer, Memory
+from graphmem.query.reading import question as reading
+from graphmem.query.reading.candidates import Candidate, Signals, ranked
 from graphmem.query.reading.narration import rename
-from graphmem.query.reading.question import read_question
-from graphmem.query.reading.reader import as_answer, candidates
+from graphmem.query.reading.reader import candidates
 from graphmem.query.scope import Scope
-from metrics import meets, period_is_right
-from score import READERS
+from graphmem.resources import data
+from metrics import meets, on_the_mark, period_is_right
+from regression import logistic
 
-# A weight may only have the sign that its signal has by nature. These count against an answer.
-AGAINST = {
-    "behind_rival", "date_out_of_period", "never_said", "not_a_thing", "noun_missing", "one_word",
-    "open_question", "other_ordinal", "other_speaker", "out_of_period", "points_elsewhere",
-    "runner_up", "undated", "wrong_tense",
-}  # fmt: skip
-PENALTY = 6.0
-UNANSWERABLE_WEIGHT = 1.5
-NEWTON_STEPS = 12
+HERE = Path(__file__).parent
+CORPORA = {"locomo": locomo, "realtalk": locomo, "longmemeval": longmemeval}
+STORIES = {
+    "work": sorted(HERE.parent.glob("training/stories/work_0[456].jsonl")),
+    "personal": sorted(HERE.parent.glob("training/stories/personal_0[12].jsonl")),
+    "passing": [HERE / "told_in_passing.jsonl"],
+}
+# Long chats with an assistant are the usual use, and the fewest of the examples.
+IMPORTANCE = {"longmemeval": 6.0, "passing": 3.0}
+PENALTIES = (1.5, 5.0)  # how closely each of a signal's two weights is held to zero
+FOLDS = 5
+BANDS = (0.0, 0.3, 0.5, 0.7, 0.85, 1.0)
 
 
-class Example(NamedTuple):
-    table: str
-    signals: dict[str, float]
-    right: bool
-    weight: float
+class Asked(NamedTuple):
+    suite: str
+    fold: int
+    question: Question
+    read: reading.Question | None
+    found: list[Candidate]
+    right: list[bool]  # for each of those
+
+
+def conversations(suite: str, folder: Path) -> Iterator[Conversation]:
+    if suite in CORPORA:
+        yield from CORPORA[suite](folder / suite)
+    for path in STORIES.get(suite, ()):
+        for story in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
+            questions = [
+                Question(q["q"], "story", expect=q["expect"], unanswerable="unknown" in q["expect"])
+                for q in story["questions"]
+            ]
+            now = datetime.fromisoformat(story["now"])
+            yield Conversation(story["id"], story["messages"], questions, now)
+
+
+def sort_of(question: Question) -> str:
+    """Empty where an answer cannot be judged."""
+    sorts = {
+        "unanswerable": question.unanswerable,
+        "when": question.when,
+        "answer": question.expect,
+        "list": question.kind == "multi_hop",
+    }
+    return next((name for name, holds in sorts.items() if holds), "")
+
+
+def is_right(answer: Answer, question: Question) -> bool:
+    if question.unanswerable:
+        return False
+    if question.when:
+        return period_is_right(answer.when, question.when)
+    return meets(answer, question.expect) if question.expect else on_the_mark(answer, question)
 
 
 def about_the_other(questions: list[Question], speakers: tuple[str, ...]) -> list[Question]:
-    """LoCoMo has no unanswerable "when", so every second one is also put about the wrong person."""
+    """The corpora have no unanswerable "when", so some are also put about the wrong person."""
     if len(speakers) != 2:
         return []
     a, b = speakers
     about_one = [q for q in questions if q.when and (a in q.text) != (b in q.text)]
     return [
-        replace(q, text=rename(q.text, [(a, b), (b, a)]), unanswerable=True) for q in about_one[::2]
+        replace(q, text=rename(q.text, [(a, b), (b, a)]), unanswerable=True) for q in about_one[::3]
     ]
 
 
-def examples(conversation: Conversation) -> Iterator[Example]:
-    with tempfile.TemporaryDirectory() as folder, Memory(f"{folder}/memory") as memory:
-        memory.add(conversation.messages)
-        reader = memory.store.reader("default")
-        scope = Scope(reader, memory.ontology, memory.embedder, conversation.now)
-        judged = [q for q in conversation.questions if q.when or q.expect or q.unanswerable]
-        for question in judged + about_the_other(judged, scope.profile.speakers):
-            read = read_question(question.text, scope)
-            for found in candidates(read, scope) if read else ():
-                answer = as_answer(found, read)
-                if question.unanswerable:
-                    yield Example(found.table, found.signals, False, UNANSWERABLE_WEIGHT)
-                elif question.when:
-                    right = period_is_right(answer.when, question.when)
-                    yield Example(found.table, found.signals, right, 1)
-                else:
-                    yield Example(found.table, found.signals, meets(answer, question.expect), 1)
+def gather(suite: str, folder: Path, memories: Path) -> Iterator[Asked]:
+    """A conversation is ingested only the first time."""
+    with Memory(memories / suite) as memory:
+        for number, conversation in enumerate(conversations(suite, folder)):
+            if conversation.name not in memory.store.tenants():
+                memory.add(conversation.messages, user_id=conversation.name)
+            reader = memory.store.reader(conversation.name)
+            scope = Scope(reader, memory.ontology, memory.embedder, conversation.now)
+            judged = list(filter(sort_of, conversation.questions))
+            for question in judged + about_the_other(judged, scope.profile.speakers):
+                read = reading.read_question(question.text, scope)
+                found = candidates(read, scope) if read else []
+                right = [is_right(each.answer, question) for each in found]
+                yield Asked(suite, number % FOLDS, question, read, found, right)
 
 
-def fit(rows: list[Example]) -> dict[str, float]:
-    """Logistic regression. A signal whose weight takes the wrong sign is left out, in turn."""
-    names = sorted({name for row in rows for name in row.signals})
-    table = np.array([[*(row.signals.get(name, 0) for name in names), 1] for row in rows], float)
-    right, counts = np.array([(row.right, row.weight) for row in rows], float).T
-    spread = table.std(axis=0)
-    penalty = np.append(PENALTY * np.maximum(spread[:-1], 0.4) ** 2, 0.01)
-    signs = np.array([*(-1 if name in AGAINST else 1 for name in names), 0])
-    used = np.ones(len(signs), bool)
-    while True:
-        weights, kept = np.zeros(len(signs)), table[:, used]
-        for _ in range(NEWTON_STEPS):
-            chance = 1 / (1 + np.exp(-table @ weights))
-            slope = kept.T @ (counts * (chance - right)) + (penalty * weights)[used]
-            curve = kept.T * (counts * chance * (1 - chance)) @ kept + np.diag(penalty[used])
-            weights[used] -= np.linalg.solve(curve, slope)
-        agreement = weights * signs * spread
-        if agreement.min() >= 0:
-            return dict(zip([*names, "bias"], weights, strict=True))
-        used[agreement.argmin()] = False
+def regression(rows: list[tuple[Signals, Asked, bool]]) -> dict[str, list[float]]:
+    names = ["bias", *sorted({name for signals, _, _ in rows for name in signals})]
+    table = np.array([[1, *(row[0].get(name, 0) for name in names[1:])] for row in rows], float)
+    personal, counts, right = np.array(
+        [(asked.read.personal, IMPORTANCE.get(asked.suite, 1), hit) for _, asked, hit in rows]
+    ).T
+    table = np.hstack([table, table * personal[:, None]])
+    penalty = np.repeat(PENALTIES, len(names))
+    penalty[[0, len(names)]] /= 10
+    weights = logistic(table, right, penalty, counts)
+    return dict(zip(names, weights.reshape(2, -1).T.round(2).tolist(), strict=True))
+
+
+def fit(asked: list[Asked]) -> None:
+    """Replace the weights in use: each candidate's own, and then those of their rivalry."""
+    tables = defaultdict(list)
+    for each in asked:
+        for candidate, right in zip(each.found, each.right, strict=True):
+            tables[candidate.table].append((candidate.signals, each, right))
+    data("reading_weights").update({name: regression(rows) for name, rows in tables.items()})
+    rows = []
+    for each in (each for each in asked if each.found):
+        leading = sorted(each.found, key=lambda c: -c.score(each.read))[:3]
+        ranked(each.found, each.read)
+        rows += [(c.rivalry, each, each.right[each.found.index(c)]) for c in leading]
+    data("reading_weights")["final"] = regression(rows)
+
+
+def held_out(asked: list[Asked]) -> Iterator[tuple[Asked, float, bool]]:
+    """The confidence of each question's best answer, and whether that is right."""
+    for fold in range(FOLDS):
+        fit([each for each in asked if each.fold != fold])
+        for each in (each for each in asked if each.fold == fold):
+            best = ranked(each.found, each.read)[0] if each.found else None
+            right = best is not None and each.right[each.found.index(best)]
+            yield each, best.answer.confidence if best else 0.0, right
+
+
+def report(results: list[tuple[Asked, float, bool]]) -> Iterator[str]:
+    groups = defaultdict(list)
+    for asked, confidence, right in results:
+        groups[asked.suite, sort_of(asked.question)].append(right if confidence >= 0.5 else None)
+    for (suite, sort), given in sorted(groups.items()):
+        yield f"{suite} {sort}: {given.count(True)} right, {given.count(False)} wrong of {len(given)}"
+    for suite in sorted({suite for suite, _ in groups}):
+        own = [(chance, right) for asked, chance, right in results if asked.suite == suite]
+        bands = {low: [r for c, r in own if low < c <= high] for low, high in pairwise(BANDS)}
+        shares = (f"over {low}, {sum(band)} of {len(band)}" for low, band in bands.items())
+        yield f"{suite}, right by confidence: {'; '.join(shares)}"
+
+
+def as_toml() -> Iterator[str]:
+    yield "# Each signal's weight: [always, added where the question names no speaker]."
+    yield "# benchmarks/fit_reading.py makes this file."
+    for table, weights in sorted(data("reading_weights").items()):
+        yield f"\n[{table}]"
+        yield from (f"{name} = {row}" for name, row in weights.items())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds locomo/")
-    parser.add_argument("--leave-out", nargs="*", default=[], help="conversations kept as a check")
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--memories", type=Path, required=True, help="a folder to keep them in")
     args = parser.parse_args()
-    rows = [
-        row
-        for conversation in READERS["locomo"](args.data / "locomo")
-        if conversation.name not in args.leave_out
-        for row in examples(conversation)
-    ]
-    for table in ("value", "when"):
-        print(f"\n[weights.{table}]")
-        for name, weight in fit([row for row in rows if row.table == table]).items():
-            if round(weight, 2):
-                print(f"{name} = {weight:.2f}")
+    args.memories.mkdir(parents=True, exist_ok=True)
+    asked = [a for suite in (*CORPORA, *STORIES) for a in gather(suite, args.data, args.memories)]
+    print(*report(list(held_out(asked))), sep="\n", file=sys.stderr)
+    fit(asked)
+    print(*as_toml(), sep="\n")
 
 
 if __name__ == "__main__":

@@ -1,76 +1,150 @@
-"""Measure both kinds of error of `later_mention`. docs/recall.md has the method."""
+"""Fit the weights of `later_mention`, and measure both kinds of its error on facts held out.
 
-import argparse
+It prints staleness_weights.toml. docs/recall.md has the method.
+"""
+
+import json
+import sys
 import tempfile
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
+from itertools import groupby
 from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
 
 from graphmem import Memory
 from graphmem.ingest.passages import passages_of
 from graphmem.model.graph import OWNER_ID, Entity, Evidence, Fact
 from graphmem.model.message import Message
 from graphmem.query.scope import Scope
-from graphmem.query.staleness import later_mention
+from graphmem.query.staleness import Doubt, Slot
+from graphmem.resources import data
+from regression import logistic
 
-CASES = Path(__file__).with_name("unread_changes.txt")
+HERE = Path(__file__).parent
 START = datetime(2024, 3, 1, tzinfo=UTC)
+STRANGERS = 12  # messages of other stories that are mixed into each
+FOLDS = 5
+PENALTY = 0.5
+ROUNDS = 3
 
 
-def cases(path: Path) -> Iterator[tuple[list[str], str, bool]]:
-    fact: list[str] = []
-    for line in path.read_text(encoding="utf-8").splitlines():
+class Case(NamedTuple):
+    told: int  # the message
+    subject: str
+    predicate: str
+    value: str
+    outdating: set[int]
+
+
+class Tried(NamedTuple):
+    source: str
+    fold: int
+    case: Case
+    doubts: list[Doubt]
+
+    def is_outdating(self, doubt: Doubt) -> bool:
+        return int(doubt.passage.message_id) in self.case.outdating
+
+
+def talks() -> Iterator[tuple[str, int, list[str], timedelta, list[Case]]]:
+    """Each has its source, its fold, its messages, the time between those, and its facts."""
+    blocks = 0
+    for line in (HERE / "unread_changes.txt").read_text(encoding="utf-8").splitlines():
         if line.startswith(("+", "-")):
-            yield fact, line[2:], line[0] == "+"
+            turns = line[2:].split(" // ")
+            case = Case(0, *fact, {*range(1, len(turns) + 1)} if line[0] == "+" else set())
+            yield "near misses", blocks % FOLDS, [told, *turns], timedelta(minutes=1), [case]
         elif not line.startswith("#"):
-            fact = line.split(" | ")
+            (*fact, told), blocks = line.split(" | "), blocks + 1
+    stories = {
+        story["id"]: [m["content"] for m in story["messages"]]
+        for path in sorted(HERE.parent.glob("training/stories/work_*.jsonl"))
+        for story in map(json.loads, path.read_text(encoding="utf-8").splitlines())
+    }
+    lines = (HERE / "outdated_facts.txt").read_text(encoding="utf-8").splitlines()
+    rows = [line.split(" | ") for line in lines if not line.startswith("#")]
+    for number, (name, own) in enumerate(groupby(rows, key=lambda row: row[0])):
+        others = [text for other, texts in stories.items() if other != name for text in texts]
+        texts = stories[name] + Random(number).sample(others, STRANGERS)
+        cases = [Case(int(r[1]), *r[2:5], {*map(int, r[5].strip("-").split())}) for r in own]
+        yield "stories", number % FOLDS, texts, timedelta(days=7), cases
 
 
-def is_doubted(memory: Memory, user_id: str, told: list[str], later: str) -> bool:
+def tried(memory: Memory) -> Iterator[Tried]:
     """The records are stored directly, so that no extractor can understand the later turns."""
-    subject, predicate, value, words = told
-    messages = [
-        Message(id=f"m{n}", role="user", content=text, said_at=START + timedelta(minutes=n))
-        for n, text in enumerate([words, *later.split(" // ")])
-    ]
-    entity = Entity(id=OWNER_ID if subject == "me" else "subject", name=subject, type="thing")
-    fact = Fact(
-        id="fact",
-        group="group",
-        subject_id=entity.id,
-        subject=subject,
-        predicate=predicate,
-        object_id="value",
-        object=value,
-        valid_from=START,
-        said_at=START,
-        evidence=(Evidence.of(messages[0], words),),
-    )
-    passages = [passage for message in messages for passage in passages_of(message)]
-    records = [*messages, *passages, entity, Entity(id="value", name=value, type="thing"), fact]
-    memory.store.transact(user_id, lambda writing: writing.put(records))
-    now = START + timedelta(days=1)
-    scope = Scope(memory.store.reader(user_id), memory.ontology, memory.embedder, now)
-    return later_mention(fact, scope) is not None
+    for user_id, (source, fold, texts, step, cases) in enumerate(talks()):
+        messages = [
+            Message(id=str(n), role="user", content=text, said_at=START + n * step)
+            for n, text in enumerate(texts)
+        ]
+        subjects = {
+            name: Entity(id=OWNER_ID if name == "me" else name, name=name, type="thing")
+            for name in {case.subject for case in cases}
+        }
+        records = [*messages, *(p for m in messages for p in passages_of(m)), *subjects.values()]
+        memory.store.transact(str(user_id), lambda writing, records=records: writing.put(records))
+        reader, now = memory.store.reader(str(user_id)), messages[-1].said_at + step
+        for case in cases:
+            told = messages[case.told]
+            fact = Fact(
+                id="fact",
+                group="group",
+                subject_id=subjects[case.subject].id,
+                subject=case.subject,
+                predicate=case.predicate,
+                object_id="value",
+                object=case.value,
+                valid_from=told.said_at,
+                said_at=told.said_at,
+                evidence=(Evidence.of(told, _sentence_with(case.value, told)),),
+            )
+            slot = Slot(fact, Scope(reader, memory.ontology, memory.embedder, now))
+            yield Tried(source, fold, case, [d for run in slot.runs() for d in slot.doubts(run)])
+
+
+def _sentence_with(value: str, message: Message) -> str:
+    sentences = [p.text[start:end] for p in passages_of(message) for start, end, *_ in p.sentences]
+    return next((each for each in sentences if value in each), message.content)
+
+
+def fit(examples: list[Tried]) -> None:
+    """A label names a message. Its clause is taken to be the one that the last round rated best."""
+    weights = data("staleness_weights")
+    weights.clear()
+    for _ in range(ROUNDS):
+        rows = []
+        for each in examples:
+            rated = [doubt for doubt in each.doubts if doubt.signals]
+            rows += [(doubt.signals, False) for doubt in rated if not each.is_outdating(doubt)]
+            for _, own in groupby(filter(each.is_outdating, rated), lambda d: d.passage.message_id):
+                best = max(own, key=lambda d: (d.log_odds, sum(d.signals.values())))
+                rows.append((best.signals, True))
+        names = ["bias", *rows[0][0]]
+        table = np.array([[1, *signals.values(), right] for signals, right in rows], float)
+        fitted = logistic(table[:, :-1], table[:, -1], np.full(len(names), PENALTY))
+        weights.update(zip(names, fitted.round(2).tolist(), strict=True))
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--misses", action="store_true", help="list those of the tuned-on half")
-    arguments = parser.parse_args()
-    tally: dict[tuple[str, bool], list[bool]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder, Memory(f"{folder}/memory") as memory:
-        for number, (told, later, outdates) in enumerate(cases(CASES)):
-            half = "held out" if zlib.crc32(later.encode()) % 2 else "tuned on"
-            doubted = is_doubted(memory, str(number), told, later)
-            tally[half, outdates].append(doubted)
-            if arguments.misses and half == "tuned on" and doubted != outdates:
-                print("missed" if outdates else "false alarm", told[:3], later)
-    for (half, outdates), doubted in sorted(tally.items()):
-        kind = "changes noticed" if outdates else "other messages taken for changes"
-        print(f"{half}: {sum(doubted)} of {len(doubted)} {kind}")
+        examples = list(tried(memory))
+    tally = defaultdict(list)
+    for fold in range(FOLDS):
+        fit([each for each in examples if each.fold != fold])
+        for each in (each for each in examples if each.fold == fold):
+            tally[each.source, bool(each.case.outdating)] += [any(d.is_likely for d in each.doubts)]
+    for (source, is_outdated), warned in sorted(tally.items()):
+        kind = "outdated" if is_outdated else "current"
+        print(f"{source}: warned of {sum(warned)} of {len(warned)} {kind} facts", file=sys.stderr)
+    fit(examples)
+    print("# What makes it likely that a later clause outdates a fact, in log odds.")
+    print("# benchmarks/staleness.py makes this file.")
+    print(*(f"{name} = {weight}" for name, weight in data("staleness_weights").items()), sep="\n")
 
 
 if __name__ == "__main__":

@@ -1,29 +1,35 @@
-"""An answer from the passages alone, by arithmetic or by reading, with its chance."""
+"""An answer from the passages alone, by arithmetic or by reading, with its fitted chance."""
 
-from collections.abc import Callable
+import warnings
 
+from graphmem.errors import GraphmemWarning, ModelError
 from graphmem.model.results import Answer
-from graphmem.query.arithmetic import combined_answer, stated_answer
-from graphmem.query.reading import read_answer
+from graphmem.query.reading.candidates import ranked
+from graphmem.query.reading.operations import on_amounts
+from graphmem.query.reading.question import read_question
+from graphmem.query.reading.reader import candidates
 from graphmem.query.scope import Scope
-from graphmem.query.withdrawal import was_corrected
 
-BY_RULE = 0.75  # the chance given to an answer that was not rated; it is set, and not fitted
-
-
-def from_amounts(question: str, scope: Scope) -> Answer | None:
-    """Amounts are mostly told in passing, so the passages hold more of them than the graph."""
-    return _checked(combined_answer, question, scope)
+LIKELY = 0.5
 
 
-def from_sentences(question: str, scope: Scope) -> Answer | None:
-    return _checked(stated_answer, question, scope) or _checked(read_answer, question, scope)
+def from_amounts(text: str, scope: Scope) -> Answer | None:
+    """A likely sum or difference. The passages hold more of the amounts than the graph does."""
+    question = read_question(text, scope)
+    found = ranked(list(on_amounts(question, scope)), question) if question else []
+    return next((each.answer for each in found if each.answer.confidence >= LIKELY), None)
 
 
-def _checked(
-    source: Callable[[str, Scope], Answer | None], question: str, scope: Scope
-) -> Answer | None:
-    answer = source(question, scope)
-    if answer is None or not answer.known or was_corrected(answer, scope):
+def from_sentences(text: str, scope: Scope) -> Answer | None:
+    """The likeliest answer, however unlikely."""
+    question = read_question(text, scope)
+    try:
+        found = ranked(candidates(question, scope), question) if question else []
+    except ModelError as error:
+        warnings.warn(f"not answering from passages: {error}", GraphmemWarning, stacklevel=2)
         return None
-    return answer.model_copy(update={"confidence": answer.confidence or BY_RULE})
+    if not (question and found):
+        return None
+    if "plural" in question.cues and found[0].table == "phrase":
+        found[0].answer.text += " There may be more that were told elsewhere."
+    return found[0].answer

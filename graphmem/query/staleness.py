@@ -5,25 +5,26 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from functools import cached_property, lru_cache
 from itertools import groupby
+from typing import NamedTuple
 
+from graphmem.dates import find_times
 from graphmem.language.changes import Clause, clauses_of, slot_wording
-from graphmem.language.frames import Frame
+from graphmem.language.inflection import lemmas
 from graphmem.language.markers import is_bulk
-from graphmem.language.tagger import read_frames
-from graphmem.language.terms import terms
+from graphmem.language.terms import stem, terms
 from graphmem.model.graph import OWNER_ID, Entity, Evidence, Fact, with_predicate
 from graphmem.model.message import EVERY, Message, Passage, in_session, time_order
 from graphmem.model.record import from_message
 from graphmem.model.time import TICK
 from graphmem.query.scope import Scope
-from graphmem.resources import words
+from graphmem.resources import data, words
 
 # Each read is bounded, so that the cost does not grow with the tenant.
 LATEST = 40
 MATCHED = 30
 FOLLOWED = 3  # mentions whose next turns are read too
 NEXT_PASSAGES = 6
-TAGGED = 4  # sentences
+LEAST_LOG_ODDS = -0.4  # a chance of 0.4, since a stale value costs more than a warning
 SOON = timedelta(hours=1)
 
 _FIRST_PERSON = re.compile(r"\b(?:i|we|me|us|im|ive)\b")
@@ -31,6 +32,7 @@ _POSSESSIVE = re.compile(r"\b(?:my|our) (\w+(?: \w+)?)")
 _SOMEONE_ELSE = re.compile(r"^(?:my|our) |\b(?:he|she|his|her|their)\b")
 _OPENS_WITH_PRONOUN = re.compile(r"^(?:\w+,? )?(?:they|he|she|it|their|his|her|its)\b")
 _NO_SUBJECT = re.compile(r"^(?:just|finally|now|new|no|not|got|took|went|left|quit|\w{3,}ed)\b")
+_NUMBER = re.compile(r"(?<![\w-])[$£€]?\d")
 _IT = re.compile(r"\b(?:it|them)\b")
 _PRONOUN = re.compile(r"\b(?:it|them|those|that(?= *$|'s| is| one)|they|he|she)\b")
 
@@ -39,15 +41,33 @@ def later_mention(fact: Fact, scope: Scope) -> Evidence | None:
     """The last message that seems to change or end a fact which is believed to hold now."""
     if not fact.evidence or not fact.holds_at(scope.now):
         return None
-    slot = _Slot(fact, scope)
-    found = [doubt for run in slot.runs() for doubt in slot.doubts(run)]
-    for passage, clause, is_plain in sorted(found, key=lambda each: each[0].order(), reverse=True):
-        if slot.is_unread(passage, clause) and (is_plain or slot.is_tagged_in(clause)):
+    slot = Slot(fact, scope)
+    found = [each for run in slot.runs() for each in slot.doubts(run) if each.is_likely]
+    for passage, clause, _ in sorted(found, key=lambda each: each.passage.order(), reverse=True):
+        if slot.is_unread(passage, clause):
             return Evidence.of(passage, clause.sentence)
     return None
 
 
-class _Slot:
+class Doubt(NamedTuple):
+    """A later clause that may outdate a fact."""
+
+    passage: Passage
+    clause: Clause
+    signals: dict[str, float] | None  # None where a rule decides: a correction, another language
+
+    @property
+    def log_odds(self) -> float:
+        weights = data("staleness_weights")
+        held = {"bias": 1.0, **(self.signals or {})}
+        return float(sum(weights.get(name, 0) * value for name, value in held.items()))
+
+    @property
+    def is_likely(self) -> bool:
+        return self.signals is None or self.log_odds >= LEAST_LOG_ODDS
+
+
+class Slot:
     """A fact's subject and predicate, and the words by which a message may speak of them."""
 
     def __init__(self, fact: Fact, scope: Scope) -> None:
@@ -60,7 +80,8 @@ class _Slot:
         self.nouns = [
             frozenset(terms(noun.replace("_", " "))) for noun in (*called, *described.nouns)
         ]
-        self._tagged = 0
+        self.slot_terms = set(terms(" ".join(called).replace("_", " "))).union(*self.nouns)
+        self.context = set(terms(self.told.quote)) - self.value - self.slot_terms - _plain_terms()
 
     @cached_property
     def names(self) -> list[frozenset[str]]:
@@ -106,8 +127,8 @@ class _Slot:
                 Passage, session, start=first.order(), stop=stop, limit=NEXT_PASSAGES
             )
 
-    def doubts(self, run: Iterable[Passage]) -> Iterator[tuple[Passage, Clause, bool]]:
-        """Each clause that may tell of a change, and whether its words alone show that."""
+    def doubts(self, run: Iterable[Passage]) -> Iterator[Doubt]:
+        """Each clause that may tell of a change."""
         topic = ""  # what a pronoun would stand for: "fact", "value", "subject" or nothing
         for passage in run:
             if passage.message_id == self.told.message_id:
@@ -118,8 +139,7 @@ class _Slot:
             is_echo = passage.speaker == "assistant" != self.told.speaker
             before, topic = topic, topic if is_echo else ""
             for clause in clauses_of(passage.text):
-                if not is_echo and (plainly := self._judge(passage, clause, before)) is not None:
-                    yield passage, clause, plainly
+                yield from () if is_echo else self._doubt(passage, clause, before)
                 if _holds(clause, [self.value]):
                     before = topic = "value"
                 elif _holds(clause, self.names):
@@ -134,34 +154,73 @@ class _Slot:
         told = self.scope.reader.range(Passage, from_message(self.told.message_id), limit=1)
         return bool(told) and passage.order() < told[0].order()
 
-    def _judge(self, passage: Passage, clause: Clause, topic: str) -> bool | None:
-        """True if it tells of a change, False if the tagger has to say, and None if it does not."""
+    def _doubt(self, passage: Passage, clause: Clause, topic: str) -> Iterator[Doubt]:
         is_soon = passage.said_at - self.told.said_at < SOON
         if clause.corrects and topic == "fact" and is_soon and passage.speaker == self.told.speaker:
-            return True
-        if not clause.is_real or self.is_permanent:
-            return None
-        if clause.is_foreign:
-            return self._is_told_abroad(passage, clause) or None
-        has_value, is_about = _holds(clause, [self.value]), self._is_about(passage, clause, topic)
-        if has_value:
-            is_others = clause.names - self.value or clause.shows(_SOMEONE_ELSE)
-            is_ours = is_about or not is_others or _opens_with(clause, [self.value])
-            return bool(is_ours and clause.changes and self._is_left_behind(clause))
+            yield Doubt(passage, clause, None)
+        elif clause.is_real and not self.is_permanent:
+            if not clause.is_foreign:
+                yield Doubt(passage, clause, self._signals(passage, clause, topic))
+            elif self._is_told_abroad(passage, clause):
+                yield Doubt(passage, clause, None)
+
+    def _signals(self, passage: Passage, clause: Clause, topic: str) -> dict[str, float]:
+        """Whether it speaks of the value, the subject and the slot, and tells of a change."""
+        sentence, wording = set(terms(clause.sentence)), slot_wording(self.fact.predicate, foreign=False)
+        subject = set().union(*self.names) - self.slot_terms
+        is_about = self._is_about(passage, clause, topic)
+        words_of_value = {term for term in self.value - self.slot_terms if not term[0].isdigit()}
+        has_value = _holds(clause, [self.value])
+        in_part = has_value or not words_of_value.isdisjoint(clause.terms)
+        has_slot = not self.slot_terms.isdisjoint(clause.terms) or clause.shows(wording)
+        has_subject = not subject.isdisjoint(sentence)
+        has_context = not (self.context - subject).isdisjoint(clause.terms)
+        has_rival = not has_value and self._has_rival(clause)
+        is_number = _NUMBER.match(self.fact.object) is not None
         is_brief = len(clause.terms) <= 3  # "she quit", but not "she dropped a hint about lunch"
         points_back = clause.shows(_IT) or (is_brief and clause.shows(_PRONOUN))
-        if clause.ends and topic in ("fact", "value") and points_back and not clause.names:
-            return True
-        if not is_about:
-            return None
-        has_slot = (self.is_single and _holds(clause, self.nouns)) or clause.shows(
-            slot_wording(self.fact.predicate, foreign=False)
-        )
-        if has_slot and (clause.ends or (clause.changes and self.is_single)):
-            return True
-        if clause.ends and len(clause.terms.difference(*self.names)) == 1 < len(clause.terms):
-            return True  # the subject itself is over: "the launch is off"
-        return False if has_slot or clause.changes or _holds(clause, self.names) else None
+        strangers = clause.names - self.context - subject - self.value - self.slot_terms
+        is_others = clause.shows(_SOMEONE_ELSE) or _opens_with_stranger(clause, self.context | subject | self.value | self.slot_terms)
+        links = {
+            "slot": has_slot,
+            "subject": has_subject,
+            "about": is_about,
+            "context": has_context,
+            "about_slot": has_slot and (is_about or has_subject),
+        }
+        return {
+            **links,
+            **{f"{name}_changes": link and clause.changes for name, link in links.items()},
+            **{f"{name}_rival": link and has_rival for name, link in links.items()},
+            "about_slot_ends": links["about_slot"] and clause.ends,
+            "rival_number": has_rival and is_number and any(links.values()),
+            "same_unit": has_rival and is_number and not self.value.isdisjoint(clause.terms),
+            "value": has_value,
+            "value_in_part": in_part,
+            "value_changes": in_part and clause.changes,
+            "value_ends": in_part and clause.ends,
+            "value_left_behind": in_part and self._is_left_behind(clause),
+            "value_opens": in_part and _opens_with(clause, [self.value]),
+            "value_of_another": in_part and not is_about and bool(is_others or strangers),
+            "it_ends": clause.ends and topic in ("fact", "value") and points_back and not strangers,
+            "subject_ends": clause.ends and has_subject and len(clause.terms - subject) == 1,
+            "anothers": is_others and not has_subject and not in_part,
+            "many_valued": not self.is_single and not in_part,
+            "corrects": clause.corrects and any(links.values()),
+        }
+
+    def _has_rival(self, clause: Clause) -> bool:
+        """Whether it holds another value of the same sort: a date, a number or a name."""
+        value, text = self.fact.object, clause.text
+        times = find_times(text, self.told.said_at) if any(map(str.isdigit, text + value)) else []
+        if any(time.text == value for time in find_times(value, self.told.said_at)):
+            return any(not time.relative or time.text[0].isdigit() for time in times)
+        if _NUMBER.match(value):
+            numbers = (match.start() for match in _NUMBER.finditer(text))
+            return any(all(not t.start <= at < t.end for t in times) for at in numbers)
+        if text.islower():
+            return any(len(w) > 3 and not lemmas(w) and stem(w) not in self.context for w in re.findall("[a-z]+", text))
+        return bool(clause.names - self.context - self.value.union(*self.names) - _plain_terms())
 
     def _is_about(self, passage: Passage, clause: Clause, topic: str) -> bool:
         """Whether the subject is named, is speaking, or is what the talk was just about."""
@@ -186,12 +245,11 @@ class _Slot:
 
     def _is_left_behind(self, clause: Clause) -> bool:
         """Whether a clause with the value in it tells of its end, and not of its start."""
-        value = re.escape(self.fact.object.lower().partition(" ")[0])
-        if clause.shows(
-            re.compile(rf"\b(?:from|instead of|off|replaced|swapped) (?:\w+ )?{value}")
-        ):
+        value = "|".join(map(re.escape, self.fact.object.lower().split()))
+        lead = "from|instead of|off|out|replace[sd]|swapped|succeed(?:s|ed)"
+        if clause.shows(re.compile(rf"\b(?:{lead}) (?:\w+ )?(?:{value})")):
             return True
-        is_place = clause.shows(re.compile(rf"\b(?:to|for|at|in|on) (?:the )?{value}"))
+        is_place = clause.shows(re.compile(rf"\b(?:to|for|at|in|on) (?:the )?(?:{value})"))
         return clause.ends and (not is_place or clause.shows(re.compile("any ?more|no longer")))
 
     def _is_told_abroad(self, passage: Passage, clause: Clause) -> bool:
@@ -220,30 +278,6 @@ class _Slot:
         is_typed = bool(drawn) and _is_typed(passage, self.scope)
         return not is_typed and all(each.id != fact.id for each in history)
 
-    def is_tagged_in(self, clause: Clause) -> bool:
-        """Whether the tagger sees in it, however faintly, an end or another value of the slot."""
-        self._tagged += 1
-        if self._tagged > TAGGED:
-            return False
-        return any(self._outdates(frame, clause.sentence) for frame in _frames(clause.sentence))
-
-    def _outdates(self, frame: Frame, text: str) -> bool:
-        def said(span: tuple[int, int] | str | None) -> frozenset[str]:
-            return frozenset(terms(text[span[0] : span[1]]) if isinstance(span, tuple) else ())
-
-        named = said(frame.words) or frozenset(terms(frame.kind.replace("_", " ")))
-        is_slot = frame.kind == self.fact.predicate or any(n and n <= named for n in self.nouns)
-        subject = said(frame.subject)
-        is_subject = not subject or any(name and name <= subject for name in self.names)
-        if frame.modality != "asserted" or frame.kind == "event" or not is_subject:
-            return False
-        is_same = bool(self.value) and self.value <= said(frame.value)
-        if frame.phase in ("ends", "held"):
-            return is_same or (is_slot and frame.value is None)
-        if self.value and self.value <= said(frame.previous):
-            return True
-        return is_slot and self.is_single and self.value.isdisjoint(said(frame.value))
-
 
 def _holds(clause: Clause, names: Iterable[frozenset[str]]) -> bool:
     return any(name and name <= clause.terms for name in names)
@@ -257,9 +291,16 @@ def _is_typed(passage: Passage, scope: Scope) -> bool:
     return any(m.typed for m in scope.reader.get(Message, [passage.message_id]).values())
 
 
-@lru_cache(maxsize=512)
-def _frames(text: str) -> list[Frame]:
-    return read_frames([text])[0]
+def _opens_with_stranger(clause: Clause, known: set[str]) -> bool:
+    """With a word that is in no dictionary, and so a name, and that the fact was not told with."""
+    first = "".join(re.findall(r"^[a-z]{4,}", clause.text.lower()))
+    return bool(terms(first)) and not lemmas(first) and stem(first) not in known
+
+
+@lru_cache(maxsize=1)
+def _plain_terms() -> frozenset[str]:
+    """Words of time and change, which any two messages may share."""
+    return frozenset(terms(" ".join(words("lexicon", "framing") | words("staleness", "plain"))))
 
 
 @lru_cache(maxsize=1)

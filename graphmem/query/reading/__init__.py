@@ -1,5 +1,1 @@
-"""Answering from retrieved passages what the graph plans cannot."""
-
-from graphmem.query.reading.reader import read_answer
-
-__all__ = ["read_answer"]
+"""Answering from the sentences themselves, where the graph did not catch what they say."""

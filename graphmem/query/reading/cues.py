@@ -7,14 +7,9 @@ from graphmem.resources import data
 
 
 def has_cue(name: str, text: str) -> bool:
-    return _pattern(name).search(text.replace("’", "'")) is not None
-
-
-def cues_in(name: str, text: str) -> list[str]:
-    return [cue.lower() for cue in _pattern(name).findall(text.replace("’", "'"))]
+    return cue(name).search(text) is not None
 
 
 @cache
-def _pattern(name: str) -> re.Pattern[str]:
-    phrases = [cue if "'" in cue[:2] else rf"\b{cue}" for cue in data("reading")[name]]
-    return re.compile(rf"(?:{'|'.join(phrases)})\b", re.IGNORECASE)
+def cue(name: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{'|'.join(data('reading')[name])})\b", re.IGNORECASE)

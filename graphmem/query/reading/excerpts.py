@@ -1,12 +1,16 @@
 """Retrieved passages with the turns around them, retold in the third person."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from graphmem.language.parser import parse
+from graphmem.dates import TimeExpression, find_times
+from graphmem.language.markers import is_bulk
+from graphmem.language.parser import parse_all
 from graphmem.language.sentences import sentence_spans
 from graphmem.model.graph import Evidence
 from graphmem.model.message import Passage, in_session
@@ -16,12 +20,14 @@ from graphmem.query.scope import Scope
 from graphmem.query.search import Found, search
 
 if TYPE_CHECKING:
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, Token
 
 CANDIDATES = 8
 RIVALS = 3
 TURNS_BEFORE = 4
 SITTING = timedelta(hours=6)  # turns further apart than this do not explain each other
+REACH = 90  # characters on each side of a figure that can be about it
+_JOINT = re.compile(r"[;,] (?:and|but|so|while)\b| (?:and|but|after|before|while|since) |[,;] ")
 
 
 @dataclass(frozen=True)
@@ -38,7 +44,27 @@ class Line:
 
     @cached_property
     def doc(self) -> "Doc":
-        return parse(self.told)
+        return parse_all([self.told], entities=False)[0]
+
+    @cached_property
+    def times(self) -> list[TimeExpression]:
+        return find_times(self.told, self.passage.said_at)
+
+    def token_at(self, offset: int) -> "Token":
+        return next((t for t in self.doc if t.idx + len(t) > offset), self.doc[-1])
+
+    def parts(self, spans: Sequence[tuple[int, int]]) -> list[str]:
+        """The words that belong to each of several figures. Most stand before their figure."""
+        cuts = [0]
+        for (_, end), (start, _) in pairwise(spans):
+            joint = _JOINT.search(self.told, end, max(end, start))
+            cuts.append(joint.start() if joint else end)
+        return [
+            self.told[max(first, start - REACH) : min(last, end + REACH)]
+            for (first, last), (start, end) in zip(
+                pairwise([*cuts, len(self.told)]), spans, strict=False
+            )
+        ]
 
     def evidence(self) -> Evidence:
         return Evidence.of(self.passage, self.said)
@@ -84,8 +110,11 @@ class Excerpt:
         return None
 
 
-def retrieve(question: Question, scope: Scope) -> list[Excerpt]:
-    return _excerpts(search(question.asked, scope, limit=CANDIDATES), question, scope)
+def retrieve(question: Question, scope: Scope, limit: int = CANDIDATES) -> list[Excerpt]:
+    """Code, pasted documents and an assistant's essays tell nothing of anyone's life."""
+    found = search(question.asked, scope, limit=3 * limit)
+    said = [each for each in found if not is_bulk(each.passage) and "```" not in each.passage.text]
+    return _excerpts(said[:limit], question, scope)
 
 
 def rivals(question: Question, scope: Scope, near: Sequence[Excerpt]) -> list[Excerpt]:
@@ -126,9 +155,7 @@ def _excerpts(found: Sequence[Found], question: Question, scope: Scope) -> list[
 
 
 def _name(passage: Passage, question: Question) -> str:
-    if passage.role == "assistant":
-        return ASSISTANT
-    return question.owner if passage.speaker == "user" else passage.speaker
+    return {"user": question.owner, "assistant": ASSISTANT}.get(passage.speaker, passage.speaker)
 
 
 def _lines(passage: Passage, question: Question, cast: set[str]) -> list[Line]:

@@ -1,124 +1,161 @@
 """What reading needs to know of a question: whom it is about, and what sort of answer it wants."""
 
 import re
-from dataclasses import dataclass
-from functools import cache
-from typing import TYPE_CHECKING, Literal
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import takewhile
+from typing import Literal
 
-from graphmem.dates import find_times
-from graphmem.language.parser import parse
+import numpy as np
+
 from graphmem.language.sentences import sentence_spans
 from graphmem.language.terms import terms
 from graphmem.model.time import Period
-from graphmem.query.reading.cues import has_cue
+from graphmem.query.planning import classifier
+from graphmem.query.planning import question as planning
+from graphmem.query.reading.cues import cue, has_cue
 from graphmem.query.reading.narration import narrate, rename, short_forms
 from graphmem.query.scope import Scope
 from graphmem.resources import data, words
 
-if TYPE_CHECKING:
-    from spacy.tokens import Doc, Token
-
-Kind = Literal["when", "count", "amount", "duration", "person", "place", "action", "open", "thing"]
+Kind = Literal[
+    "when", "count", "amount", "duration", "person", "place", "action", "open", "thing", "whether"
+]
 ASSISTANT = "the assistant"
 LONGEST = 600  # characters; anything longer is a request with material in it
-_OWNER = re.compile(r"\b(?:i|my|me|mine|we|our)\b", re.IGNORECASE)
+_KINDS: dict[str, Kind] = {
+    "when": "when",
+    "how many": "count",
+    "how much": "amount",
+    "how old": "amount",
+    "how far": "amount",
+    "how long": "duration",
+    "who": "person",
+    "whom": "person",
+    "where": "place",
+    "why": "open",
+    "whether": "whether",
+}
 _DATE_LEAD = re.compile(r"\s*\b(?:(?:back )?in|on|as of|during|around|at|for|over|from)? $")
 _EMBEDDED = re.compile(
-    r"^.*?\b(?:remind me|tell me|remember|recall|know|confirm|wondering)\b,? "
-    r"(?:(?=wh|how\b)|(?P<noun>of |about |(?=the |my |that |its )))",
-    re.IGNORECASE,
+    r"(?i)^(?!wh|how\b).*?\b(?:remind me|tell me|remember|recall|know|confirm|wondering)\b,? "
+    r"(?:(?=wh|how\b)|(?P<noun>of |about |(?=the |my |that |its )))"
 )
+_TIME_UNIT = re.compile(r"(?i)\bhow many (minute|hour|day|night|week|month|year)s\b")
 
 
 @dataclass(frozen=True)
 class Question:
     asked: str  # as it was put
-    text: str  # in the third person, without its dates
+    parsed: planning.Question  # its asking sentence
+    text: str  # that sentence in the third person, without its dates
     kind: Kind
+    unit: str  # "week" in "how many weeks"
     owner: str  # the name that the tenant's owner goes by in `text`
     subject: str | None  # the speaker whom it is about
     personal: bool  # whether it is put as "I" or "you", or names no speaker
-    present: bool
-    future: bool
     period: Period | None
+    keywords: dict[str, int]  # the terms that a passage should bear out, with their tokens
     noun: str  # "city" in "which city"
-    plural: bool  # whether that noun is
-    describing: frozenset[str]  # the terms that say what sort of thing the answer is
-    verb: "Token"  # the main one
-    keywords: dict[str, "Token"]  # the words that a passage should bear out, by term
+    cues: frozenset[str]  # of tense, number and phase, as the planner names them
+    operations: dict[str, float]  # the chance of each that it may ask for
+
+    def about(self, start: int, end: int, kind: Kind) -> "Question":
+        """The question that some of its characters put: one term of a sum, or one of two events."""
+        doc = self.parsed.doc
+        own = {t: i for t, i in _terms(self.parsed) if start <= doc[i].idx < end}
+        is_leaning = has_cue("points_back", doc.text[start:end])  # "after I ordered it"
+        own |= {t: self.keywords[t] for t in self.terms_of("noun", "name") if is_leaning}
+        times = [time.whole for time, _ in self.parsed.times if start <= time.start < end]
+        phases = {self.parsed.phases[token.i] or "" for token in doc if start <= token.idx < end}
+        return replace(
+            self,
+            asked=" ".join(filter(None, (self.speaker, doc.text[start:end]))),
+            kind=kind,
+            period=next(iter(times), None),
+            keywords={term: i for term, i in own.items() if term in self.keywords},
+            cues=frozenset(self.cues - {"begins", "ends", "present", "perfect"} | phases),
+            operations={"value": 0.5, "start": 0.5},
+        )
+
+    @property
+    def speaker(self) -> str:
+        """The speaker whom it names."""
+        return "" if self.personal else self.subject or ""
+
+    def chance_of(self, *operations: str) -> float:
+        return sum(self.operations.get(name, 0) for name in operations)
+
+    def terms_of(self, *classes: planning.WordClass) -> set[str]:
+        return {term for term, i in self.keywords.items() if self.parsed.classes[i] in classes}
 
 
 def read_question(asked: str, scope: Scope) -> Question | None:
-    """None where no single passage could answer: a sum, a comparison, advice, a yes or no."""
+    """None where it asks for advice, or for nothing."""
     asked = asked.encode(errors="ignore").decode().replace("’", "'")
-    text = asking_sentence(asked)
-    if not text or has_cue("computed", text):
+    text, named = _with_full_names(_asking_sentence(asked), scope.profile.speakers)
+    if not terms(text):
         return None
-    text, named = _with_full_names(text, scope.profile.speakers)
-    personal = not named or _OWNER.search(text) is not None
+    parsed = planning.read_question(text, scope.now)
+    personal = not named or bool(parsed.of("self").any())
     if personal and has_cue("advice", text):
         return None
-    text, period = _without_dates(text, scope)
-    if personal and period is None:  # "I mentioned a purchase a week ago. What was it?"
-        period = _without_dates(asked, scope)[1]
     owner = scope.profile.owner or next(
         (name for name in data("reading")["stand_ins"] if name not in asked), "Owner"
     )
-    subject = named[0] if named else None
-    if re.search(r"\byou\b", text, re.IGNORECASE):
-        subject = ASSISTANT
-    elif _OWNER.search(text) and not named:
-        subject = owner
-    doc = parse(narrate(text, owner, ASSISTANT))
-    asking = next((t for t in doc if t.lower_ in words("reading", "question_words")), None)
-    if asking is None or (doc[0].pos_ == "AUX" and doc[0] != asking):
-        return None
-    noun = _noun_asked_for(asking)
-    verb = _main_verb(doc)
-    cast = {*terms(" ".join([*named, owner, ASSISTANT]))}
+    subject = named[0] if named else owner if parsed.of("self").any() else None
+    everything = np.ones(len(parsed), dtype=bool)
+    undated, period = _without_dates(parsed)
+    if period is None and len(list(sentence_spans(asked))) > 1:  # "I shopped on Monday. Where?"
+        period = _without_dates(planning.read_question(asked, scope.now))[1]
+    cast = {*terms(" ".join([*named, owner, *words("reading", "framing")]))}
+    unit = _TIME_UNIT.search(text)
     return Question(
         asked=asked,
-        text=doc.text,
-        kind=_kind(asking, noun),
+        parsed=parsed,
+        text=narrate(undated, owner, ASSISTANT),
+        kind="duration" if unit else _kind(parsed),
+        unit=unit[1].lower() if unit else "",
         owner=owner,
-        subject=subject,
+        subject=ASSISTANT if parsed.of("you").any() else subject,
         personal=personal,
-        present=not any(token.tag_ == "VBD" for token in doc),
-        future=bool(re.search(r"\b(will|plan\w*|going to|due)\b|^When (is|are|do|does)\b", text)),
         period=period,
-        noun=noun.lemma_.lower() if noun else "",
-        plural=_is_plural(noun, asking) if noun else doc[asking.i + 1 : asking.i + 2].text == "are",
-        describing=frozenset(terms(doc[asking.i : noun.i].text) if noun else ()),
-        verb=verb,
-        keywords={
-            term: token
-            for token in doc
-            for term in terms(token.text)
-            if term not in cast and term not in _framing() and not _is(token, noun)
-        },
+        keywords={term: i for term, i in _terms(parsed) if term not in cast},
+        noun=_noun(parsed),
+        cues=frozenset(parsed.cues(everything)),
+        operations=classifier.chances("operation", parsed.masked(everything)),
     )
 
 
-def asking_sentence(asked: str) -> str:
+def _terms(parsed: planning.Question) -> Iterator[tuple[str, int]]:
+    """Those of its words of substance, each with its token. The parser splits "10K"."""
+    doc = parsed.doc
+    for word in re.finditer(r"\w+", doc.text):
+        span = doc.char_span(*word.span(), alignment_mode="expand")
+        if span and parsed.classes[span.start] in planning.CONTENT:
+            yield from ((term, span.start) for term in terms(word[0]))
+
+
+def _noun(parsed: planning.Question) -> str:
+    """The planner's focus, but "jewellery" in "pieces of jewellery"."""
+    doc, focus = parsed.doc, parsed.focus
+    if of := cue("containers").search(doc.text):
+        rest = (token for token in doc if token.idx >= of.end())
+        phrase = takewhile(lambda token: parsed.classes[token.i] not in ("", "self"), rest)
+        focus = max((token.i for token in phrase if token.pos_ == "NOUN"), default=focus)
+    return "" if focus is None else doc[focus].lemma_.lower()
+
+
+def _asking_sentence(asked: str) -> str:
     """The last question of the text, without "can you remind me"."""
-    if len(asked) > LONGEST:
+    sentences = [asked[start:end] for start, end in sentence_spans(asked[: LONGEST + 1])]
+    if not sentences or len(asked) > LONGEST:
         return ""
-    sentences = [asked[start:end] for start, end in sentence_spans(asked)]
-    text = ([s for s in sentences if s.endswith("?")] or sentences or [""])[-1]
-    lead = _EMBEDDED.match(text)
-    if lead and text.split()[0].lower() not in words("reading", "question_words"):
+    text = ([s for s in sentences if s.endswith("?")] or sentences)[-1]
+    if lead := _EMBEDDED.match(text):
         text = ("" if lead["noun"] is None else "what was ") + text[lead.end() :]
     text = re.sub(r"(?i)\b(what|where|who|when)'?s\b", r"\1 is", " ".join(text.split()))
-    text = re.sub(
-        r"(?i)^what (?:is|was) the (?:exact )?(?:date|day) (?:of |that |when |on which )?",
-        "when was ",
-        text,
-    )
-    text = text.rstrip(" .?!")
-    if last := re.fullmatch(r"(?:I|We) (\w+)(.*) (from|with|to|at|for) (whom?|where)", text):
-        verb = parse(text)[1].lemma_  # "I got it from whom?"
-        text = f"{last[4].removesuffix('m')} did I {verb}{last[2]} {last[3]}"
-    return f"{text[0].upper()}{text[1:]}?" if text else ""
+    return f"{text[:1].upper()}{text[1:].rstrip(' .?!')}?"
 
 
 def _with_full_names(text: str, speakers: tuple[str, ...]) -> tuple[str, list[str]]:
@@ -126,92 +163,29 @@ def _with_full_names(text: str, speakers: tuple[str, ...]) -> tuple[str, list[st
     forms = {form: name for name in speakers for form in short_forms(name) if len(form) > 2}
     forms |= {name.lower(): name for name in speakers if len(name) > 4}
     forms |= {name: name for name in speakers}
-    opening = text.split()[0]
-    if opening.lower() in words("reading", "question_words"):  # "How" is not Howard
-        forms.pop(opening, None)
-    if not forms:
-        return text, []
-    text = rename(text, forms.items())
+    forms.pop("How", None)  # is not Howard
+    text = rename(text, forms.items()) if forms else text
     places = {name: re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text) for name in speakers}
     return text, [name for _, name in sorted((at.start(), n) for n, at in places.items() if at)]
 
 
-def _without_dates(text: str, scope: Scope) -> tuple[str, Period | None]:
+def _without_dates(parsed: planning.Question) -> tuple[str, Period | None]:
     """The passage says "yesterday" where the question says "on 3 May", so dates are set aside."""
-    period = None
-    for time in reversed(find_times(text, scope.now, tense="past")):
-        if time.relation == "at" and not _is_attribute(text, time.end):
+    text, period = parsed.doc.text, None
+    for time, span in reversed(parsed.times):
+        if time.relation in ("at", "by") and parsed.doc[span.stop - 1].dep_ != "compound":
             text = _DATE_LEAD.sub("", text[: time.start]) + text[time.end :]
             period = period if time.text.lower() == "recently" else time.whole
     return text.lstrip(", "), period
 
 
-def _is_attribute(text: str, end: int) -> bool:
-    """ "The weekend" in "the weekend trip" is no date."""
-    is_weekend = text[:end].endswith("weekend")
-    return is_weekend and [t for t in parse(text) if t.idx < end][-1].dep_ == "compound"
-
-
-def _noun_asked_for(asking: "Token") -> "Token | None":
-    """The head of "which city", "what kind of dog" or "how many bikes"."""
-    doc, index = asking.doc, asking.i + 1
-    if asking.lower_ == "how" and doc[index : index + 1].text in ("many", "much"):
-        index += 1
-    elif asking.lower_ not in ("what", "which"):
-        return None
-    if doc[index + 1 : index + 2].text in ("did", "does", "is", "was") and doc[index].pos_ != "AUX":
-        return doc[index]  # whatever its tag: "what play did I see"
-    if doc[index + 1 : index + 2].text == "of" and doc[index].lemma_ in words(
-        "reading", "kind_nouns"
-    ):
-        index += 2
-    noun = None
-    for token in doc[index:]:
-        if token.pos_ == "NOUN":
-            noun = token
-        elif noun or (token.pos_ not in ("ADJ", "PROPN", "NUM") and token.text != "-"):
-            break
-    return noun
-
-
-def _is_plural(noun: "Token", asking: "Token") -> bool:
-    """ "What type of lens" wants one, whatever its last word looks like."""
-    return noun.tag_ == "NNS" and asking.nbor().lower_ not in words("reading", "kind_nouns")
-
-
-def _is(token: "Token", other: "Token | None") -> bool:
-    return other is not None and token.i == other.i
-
-
-def _main_verb(doc: "Doc") -> "Token":
-    verb = next(doc.sents).root
-    if verb.lemma_ == "do":
-        verb = next((token for token in doc[verb.i + 1 :] if token.pos_ == "VERB"), verb)
-    return verb
-
-
-def _kind(asking: "Token", noun: "Token | None") -> Kind:
-    word, following = asking.lower_, asking.doc[asking.i + 1 : asking.i + 2].text
-    dated = noun is not None and noun.lower_ in words("reading", "date_nouns")
-    if word == "when" or (dated and word != "how" and "day of the week" not in asking.doc.text):
-        return "when"
-    if word == "how":
-        timed = noun is not None and noun.lemma_ in words("reading", "date_nouns")
-        if following == "long" or (following == "many" and timed):
-            return "duration"
-        return (
-            "count" if following == "many" else "amount" if following in ("much", "old") else "open"
-        )
-    if word in ("who", "whom", "where"):
-        return "place" if word == "where" else "person"
-    if word == "why":
-        return "open"
-    does = any(
-        token.lemma_ == "do" and token.pos_ == "VERB" for token in asking.doc[asking.i + 2 :]
-    )
+def _kind(parsed: planning.Question) -> Kind:
+    text = parsed.doc.text
+    if has_cue("asks_weekday", text):
+        return "thing"
+    if asks := cue("asks_amount").search(text):
+        return "count" if "number" in asks[0] else "amount"
+    if parsed.opening in _KINDS or parsed.opening.startswith("how"):
+        return _KINDS.get(parsed.opening, "open")
+    does = any(token.lemma_ == "do" and token.pos_ == "VERB" for token in parsed.doc[2:])
     return "action" if does else "thing"
-
-
-@cache
-def _framing() -> frozenset[str]:
-    return frozenset(terms(" ".join(words("reading", "framing"))))

@@ -1,0 +1,78 @@
+"""Candidates for "when": the date of the sentence that tells of the thing, or of one near it."""
+
+import math
+from collections.abc import Iterator
+from datetime import timedelta
+
+from graphmem.dates import TimeExpression
+from graphmem.model.time import Period
+from graphmem.query.reading.candidates import Candidate, Signals, quoting
+from graphmem.query.reading.cues import has_cue
+from graphmem.query.reading.excerpts import Excerpt, Line
+from graphmem.query.reading.factuality import doubts, is_quoted
+from graphmem.query.reading.question import Question
+from graphmem.query.reading.support import Support
+
+
+def dates(support: Support) -> Iterator[Candidate]:
+    question = support.question
+    is_ahead = "past" not in question.cues and "perfect" not in question.cues
+    for excerpt in support.excerpts:
+        telling = max(excerpt.lines, key=lambda line: support.coverage(line.told) - line.asks / 4)
+        if not support.coverage(*(line.told for line in (*excerpt.prompt, *excerpt.lines))):
+            continue
+        said = excerpt.passage.said_at.date()
+        for line, start, part, period, signals in _dates(excerpt, telling, support):
+            if is_quoted(line, line.said.strip('"“”')[-20:]):
+                continue
+            signals |= support.signals(excerpt, telling, part)
+            signals |= doubts(line, start, question, support.scope)
+            signals |= {
+                "wrong_tense": period.last < said if is_ahead else period.first > said,
+                "out_of_period": bool(question.period and not question.period.overlaps(period)),
+                "vague": math.log(period.days) / 3,
+                "asks_date": math.log(question.chance_of("start", "end", "value", "last") + 0.02),
+            }
+            value = f"about {period}" if period.approximate else str(period)
+            answer = quoting(value, line, question, when=(period.first, period.last))
+            answer.values = [str(period)]
+            yield Candidate("date", signals, answer, line, start, period=period)
+
+
+def _dates(
+    excerpt: Excerpt, telling: Line, support: Support
+) -> Iterator[tuple[Line, int, str, Period, Signals]]:
+    """Each date that the speaker gave in or before the passage, and then the day of telling."""
+    earlier = [line for line in excerpt.before if line.passage.speaker == excerpt.passage.speaker]
+    for line in (*earlier, *excerpt.lines):
+        parts = line.parts([(time.start, time.end) for time in line.times])
+        for time, part in zip(line.times, parts, strict=True):
+            signals: Signals = {
+                "same_sentence": line is telling,
+                "same_passage": line.passage is excerpt.passage,
+                "one_of_several": len(line.times) > 1,
+                "recently": time.text.lower() == "recently",
+                "since": time.relation == "since",
+            }
+            yield line, time.start, part, _meant(time, line, support.question), signals
+    if not telling.times:
+        said = excerpt.passage.said_at
+        yesterday = said.date() - timedelta(days=1)
+        period = Period.of_days(yesterday, said.date(), said.tzinfo, "days", approximate=True)
+        signals = {
+            "undated": True,
+            "news": has_cue("new", telling.said),
+            "undated_past": any(token.tag_ == "VBD" for token in telling.doc),
+            "dated_nearby": any(line.times for line in excerpt.lines),
+        }
+        yield telling, len(telling.told) - 1, telling.told, period, signals
+
+
+def _meant(time: TimeExpression, line: Line, question: Question) -> Period:
+    """Of a range, the end that is asked for. What has gone on "for the past year" began then."""
+    if line.told[: time.start].endswith("for ") and time.text.startswith(("the past", "the last")):
+        first, zone = time.period.first, time.period.start.tzinfo
+        return Period.of_days(first, first, zone, "day", approximate=True)
+    if time.until and "ends" in question.cues:
+        return time.until
+    return time.period if "begins" in question.cues else time.whole
