@@ -1,13 +1,13 @@
 """Fit the weights that rate an answer from the passages, and print reading_weights.toml.
 
-It first scores each conversation under weights that were fitted without it.
+It fits on the project's own stories, and first scores each under weights fitted without it.
 """
 
 import argparse
 import json
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import datetime
 from itertools import pairwise
@@ -16,7 +16,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpora import Conversation, Question, locomo, longmemeval
+from chats import chats
+from corpora import Conversation, Question
 from graphmem import Answer, Memory
 from graphmem.query.reading import question as reading
 from graphmem.query.reading.candidates import Candidate, Signals, ranked
@@ -28,14 +29,11 @@ from metrics import meets, on_the_mark, period_is_right
 from regression import logistic
 
 HERE = Path(__file__).parent
-CORPORA = {"locomo": locomo, "realtalk": locomo, "longmemeval": longmemeval}
 STORIES = {
     "work": sorted(HERE.parent.glob("training/stories/work_0[456].jsonl")),
     "personal": sorted(HERE.parent.glob("training/stories/personal_0[12].jsonl")),
     "passing": [HERE / "told_in_passing.jsonl"],
 }
-# Long chats with an assistant are the usual use, and the fewest of the examples.
-IMPORTANCE = {"longmemeval": 6.0, "passing": 3.0}
 PENALTIES = (1.5, 5.0)  # how closely each of a signal's two weights is held to zero
 FOLDS = 5
 BANDS = (0.0, 0.3, 0.5, 0.7, 0.85, 1.0)
@@ -50,10 +48,8 @@ class Asked(NamedTuple):
     right: list[bool]  # for each of those
 
 
-def conversations(suite: str, folder: Path) -> Iterator[Conversation]:
-    if suite in CORPORA:
-        yield from CORPORA[suite](folder / suite)
-    for path in STORIES.get(suite, ()):
+def stories(paths: list[Path]) -> Iterator[Conversation]:
+    for path in paths:
         for story in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
             questions = [
                 Question(q["q"], "story", expect=q["expect"], unanswerable="unknown" in q["expect"])
@@ -83,20 +79,20 @@ def is_right(answer: Answer, question: Question) -> bool:
 
 
 def about_the_other(questions: list[Question], speakers: tuple[str, ...]) -> list[Question]:
-    """The corpora have no unanswerable "when", so some are also put about the wrong person."""
+    """Some questions are also put about the wrong person, and then have no answer."""
     if len(speakers) != 2:
         return []
     a, b = speakers
-    about_one = [q for q in questions if q.when and (a in q.text) != (b in q.text)]
+    about_one = [q for q in questions if (q.when or q.expect) and (a in q.text) != (b in q.text)]
     return [
-        replace(q, text=rename(q.text, [(a, b), (b, a)]), unanswerable=True) for q in about_one[::3]
+        replace(q, text=rename(q.text, [(a, b), (b, a)]), unanswerable=True) for q in about_one[::4]
     ]
 
 
-def gather(suite: str, folder: Path, memories: Path) -> Iterator[Asked]:
+def gather(suite: str, conversations: Iterable[Conversation], memories: Path) -> Iterator[Asked]:
     """A conversation is ingested only the first time."""
     with Memory(memories / suite) as memory:
-        for number, conversation in enumerate(conversations(suite, folder)):
+        for number, conversation in enumerate(conversations):
             if conversation.name not in memory.store.tenants():
                 memory.add(conversation.messages, user_id=conversation.name)
             reader = memory.store.reader(conversation.name)
@@ -170,11 +166,11 @@ def as_toml() -> Iterator[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--memories", type=Path, required=True, help="a folder to keep them in")
     args = parser.parse_args()
     args.memories.mkdir(parents=True, exist_ok=True)
-    asked = [a for suite in (*CORPORA, *STORIES) for a in gather(suite, args.data, args.memories)]
+    suites = {"chats": chats(), **{suite: stories(paths) for suite, paths in STORIES.items()}}
+    asked = [each for suite in suites.items() for each in gather(*suite, args.memories)]
     print(*report(list(held_out(asked))), sep="\n", file=sys.stderr)
     fit(asked)
     print(*as_toml(), sep="\n")
