@@ -34,7 +34,20 @@ STORIES = {
     "personal": sorted(HERE.parent.glob("training/stories/personal_0[12].jsonl")),
     "passing": [HERE / "told_in_passing.jsonl"],
 }
-PENALTIES = (1.5, 5.0)  # how closely each of a signal's two weights is held to zero
+# The variance of a weight: what all tables share, what is its table's, and what is its own.
+SHARED, BY_TABLE, OWN = 0.3, 0.1, 0.05
+# So few examples cannot be trusted with the direction of these.
+SIGNS = {
+    1: """prior similarity part_coverage line_coverage coverage own_coverage verb_in_line in_period
+        dated_so margin answers named of_the_kind like_the_noun has_noun in_graph told_as_new
+        former_wanted asks_value asks_date same_sentence same_passage right_unit running_total
+        all_words asked weakest least_coverage tally_asked tally_coverage lead alone agreement""",
+    -1: """behind_best behind_rival name_missing noun_missing verb_missing never_said other_speaker
+        hearsay assistant asks other_ordinal relative before_period after_period changed_later
+        value_changed_later spoken_of_later later_changes ended_in_graph told_as_former unreal
+        negated intended only_asked anothers runner_up not_a_thing points_elsewhere wrong_tense
+        out_of_period combines increment imprecise rival later_rival_present later_rival_past""",
+}
 FOLDS = 5
 BANDS = (0.0, 0.3, 0.5, 0.7, 0.85, 1.0)
 
@@ -105,32 +118,42 @@ def gather(suite: str, conversations: Iterable[Conversation], memories: Path) ->
                 yield Asked(suite, number % FOLDS, question, read, found, right)
 
 
-def regression(rows: list[tuple[Signals, Asked, bool]]) -> dict[str, list[float]]:
-    names = ["bias", *sorted({name for signals, _, _ in rows for name in signals})]
-    table = np.array([[1, *(row[0].get(name, 0) for name in names[1:])] for row in rows], float)
-    personal, counts, right = np.array(
-        [(asked.read.personal, IMPORTANCE.get(asked.suite, 1), hit) for _, asked, hit in rows]
-    ).T
-    table = np.hstack([table, table * personal[:, None]])
-    penalty = np.repeat(PENALTIES, len(names))
-    penalty[[0, len(names)]] /= 10
-    weights = logistic(table, right, penalty, counts)
-    return dict(zip(names, weights.reshape(2, -1).T.round(2).tolist(), strict=True))
+def regression(rows: list[tuple[str, bool, Signals, bool]]) -> dict[str, dict[str, list[float]]]:
+    """A row has its table, whether its question is personal, its signals and whether it is right."""
+    used = sorted({(name, table) for table, _, signals, _ in rows for name in ("bias", *signals)})
+    columns = {key: 2 * index for index, key in enumerate(used)}
+    values = np.zeros((len(rows), 2 * len(used)))
+    for row, (table, personal, signals, _) in enumerate(rows):
+        for name, value in {"bias": 1, **signals}.items():
+            values[row, columns[name, table] + personal] = value
+    names, tables = np.repeat(used, 2, axis=0).T
+    alike = SHARED + BY_TABLE * (tables[:, None] == tables) + OWN * np.eye(len(names))
+    covariance = alike * (names[:, None] == names) * np.where(names == "bias", 20, 1)
+    signs = [sum(sign for sign, held in SIGNS.items() if name in held.split()) for name in names]
+    right = np.array([row[-1] for row in rows])
+    weights = logistic(values, right, np.linalg.inv(covariance), np.array(signs)).round(2) + 0.0
+    fitted = defaultdict(dict)
+    for (name, table), column in columns.items():
+        fitted[table][name] = weights[column : column + 2].tolist()
+    return fitted
 
 
 def fit(asked: list[Asked]) -> None:
     """Replace the weights in use: each candidate's own, and then those of their rivalry."""
-    tables = defaultdict(list)
-    for each in asked:
-        for candidate, right in zip(each.found, each.right, strict=True):
-            tables[candidate.table].append((candidate.signals, each, right))
-    data("reading_weights").update({name: regression(rows) for name, rows in tables.items()})
+    asked = [each for each in asked if each.found]
+    rows = [
+        (candidate.table, each.read.personal, candidate.signals, right)
+        for each in asked
+        for candidate, right in zip(each.found, each.right, strict=True)
+    ]
+    data("reading_weights").update(regression(rows))
     rows = []
-    for each in (each for each in asked if each.found):
-        leading = sorted(each.found, key=lambda c: -c.score(each.read))[:3]
+    for each in asked:
         ranked(each.found, each.read)
-        rows += [(c.rivalry, each, each.right[each.found.index(c)]) for c in leading]
-    data("reading_weights")["final"] = regression(rows)
+        for leading in sorted(each.found, key=lambda c: -c.score(each.read))[:3]:
+            right = each.right[each.found.index(leading)]
+            rows.append(("final", each.read.personal, leading.rivalry, right))
+    data("reading_weights").update(regression(rows))
 
 
 def held_out(asked: list[Asked]) -> Iterator[tuple[Asked, float, bool]]:
@@ -157,7 +180,7 @@ def report(results: list[tuple[Asked, float, bool]]) -> Iterator[str]:
 
 
 def as_toml() -> Iterator[str]:
-    yield "# Each signal's weight: [always, added where the question names no speaker]."
+    yield "# Each signal's weight: [where the question names a speaker, where it does not]."
     yield "# benchmarks/fit_reading.py makes this file."
     for table, weights in sorted(data("reading_weights").items()):
         yield f"\n[{table}]"

@@ -2,25 +2,19 @@
 
 import numpy as np
 
-STEPS = 10
+STEPS = 7
 
 
-def logistic(
-    table: np.ndarray,
-    right: np.ndarray,
-    penalty: np.ndarray,
-    signs: np.ndarray,
-    counts: np.ndarray | float = 1.0,
-) -> np.ndarray:
-    """A weight for each column, under a quadratic penalty. A row may count for several.
+def logistic(table: np.ndarray, right: np.ndarray, penalty: np.ndarray, signs: np.ndarray) -> np.ndarray:
+    """A weight for each column, under a quadratic penalty.
 
     A weight whose entry in `signs` is 1 or -1 is held at zero rather than take the other sign.
     """
     weights = np.zeros(table.shape[1])
     for _ in range(STEPS):
         chance = 1 / (1 + np.exp(-table @ weights))
-        slope = table.T @ (counts * (chance - right)) + penalty @ weights
-        curve = table.T * (counts * chance * (1 - chance)) @ table + penalty
+        slope = table.T @ (chance - right) + penalty @ weights
+        curve = table.T * (chance * (1 - chance)) @ table + penalty
         free = (weights != 0) | (slope * signs <= 0)
         while True:
             moved = np.zeros_like(weights)

@@ -5,26 +5,30 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 from functools import cached_property, lru_cache
 from itertools import groupby
+from math import exp
 from typing import NamedTuple
 
 from graphmem.dates import find_times
 from graphmem.language.changes import Clause, clauses_of, slot_wording
+from graphmem.language.embedder import MINILM, MULTILINGUAL
 from graphmem.language.inflection import lemmas
 from graphmem.language.markers import is_bulk
-from graphmem.language.terms import stem, terms
+from graphmem.language.terms import terms
 from graphmem.model.graph import OWNER_ID, Entity, Evidence, Fact, with_predicate
 from graphmem.model.message import EVERY, Message, Passage, in_session, time_order
 from graphmem.model.record import from_message
 from graphmem.model.time import TICK
+from graphmem.query.rivals import rivals_of
 from graphmem.query.scope import Scope
-from graphmem.resources import data, words
+from graphmem.resources import Features, score, words
 
 # Each read is bounded, so that the cost does not grow with the tenant.
 LATEST = 40
 MATCHED = 30
 FOLLOWED = 3  # mentions whose next turns are read too
 NEXT_PASSAGES = 6
-LEAST_LOG_ODDS = -0.4  # a chance of 0.4, since a stale value costs more than a warning
+LEAST_CHANCE = 0.4  # under a half, since a stale value costs more than a warning
+WEIGHTS = "staleness_weights"  # made by benchmarks/staleness.py
 SOON = timedelta(hours=1)
 
 _FIRST_PERSON = re.compile(r"\b(?:i|we|me|us|im|ive)\b")
@@ -33,6 +37,7 @@ _SOMEONE_ELSE = re.compile(r"^(?:my|our) |\b(?:he|she|his|her|their)\b")
 _OPENS_WITH_PRONOUN = re.compile(r"^(?:\w+,? )?(?:they|he|she|it|their|his|her|its)\b")
 _NO_SUBJECT = re.compile(r"^(?:just|finally|now|new|no|not|got|took|went|left|quit|\w{3,}ed)\b")
 _NUMBER = re.compile(r"(?<![\w-])[$£€]?\d")
+_DATED = re.compile(r"\b(?:\w+day|since|from|last|this \w+|ago|on (?:the )?\d\w*)\b")
 _IT = re.compile(r"\b(?:it|them)\b")
 _PRONOUN = re.compile(r"\b(?:it|them|those|that(?= *$|'s| is| one)|they|he|she)\b")
 
@@ -42,8 +47,8 @@ def later_mention(fact: Fact, scope: Scope) -> Evidence | None:
     if not fact.evidence or not fact.holds_at(scope.now):
         return None
     slot = Slot(fact, scope)
-    found = [each for run in slot.runs() for each in slot.doubts(run) if each.is_likely]
-    for passage, clause, _ in sorted(found, key=lambda each: each.passage.order(), reverse=True):
+    found = [each for each in slot.doubts() if each.chance >= LEAST_CHANCE]
+    for passage, clause, *_ in sorted(found, key=lambda each: each.passage.order(), reverse=True):
         if slot.is_unread(passage, clause):
             return Evidence.of(passage, clause.sentence)
     return None
@@ -54,17 +59,15 @@ class Doubt(NamedTuple):
 
     passage: Passage
     clause: Clause
-    signals: dict[str, float] | None  # None where a rule decides: a correction, another language
+    signals: Features | None  # None where a rule decides: a correction, another language
+    linked: float = 0  # the chance, by slot linking, that a claim of it was about this slot
 
     @property
-    def log_odds(self) -> float:
-        weights = data("staleness_weights")
-        held = {"bias": 1.0, **(self.signals or {})}
-        return float(sum(weights.get(name, 0) * value for name, value in held.items()))
-
-    @property
-    def is_likely(self) -> bool:
-        return self.signals is None or self.log_odds >= LEAST_LOG_ODDS
+    def chance(self) -> float:
+        """That its words tell of a change, or else that its claim does."""
+        if self.signals is None:
+            return 1
+        return 1 - (1 - self.linked) / (1 + exp(score(WEIGHTS, self.signals)))
 
 
 class Slot:
@@ -81,6 +84,7 @@ class Slot:
             frozenset(terms(noun.replace("_", " "))) for noun in (*called, *described.nouns)
         ]
         self.slot_terms = set(terms(" ".join(called).replace("_", " "))).union(*self.nouns)
+        self._likeness: dict[str, float] = {}  # of each later passage to the one that told it
         self.context = set(terms(self.told.quote)) - self.value - self.slot_terms - _plain_terms()
 
     @cached_property
@@ -103,7 +107,25 @@ class Slot:
         latest = self.scope.reader.range(Fact, history, limit=8, reverse=True)
         return sum(each.holds_at(self.scope.now) for each in latest) < 2
 
-    def runs(self) -> Iterator[Sequence[Passage]]:
+    def doubts(self) -> list[Doubt]:
+        runs = [run for run in self._runs() if run]
+        told = self.scope.reader.find(Passage, [from_message(self.told.message_id)])
+        vectors = self.scope.reader.vectors({p.id for run in (told, *runs) for p in run})
+        own = [vectors[p.id] for p in told if p.id in vectors and self.told.quote[:40] in p.text]
+        if own and self.scope.embedder.name in (MINILM, MULTILINGUAL):  # others have other scales
+            self._likeness = {id_: float(each @ own[0]) for id_, each in vectors.items()}
+        return [doubt for run in runs for doubt in self._doubts_in(run)]
+
+    @cached_property
+    def rivals(self) -> list[tuple[Evidence, float]]:
+        """The later claims of another value that were nearly put in this slot."""
+        return [
+            (claim.evidence, chance)
+            for claim, chance in rivals_of(self.fact, self.scope)
+            if self.is_single and claim.entities.get("object") != self.fact.object_id
+        ]
+
+    def _runs(self) -> Iterator[Sequence[Passage]]:
         """Stretches of consecutive turns: the newest, and those that use the fact's words."""
         reader = self.scope.reader
         start, stop = time_order(self.told.said_at), time_order(self.scope.now + TICK)
@@ -127,7 +149,7 @@ class Slot:
                 Passage, session, start=first.order(), stop=stop, limit=NEXT_PASSAGES
             )
 
-    def doubts(self, run: Iterable[Passage]) -> Iterator[Doubt]:
+    def _doubts_in(self, run: Iterable[Passage]) -> Iterator[Doubt]:
         """Each clause that may tell of a change."""
         topic = ""  # what a pronoun would stand for: "fact", "value", "subject" or nothing
         for passage in run:
@@ -160,67 +182,70 @@ class Slot:
             yield Doubt(passage, clause, None)
         elif clause.is_real and not self.is_permanent:
             if not clause.is_foreign:
-                yield Doubt(passage, clause, self._signals(passage, clause, topic))
+                linked = (chance for said, chance in self.rivals if clause.text in said.quote)
+                signals = self._signals(passage, clause, topic)
+                yield Doubt(passage, clause, signals, max(linked, default=0))
             elif self._is_told_abroad(passage, clause):
                 yield Doubt(passage, clause, None)
 
-    def _signals(self, passage: Passage, clause: Clause, topic: str) -> dict[str, float]:
+    def _signals(self, passage: Passage, clause: Clause, topic: str) -> Features:
         """Whether it speaks of the value, the subject and the slot, and tells of a change."""
-        sentence, wording = set(terms(clause.sentence)), slot_wording(self.fact.predicate, foreign=False)
-        subject = set().union(*self.names) - self.slot_terms
-        is_about = self._is_about(passage, clause, topic)
-        words_of_value = {term for term in self.value - self.slot_terms if not term[0].isdigit()}
-        has_value = _holds(clause, [self.value])
-        in_part = has_value or not words_of_value.isdisjoint(clause.terms)
-        has_slot = not self.slot_terms.isdisjoint(clause.terms) or clause.shows(wording)
-        has_subject = not subject.isdisjoint(sentence)
-        has_context = not (self.context - subject).isdisjoint(clause.terms)
-        has_rival = not has_value and self._has_rival(clause)
-        is_number = _NUMBER.match(self.fact.object) is not None
+        sentence, subject = set(terms(clause.sentence)), set().union(*self.names) - self.slot_terms
+        known = self.context | subject | self.value | self.slot_terms
+        value_words = {term for term in self.value - self.slot_terms if not term[0].isdigit()}
+        is_whole = _holds(clause, [self.value])
+        has_value = is_whole or not value_words.isdisjoint(clause.terms)
+        has_slot = clause.shows(slot_wording(self.fact.predicate, foreign=False)) or any(
+            term[:5] == own[:5] for term in clause.terms for own in self.slot_terms
+        )
+        is_about, has_subject = self._is_about(passage, clause, topic), bool(subject & sentence)
+        strangers = _names_in(clause) - known - _plain_terms()
+        has_rival = not is_whole and self._has_rival(clause, strangers)
         is_brief = len(clause.terms) <= 3  # "she quit", but not "she dropped a hint about lunch"
         points_back = clause.shows(_IT) or (is_brief and clause.shows(_PRONOUN))
-        strangers = clause.names - self.context - subject - self.value - self.slot_terms
-        is_others = clause.shows(_SOMEONE_ELSE) or _opens_with_stranger(clause, self.context | subject | self.value | self.slot_terms)
+        is_it = topic in ("fact", "value") and points_back and not strangers
+        is_others = clause.shows(_SOMEONE_ELSE) and not has_subject
+        is_dated = bool(passage.dates) and clause.shows(_DATED)
         links = {
             "slot": has_slot,
             "subject": has_subject,
             "about": is_about,
-            "context": has_context,
+            "context": not (self.context - subject).isdisjoint(clause.terms),
             "about_slot": has_slot and (is_about or has_subject),
+            "value_nearby": not has_value and not value_words.isdisjoint(passage.terms),
+            "likeness": 3 * max(self._likeness.get(passage.id, 0) - 0.2, 0),
+            "it": is_it,
         }
+        news = {"": 1, "_changes": clause.changes, "_ends": clause.ends, "_rival": has_rival}
+        news["_dated"] = is_dated
+        is_number = has_rival and _NUMBER.match(self.fact.object) is not None
         return {
-            **links,
-            **{f"{name}_changes": link and clause.changes for name, link in links.items()},
-            **{f"{name}_rival": link and has_rival for name, link in links.items()},
-            "about_slot_ends": links["about_slot"] and clause.ends,
-            "rival_number": has_rival and is_number and any(links.values()),
-            "same_unit": has_rival and is_number and not self.value.isdisjoint(clause.terms),
+            "bias": 1,
+            **{link + sort: a * b for link, a in links.items() for sort, b in news.items()},
+            "rival_number": is_number and any(links.values()),
+            "same_unit": is_number and not self.value.isdisjoint(clause.terms),
             "value": has_value,
-            "value_in_part": in_part,
-            "value_changes": in_part and clause.changes,
-            "value_ends": in_part and clause.ends,
-            "value_left_behind": in_part and self._is_left_behind(clause),
-            "value_opens": in_part and _opens_with(clause, [self.value]),
-            "value_of_another": in_part and not is_about and bool(is_others or strangers),
-            "it_ends": clause.ends and topic in ("fact", "value") and points_back and not strangers,
-            "subject_ends": clause.ends and has_subject and len(clause.terms - subject) == 1,
-            "anothers": is_others and not has_subject and not in_part,
-            "many_valued": not self.is_single and not in_part,
-            "corrects": clause.corrects and any(links.values()),
+            "value_whole": is_whole,
+            "value_changes": has_value and clause.changes,
+            "value_ends": has_value and clause.ends,
+            "value_dated": has_value and is_dated,
+            "value_left_behind": has_value and self._is_left_behind(clause),
+            "value_opens": has_value and _opens_with(clause, [self.value]),
+            "only_subject_ends": clause.ends and has_subject and len(clause.terms - subject) == 1,
+            "anothers": is_others and not is_about,
+            "many_valued": not self.is_single and not has_value,
         }
 
-    def _has_rival(self, clause: Clause) -> bool:
+    def _has_rival(self, clause: Clause, strangers: set[str]) -> bool:
         """Whether it holds another value of the same sort: a date, a number or a name."""
         value, text = self.fact.object, clause.text
-        times = find_times(text, self.told.said_at) if any(map(str.isdigit, text + value)) else []
-        if any(time.text == value for time in find_times(value, self.told.said_at)):
+        times = find_times(text, self.told.said_at) if any(map(str.isdigit, value)) else []
+        if times and any(time.text == value for time in find_times(value, self.told.said_at)):
             return any(not time.relative or time.text[0].isdigit() for time in times)
         if _NUMBER.match(value):
             numbers = (match.start() for match in _NUMBER.finditer(text))
             return any(all(not t.start <= at < t.end for t in times) for at in numbers)
-        if text.islower():
-            return any(len(w) > 3 and not lemmas(w) and stem(w) not in self.context for w in re.findall("[a-z]+", text))
-        return bool(clause.names - self.context - self.value.union(*self.names) - _plain_terms())
+        return bool(strangers)
 
     def _is_about(self, passage: Passage, clause: Clause, topic: str) -> bool:
         """Whether the subject is named, is speaking, or is what the talk was just about."""
@@ -291,10 +316,11 @@ def _is_typed(passage: Passage, scope: Scope) -> bool:
     return any(m.typed for m in scope.reader.get(Message, [passage.message_id]).values())
 
 
-def _opens_with_stranger(clause: Clause, known: set[str]) -> bool:
-    """With a word that is in no dictionary, and so a name, and that the fact was not told with."""
-    first = "".join(re.findall(r"^[a-z]{4,}", clause.text.lower()))
-    return bool(terms(first)) and not lemmas(first) and stem(first) not in known
+@lru_cache(maxsize=2048)
+def _names_in(clause: Clause) -> set[str]:
+    """Where capitals tell nothing, a name is a word that is in no dictionary."""
+    unmarked = re.findall(r"\b[a-z]{4,}\b", clause.text.lower())[: None if clause.text.islower() else 1]
+    return clause.names | set(terms(" ".join(word for word in unmarked if not lemmas(word))))
 
 
 @lru_cache(maxsize=1)

@@ -36,10 +36,10 @@ class Candidate:
 
 
 def log_odds(table: Table, signals: Mapping[str, float], *, personal: bool) -> float:
-    """A signal has two weights. The second is added where the question names no speaker."""
+    """A signal has two weights. The second is for a question that names no speaker."""
     weights = data("reading_weights").get(table, {})
     held = {"bias": 1.0, **signals}.items()
-    return float(sum(value * sum(weights.get(name, ())[: 1 + personal]) for name, value in held))
+    return float(sum(value * weights.get(name, (0, 0))[personal] for name, value in held))
 
 
 def chance(odds: float) -> float:
