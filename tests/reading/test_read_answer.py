@@ -5,7 +5,8 @@ import pytest
 from graphmem import Memory
 from graphmem.errors import GraphmemWarning, ModelError
 from graphmem.language import comprehension
-from graphmem.query.reading import read_answer
+from graphmem.query.answer import DEFAULT_FLOOR
+from graphmem.query.passages import from_sentences
 from graphmem.query.scope import Scope
 
 NOW = datetime(2024, 9, 1, tzinfo=UTC)
@@ -72,7 +73,8 @@ def read(tmp_path_factory):
 
         def answer(question, user_id):
             reader = memory.store.reader(user_id)
-            return read_answer(question, Scope(reader, memory.ontology, memory.embedder, NOW))
+            found = from_sentences(question, Scope(reader, memory.ontology, memory.embedder, NOW))
+            return found if found and found.confidence >= DEFAULT_FLOOR else None
 
         yield answer
 

@@ -88,6 +88,7 @@ def _phrases(
 def _could_answer(phrase: "Span", line: Line, question: Question) -> bool:
     """Whether it is more than a cry or the question's own words, and of the right sort."""
     known = " ".join([question.asked, question.text, question.owner, *words("reading", "empty")])
+    known += f" {line.passage.speaker}" * (question.kind != "person")
     if set(terms(known)).issuperset(terms(phrase.text)) or phrase.root.pos_ == "INTJ":
         return False
     if question.text.startswith("What time"):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 LONGEST = 12  # words
 _ANY_DAY = datetime(2020, 1, 1, tzinfo=UTC)  # only whether there is a date matters
 _BEFORE_NOUN = ("compound", "amod", "nmod", "poss", "nummod", "det", "case", "quantmod")
+_AFTER_HEAD = ("prep", "acl", "appos", "xcomp", "dobj", "relcl", "advcl", "acomp")
 _EDGES = ("PUNCT", "CCONJ", "SCONJ", "ADP", "PART", "SPACE")
 
 
@@ -26,10 +27,12 @@ def whole_phrase(doc: "Doc", start: int, end: int, question: Question) -> "Span 
         head = head.head
     items = [word for word in head.conjuncts if _is_item(word, question)]
     grown = [_noun_phrase(word) for word in (head, *items)]
-    if question.kind == "action" and head.dep_ == "dobj":
-        grown.insert(1, doc[head.head.i : head.i])
+    verb = head.head
+    is_new = question.keywords.keys().isdisjoint(terms(verb.text))
+    if head.dep_ == "dobj" and is_new and question.kind in ("action", "open"):
+        grown += [doc[verb.i : head.i], *_complements(verb, question)]
     if question.kind not in ("person", "place"):
-        grown += _complements(head, question)
+        grown += [part for word in (head, *items) for part in _complements(word, question)]
     for part in grown:
         wider = doc[min(span.start, part.start) : max(span.end, part.end)]
         if _length(wider) <= LONGEST:
@@ -66,7 +69,7 @@ def _complements(head: "Token", question: Question) -> list["Span"]:
         if (
             is_new
             and not find_times(phrase.text, _ANY_DAY)
-            and child.dep_ in ("prep", "acl", "appos", "xcomp", "dobj")
+            and child.dep_ in _AFTER_HEAD
         ):
             found.append(phrase)
     return found
