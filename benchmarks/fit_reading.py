@@ -43,7 +43,7 @@ SIGNS = {
         former_wanted asks_value asks_date same_sentence same_passage right_unit running_total
         all_words asked weakest least_coverage tally_asked tally_coverage lead alone agreement""",
     -1: """behind_best behind_rival name_missing noun_missing verb_missing never_said other_speaker
-        hearsay assistant asks other_ordinal relative before_period after_period changed_later
+        hearsay assistant asks other_kind other_ordinal relative before_period after_period changed_later
         value_changed_later spoken_of_later later_changes ended_in_graph told_as_former unreal
         negated intended only_asked anothers runner_up not_a_thing points_elsewhere wrong_tense
         out_of_period combines increment imprecise rival later_rival_present later_rival_past""",
@@ -184,7 +184,7 @@ def as_toml() -> Iterator[str]:
     yield "# benchmarks/fit_reading.py makes this file."
     for table, weights in sorted(data("reading_weights").items()):
         yield f"\n[{table}]"
-        yield from (f"{name} = {row}" for name, row in weights.items())
+        yield from (f"{name} = {row}" for name, row in weights.items() if any(row))
 
 
 def main() -> None:

@@ -5,7 +5,9 @@ import numpy as np
 STEPS = 7
 
 
-def logistic(table: np.ndarray, right: np.ndarray, penalty: np.ndarray, signs: np.ndarray) -> np.ndarray:
+def logistic(
+    table: np.ndarray, right: np.ndarray, penalty: np.ndarray, signs: np.ndarray
+) -> np.ndarray:
     """A weight for each column, under a quadratic penalty.
 
     A weight whose entry in `signs` is 1 or -1 is held at zero rather than take the other sign.

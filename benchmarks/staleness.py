@@ -158,7 +158,9 @@ def main() -> None:
     for fold in range(FOLDS):
         fit([each for each in examples if each.fold != fold])
         for each in (each for each in examples if each.fold == fold):
-            tally[each.source, bool(each.case.outdating)] += [any(d.chance >= LEAST_CHANCE for d in each.doubts)]
+            tally[each.source, bool(each.case.outdating)] += [
+                any(d.chance >= LEAST_CHANCE for d in each.doubts)
+            ]
     for (source, is_outdated), warned in sorted(tally.items()):
         kind = "outdated" if is_outdated else "current"
         print(f"{source}: warned of {sum(warned)} of {len(warned)} {kind} facts")

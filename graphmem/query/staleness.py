@@ -319,7 +319,9 @@ def _is_typed(passage: Passage, scope: Scope) -> bool:
 @lru_cache(maxsize=2048)
 def _names_in(clause: Clause) -> set[str]:
     """Where capitals tell nothing, a name is a word that is in no dictionary."""
-    unmarked = re.findall(r"\b[a-z]{4,}\b", clause.text.lower())[: None if clause.text.islower() else 1]
+    unmarked = re.findall(r"\b[a-z]{4,}\b", clause.text.lower())[
+        : None if clause.text.islower() else 1
+    ]
     return clause.names | set(terms(" ".join(word for word in unmarked if not lemmas(word))))
 
 

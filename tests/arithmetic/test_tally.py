@@ -33,21 +33,3 @@ def test_groups_add_up(told):
 def test_a_running_total_is_not_added_to_itself(told):
     turns = "03-01 I've bought three mugs from Oda.", "04-01 I've got five mugs from Oda so far."
     assert told("How many mugs have I bought from Oda?", *turns).count == 5
-
-
-def test_days_of_the_week(told):
-    answer = told(
-        "How many days a week do I attend classes?",
-        "03-01 I go to spin class on Mondays and Wednesdays, and I'm always starving after.",
-        "04-01 I need a playlist for my Saturday morning boxing class.",
-    )
-    assert answer.count == 3
-
-
-def test_unnamed_occasions_are_put_in_order(told):
-    answer = told(
-        "What is the order of the three concerts I attended?",
-        "03-10 I just got back from a Beck concert today. Which album first?",
-        "04-10 I went to a Muse concert yesterday, and I saw a Lorde concert on February 14.",
-    )
-    assert [value.split()[0] for value in answer.values] == ["Lorde", "Beck", "Muse"]

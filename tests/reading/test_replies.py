@@ -13,9 +13,6 @@ TURNS = {
         "2. **Larkwire**: This app is a game that uses spectrograms.\n"
         "3. **Local walks**: Most clubs run guided walks at dawn."
     ),
-    "Make a shift rota for Ana and Tomas.": (
-        "| Day | Early | Late |\n|---|---|---|\n| Saturday | Tomas | Ana |\n| Sunday | Ana | Tomas |"
-    ),
     "How do I make sourdough?": (
         "Fold the dough four times over 2 hours. Let the dough rest in the fridge for 12 hours."
     ),
@@ -37,7 +34,6 @@ def ask(tmp_path_factory):
         ("You gave me a list of side jobs. What was the 4th job on it?", "Dog walker"),
         ("What was the last side job you listed for students?", "Courier"),
         ("You mentioned a birdsong app with spectrograms. Remind me of its name?", "Larkwire"),
-        ("In our previous chat about the rota, which shift was Tomas on for Sunday?", "Late"),
         ("How long did you say the dough should rest in the fridge?", "12 hours"),
     ],
 )

@@ -1,5 +1,6 @@
 """Candidates for yes or no: the sentences that say what the question says."""
 
+import re
 from collections.abc import Iterator
 
 from graphmem.language.changes import clauses_of
@@ -20,7 +21,8 @@ def checks(support: Support) -> Iterator[Candidate]:
             if support.coverage(line.told) < LEAST_COVERAGE or is_quoted(line, line.said[-20:-2]):
                 continue
             clause = max(clauses, key=lambda each: support.coverage(each.text))
-            last = line.told.index(clause.text) + len(clause.text)
+            asked = (w for w in re.finditer(r"\w+", clause.text) if support.coverage(w[0]))
+            last = line.told.index(clause.text) + max((w.end() for w in asked), default=0)
             doubted = doubts(line, last, question, support.scope)
             is_over = clause.ends and "ends" not in question.cues and "past" not in question.cues
             yes = not (doubted.pop("negated") or is_over)

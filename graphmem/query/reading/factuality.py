@@ -28,11 +28,8 @@ def doubts(line: Line, start: int, question: Question, scope: Scope) -> Signals:
         for name in ("unreal", "negated", "intended")
     }
     is_asked = line.asks and has_cue("asking", lead or line.told[start:]) and not is_presupposed
-    return {
-        **reasons,
-        "only_asked": is_asked,
-        "anothers": _is_anothers(line.token_at(start), question, scope),
-    }
+    is_anothers = _is_anothers(line.token_at(start), question, scope)
+    return {**reasons, "only_asked": is_asked, "anothers": is_anothers}
 
 
 def is_quoted(line: Line, value: str) -> bool:
@@ -53,6 +50,7 @@ def _is_anothers(token: "Token", question: Question, scope: Scope) -> bool:
     for noun in (subject, *(child for child in subject.children if child.dep_ == "poss")):
         if "person" in scope.ontology.kinds_of(noun.lemma_):
             called = " ".join(word.text for word in subject.subtree)
+            called = noun.text if noun.dep_ == "poss" else called
             own = {*terms(called), *kinds_in(noun.text, scope)} - {*terms(question.owner)}
             return asked.isdisjoint(own.union(*map(other_names, own)))
     return False

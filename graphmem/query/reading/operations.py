@@ -7,6 +7,7 @@ from itertools import product
 from typing import Any
 
 from graphmem.dates.vocabulary import UNIT_DAYS
+from graphmem.language.terms import stem
 from graphmem.model.graph import Entity, Event, Participant
 from graphmem.model.query import Operation, Query, Select
 from graphmem.model.results import Answer, Plan
@@ -163,6 +164,7 @@ def _sound(found: Iterator[Candidate], question: Question, scope: Scope) -> list
         each
         for each in found
         if _coverage(each) >= LEAST_COVERAGE and each.signals.get("right_unit", True)
+        if not (each.signals["name_missing"] or each.signals["other_kind"])
         if each.period or not any(each.signals[name] for name in _DOUBTS)
         if not was_withdrawn(each.answer.evidence[0], each.answer.values[0], scope)
     ]
@@ -201,8 +203,10 @@ def _of_amounts(
     events, values = [], []
     for each in chosen[::-1] if op == "difference" else chosen:
         size = round((each.number or 0) / (UNIT_DAYS[time_unit] if is_time else 1), 2)
-        unit = f"{time_unit}s" if is_time else each.unit
-        unit = chosen[0].unit if question.kind == "count" else unit
+        alike = (
+            e.unit for e in chosen if question.kind == "count" or stem(e.unit) == stem(each.unit)
+        )
+        unit = f"{time_unit}s" if is_time else max(alike, key=len)  # "miles" over "a 6-mile hike"
         name = f"{unit}{size:g}" if unit in tuple(CURRENCIES) else f"{size:g} {unit}"
         values.append(Entity(id=name, name=name, type="quantity", number=size, unit=unit))
         amount = Participant(role="amount", entity_id=name, name=name)

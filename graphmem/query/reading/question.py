@@ -98,7 +98,7 @@ def read_question(asked: str, scope: Scope) -> Question | None:
         return None
     parsed = planning.read_question(text, scope.now)
     personal = not named or bool(parsed.of("self").any())
-    if personal and has_cue("advice", text):
+    if personal and has_cue("advice", text) and not has_cue("recalling", asked):
         return None
     owner = scope.profile.owner or next(
         (name for name in data("reading")["stand_ins"] if name not in asked), "Owner"

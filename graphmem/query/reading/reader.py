@@ -29,8 +29,15 @@ def candidates(question: Question, scope: Scope) -> list[Candidate]:
     return computed + [
         each
         for each in _told_outright(support)
+        if not _is_ruled_out(each, question)
         if not was_withdrawn(each.answer.evidence[0], " ".join(each.answer.values), scope)
     ]
+
+
+def _is_ruled_out(found: Candidate, question: Question) -> bool:
+    """A wish, a question or another's affair is never given as one's own."""
+    is_own = question.personal and question.subject == question.owner
+    return is_own and any(found.signals[name] for name in ("unreal", "only_asked", "anothers"))
 
 
 def _told_outright(support: Support) -> Iterator[Candidate]:

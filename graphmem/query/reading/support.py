@@ -100,6 +100,7 @@ class Support:
             "assistant": excerpt.speaker == ASSISTANT,
             "asks": line.asks,
             "long_message": math.log(len(excerpt.passage.text) + excerpt.passage.start + 30) - 5,
+            "other_kind": 3 * _is_other_kind(question, line, in_line),
             "other_ordinal": _has_other_ordinal(question.text, excerpt.text),
             "relative": has_cue("relative", question.text[5:]),
             **self._time(excerpt, line),
@@ -176,6 +177,17 @@ def _told(lines: Iterable[Line]) -> list[str]:
 
 def _is_about(told: Period, asked: Period) -> bool:
     return told.overlaps(asked) and told.days <= max(7, asked.days)
+
+
+def _is_other_kind(question: Question, line: Line, held: dict[str, float]) -> bool:
+    """Whether it tells of tennis lessons where the question asks about swimming lessons."""
+    asked = set(terms(question.text))
+    tokens = (question.parsed.doc[i] for term, i in question.keywords.items() if not held[term])
+    heads = {each.head.lemma_ for each in tokens if each.dep_ in ("compound", "amod")}
+    return bool(heads) and any(
+        each.dep_ == "compound" and each.head.lemma_ in heads and asked.isdisjoint(terms(each.text))
+        for each in line.doc
+    )
 
 
 def _has_other_ordinal(question: str, text: str) -> bool:

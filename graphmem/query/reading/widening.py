@@ -66,11 +66,7 @@ def _complements(head: "Token", question: Question) -> list["Span"]:
     for child in head.rights:
         phrase = head.doc[child.left_edge.i : child.right_edge.i + 1]
         is_new = not question.keywords.keys() >= set(terms(phrase.text))
-        if (
-            is_new
-            and not find_times(phrase.text, _ANY_DAY)
-            and child.dep_ in _AFTER_HEAD
-        ):
+        if is_new and not find_times(phrase.text, _ANY_DAY) and child.dep_ in _AFTER_HEAD:
             found.append(phrase)
     return found
 
