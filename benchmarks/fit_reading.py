@@ -43,7 +43,8 @@ SIGNS = {
         former_wanted asks_value asks_date same_sentence same_passage right_unit running_total
         all_words asked weakest least_coverage tally_asked tally_coverage lead alone agreement""",
     -1: """behind_best behind_rival name_missing noun_missing verb_missing never_said other_speaker
-        hearsay assistant asks other_kind other_ordinal relative before_period after_period changed_later
+        hearsay assistant asks other_kind other_ordinal relative before_period
+        after_period changed_later
         value_changed_later spoken_of_later later_changes ended_in_graph told_as_former unreal
         negated intended only_asked anothers runner_up not_a_thing points_elsewhere wrong_tense
         out_of_period combines increment imprecise rival later_rival_present later_rival_past""",
@@ -119,7 +120,7 @@ def gather(suite: str, conversations: Iterable[Conversation], memories: Path) ->
 
 
 def regression(rows: list[tuple[str, bool, Signals, bool]]) -> dict[str, dict[str, list[float]]]:
-    """A row has its table, whether its question is personal, its signals and whether it is right."""
+    """A row is a table, whether the question is personal, signals, and whether it is right."""
     used = sorted({(name, table) for table, _, signals, _ in rows for name in ("bias", *signals)})
     columns = {key: 2 * index for index, key in enumerate(used)}
     values = np.zeros((len(rows), 2 * len(used)))
@@ -171,7 +172,8 @@ def report(results: list[tuple[Asked, float, bool]]) -> Iterator[str]:
     for asked, confidence, right in results:
         groups[asked.suite, sort_of(asked.question)].append(right if confidence >= 0.5 else None)
     for (suite, sort), given in sorted(groups.items()):
-        yield f"{suite} {sort}: {given.count(True)} right, {given.count(False)} wrong of {len(given)}"
+        right, wrong = given.count(True), given.count(False)
+        yield f"{suite} {sort}: {right} right, {wrong} wrong of {len(given)}"
     for suite in sorted({suite for suite, _ in groups}):
         own = [(chance, right) for asked, chance, right in results if asked.suite == suite]
         bands = {low: [r for c, r in own if low < c <= high] for low, high in pairwise(BANDS)}

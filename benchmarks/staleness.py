@@ -57,7 +57,7 @@ class Tried(NamedTuple):
 
 def talks() -> Iterator[tuple[str, int, list[str], timedelta, list[Case]]]:
     """Each has its source, its fold, its messages, the time between those, and its facts."""
-    blocks = 0
+    blocks, fact, told = 0, [], ""
     for line in (HERE / "unread_changes.txt").read_text(encoding="utf-8").splitlines():
         if line.startswith(("+", "-")):
             turns = line[2:].split(" // ")
