@@ -139,6 +139,8 @@ def test_a_graph_shows_its_path_and_loses_no_edge(show, dana):
     assert page.locator(".node.lit").all_text_contents() == ["Ines", "Tom", "billing"]
     assert page.locator(".edge.lit").all_text_contents() == ["1. reports to", "2. runs"]
     assert page.locator(".edge.past").all_text_contents() == ["2. runs"]
+    page.click("#graph > .more")
+    assert "Acme Ltd" in page.locator(".tree .node").all_text_contents()
     pairs = ["aa", "ab", "ba", "bc", "cd", "de", "ea", "xy", "yx", "za", "qa", "ra", "sz"]
     loops = Graph(facts=[fact(a, a + b, b, 0) for a, b in pairs], as_of=date(2024, 1, 1))
     page = show(loops.to_html())

@@ -69,7 +69,8 @@ function drawChart({ matching, isReplaced }) {
   );
   const outside = matching.length - visible.length;
   const dates = `from ${SHORT_DATE(view[0])} to ${SHORT_DATE(view[1])}`;
-  return `${counted(visible.length, "item")} ${dates}${outside ? `, and ${number(outside)} outside these dates` : ""}${knownBy()}.`;
+  const first = more ? ` The first ${number(lanes.length)} lanes are shown.` : "";
+  return `${counted(visible.length, "item")} ${dates}${outside ? `, and ${number(outside)} outside these dates` : ""}${knownBy()}.${first}`;
 }
 
 // Each item takes the first track with room. Those that find none are ticks until the lane is opened.

@@ -49,8 +49,8 @@ function drawGraph({ worded, entity }) {
   spread([...nodes.values()]);
 
   let more = null;
-  if (!state.entity.trim() && !path.length) {
-    const most = state.opened.roots ?? 3;
+  if (!state.entity.trim()) {
+    const most = state.opened.roots ?? (roots.length || 3); // beside a path, the rest waits to be asked for
     const isUnreached = (item) => !drawn.has(item.id) && !spreadFrom.has(item.subjectId);
     for (const item of facts) if (roots.length < most && isUnreached(item)) spread([add(item.subjectId, item.subject)]);
     more = moreButton(
