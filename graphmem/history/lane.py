@@ -135,15 +135,19 @@ class Lane:
     def _clash(self, old: Interval, new: Statement) -> bool:
         if self.permanent:
             return True
-        if new.is_typed and old.opener and old.opener.is_typed:
-            return new.ties_with(old.opener)
+        if new.is_typed and old.opener and old.opener.is_typed and new.ties_with(old.opener):
+            return True
         last = max(old.claims, key=said_order)
         assert isinstance(last.assertion, FactAssertion)
+        agents = {_agent(last), _agent(new.claim)}
+        are_rivals = len(agents) == 2 and None not in agents
+        if new.is_typed and old.opener and old.opener.is_typed and not are_rivals:
+            return False
         if new.phase != "holds" or last.assertion.phase != "holds" or new.period:
             return False
         gap = abs(new.said_at - last.evidence.said_at)
         is_precise = self.attribute or new.is_typed or last.is_typed
-        return not gap if is_precise else gap < _TOO_SOON_TO_CHANGE
+        return not gap if is_precise and not are_rivals else gap < _TOO_SOON_TO_CHANGE
 
     def _hand_over(self, previous: Entity, statement: Statement, at: datetime) -> Entity | None:
         """ "From X to Y" says that X held until then, whether or not that was known."""
@@ -298,6 +302,12 @@ class Lane:
             modality=statement.modality,
             status=status,
         )
+
+
+def _agent(claim: Claim) -> str | None:
+    """The agent whose own claim it is. What a user says to an agent is the user's."""
+    source = claim.evidence
+    return source.agent_id if claim.is_typed or source.speaker == source.agent_id else None
 
 
 def _changes_state(statement: Statement) -> bool:

@@ -222,3 +222,19 @@ def test_agents_stay_distinct(memory):
         ("support", "email"),
     }
     assert memory.ask("Who refunded Acme?").values == ["billing"]
+
+
+@pytest.mark.parametrize(
+    ("agent", "second", "at", "status"),
+    [
+        ("support", {}, "2024-02-01T15:00Z", "disputed"),
+        ("support", {}, "2024-02-03T15:00Z", "valid"),
+        ("support", {"valid_from": "2024-02-01T14:00Z"}, "2024-02-01T15:00Z", "valid"),
+        ("billing", {}, "2024-02-01T15:00Z", "valid"),
+    ],
+)
+def test_two_agents_clash_within_a_day_unless_one_dates_a_change(memory, agent, second, at, status):
+    terms = {"subject": "Globex", "predicate": "terms", "cardinality": "one"}
+    memory.add_facts(terms | {"object": "Net 30"}, agent_id="billing", at="2024-02-01T10:00Z")
+    memory.add_facts(terms | {"object": "Net 60"} | second, agent_id=agent, at=at)
+    assert [fact.status for fact in memory.facts(everything=True)] == [status] * 2
