@@ -1,6 +1,8 @@
 """Train the statement tagger, print its scores, and write its weights and its learning curve."""
 
+import argparse
 import tempfile
+from functools import cache
 from pathlib import Path
 from random import Random
 
@@ -31,6 +33,7 @@ def evaluate(network, messages):
     with tempfile.TemporaryDirectory() as folder:
         network.save(Path(folder) / WEIGHTS.name, calibration=[])
         tagger = Tagger(Path(folder) / WEIGHTS.name, BASE)
+    tagger.candidates = cache(lambda text: [*Tagger.candidates(tagger, text)])
     tagger.calibration = score.calibrate(tagger, messages)
     found = [tagger.read(text) for text, _ in messages]
     score.report(messages, found)
@@ -53,17 +56,25 @@ def climb(training, held_out, random):
     return network, curve
 
 
-def finish(network, training, held_out, random):
-    fit(network, training, FURTHER_EPOCHS, RATE, random)
+def finish(network, training, held_out, random, epochs, rate):
+    fit(network, training, epochs, rate, random)
     calibration, _ = evaluate(network, held_out)
     network.save(WEIGHTS, calibration)
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--further", type=int, metavar="EPOCHS", help="from the shipped weights")
+    further = parser.parse_args().further
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
     random = Random(0)
     training, held_out = split()
-    network, curve = climb(training, held_out, random)
-    score.plot(curve, CURVE_EPOCHS, CURVE)
-    finish(network, training, held_out, random)
+    if further:
+        network = Network(BASE, RANK, UPPER_LAYERS, senses_in(training))
+        network.load(WEIGHTS)
+        finish(network, training, held_out, random, further, RATE / 2)
+    else:
+        network, curve = climb(training, held_out, random)
+        score.plot(curve, CURVE_EPOCHS, CURVE)
+        finish(network, training, held_out, random, FURTHER_EPOCHS, RATE)
