@@ -5,11 +5,13 @@ import sys
 from collections import Counter
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from corpus import Question, read_questions
 from numpy.typing import NDArray
+from scipy import sparse
 
 from graphmem.language.predicates import predicate_words
 from graphmem.query.planning.classifier import WEIGHTS, word_features
@@ -19,6 +21,7 @@ from graphmem.resources import shipped
 
 Array = NDArray[np.float32]
 RANK = 64
+BATCH = 1000  # questions in each step of the projections
 SHARPNESS = 14.0  # of the softmax over cosines
 MEANING = 3.0  # how much the embedding counts beside a word
 
@@ -41,7 +44,7 @@ def phrases(question: Question) -> list[str]:
 def descend(
     start: list[Array], gradient: Callable[..., list[Array]], steps: int, rate: float
 ) -> list[Array]:
-    """Adam, on the whole set at each step."""
+    """Adam."""
     first, second = ([np.zeros_like(each) for each in start] for _ in range(2))
     for step in range(1, steps + 1):
         for index, slope in enumerate(gradient(*start)):
@@ -77,14 +80,16 @@ def projections(asked: Array, paths: list[list[str]]) -> list[Array]:
     random = np.random.default_rng(0)
 
     def gradient(*matrices: Array) -> list[Array]:
-        noisy = [x + random.normal(0, 0.02, x.shape).astype(np.float32) for x in (asked, stored)]
+        rows = random.choice(len(asked), BATCH, replace=False)
+        noisy = [
+            x + 0.02 * random.standard_normal(x.shape, np.float32) for x in (asked[rows], stored)
+        ]
         sides = list(zip(noisy, matrices[::2], matrices[1::2], strict=True))
         moved = [x + x @ down @ up for x, down, up in sides]
         norms = [np.linalg.norm(each, axis=1, keepdims=True) for each in moved]
         units = [each / norm for each, norm in zip(moved, norms, strict=True)]
-        error = (
-            softmax(SHARPNESS * units[0] @ units[1].T - 1e4 * excused.astype(np.float32)) - wanted
-        )
+        scores = SHARPNESS * units[0] @ units[1].T - 1e4 * excused[rows].astype(np.float32)
+        error = (softmax(scores) - wanted[rows]) * (len(asked) / BATCH)
         slopes = []
         for (x, down, up), unit, norm, pull in zip(
             sides, units, norms, (error @ units[1], error.T @ units[0]), strict=True
@@ -95,16 +100,16 @@ def projections(asked: Array, paths: list[list[str]]) -> list[Array]:
 
     shapes = [(384, RANK), (RANK, 384)] * 2
     return descend(
-        [random.normal(0, 0.02, s).astype(np.float32) for s in shapes], gradient, 100, 0.01
+        [random.normal(0, 0.02, s).astype(np.float32) for s in shapes], gradient, 140, 0.007
     )
 
 
-def encoded(texts: list[str], vocabulary: list[str]) -> Array:
+def encoded(texts: list[str], vocabulary: list[str]) -> sparse.csr_array:
     rows = {name: row for row, name in enumerate(vocabulary)}
-    present = np.zeros((len(texts), len(vocabulary)), np.float32)
+    present = sparse.lil_array((len(texts), len(vocabulary)), dtype=np.float32)
     for index, text in enumerate(texts):
         present[index, [rows[name] for name in word_features(text) if name in rows]] = 1
-    return np.hstack([present, MEANING * np.array([vector(text) for text in texts])])
+    return sparse.hstack([present, MEANING * np.array([*map(vector, texts)])], format="csr")
 
 
 def fitted(examples: list[tuple[str, Question]]) -> dict[str, Array]:
@@ -147,6 +152,7 @@ def report(model: dict[str, Array], examples: list[tuple[str, Question]]) -> Non
     single = [(text, q) for text, q in examples if len(phrases(q)) == 1]
     for name, embed in ("untrained", lambda _, text: vector(text)), ("trained", moved):
         hits = []
+        embed = cache(embed)
         for text, question in single:
             rivals = {p for _, q in examples if q.block == question.block for p in phrases(q)}
             asked = embed("question", text)

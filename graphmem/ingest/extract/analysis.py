@@ -74,7 +74,7 @@ class Analyser:
                 dates = find_times(sentence.text, said_at)
                 sentence.user_data["offset"] = start
                 sentence.user_data["dates"] = [(start + d.start, start + d.end) for d in dates]
-            matched = [frame for s in sentences for frame in self._match(s)]
+            matched = [_with_doer(frame, frames) for s in sentences for frame in self._match(s)]
             analysis = Analysis(text, sentences)
             checked = [_checked(analysis, frame) for frame in frames]
             analyses.append(replace(analysis, frames=_combined(checked, matched)))
@@ -134,6 +134,15 @@ def _for_each(frame: Frame, text: str) -> list[Frame]:
     if not pair or frame.kind not in ("lives_in", "works_at", "studies_at", "has_hobby"):
         return [frame]
     return [replace(frame, subject=pair.span(n)) for n in (1, 2)]
+
+
+def _with_doer(frame: Frame, tagged: list[Frame]) -> Frame:
+    """The parser misses the subject of "bo moved to sales", which the tagger's state has."""
+    if frame.kind != "event" or frame.subject != "speaker" or not frame.value:
+        return frame
+    subjects = (other.subject for other in tagged if overlap(other.value, frame.value))
+    beside = (s for s in subjects if isinstance(s, tuple) and s[1] + 1 == frame.value[0])
+    return replace(frame, subject=next(beside, frame.subject))
 
 
 def _combined(tagged: list[Frame], matched: list[Frame]) -> list[Frame]:
@@ -219,6 +228,8 @@ def _checked(analysis: Analysis, frame: Frame) -> Frame:
     tokens = analysis.tokens(place_of(frame))
     if not tokens or frame.modality != "asserted" or frame.kind in ("relative", "role", "alias"):
         return frame
+    if frame.kind == "lives_in" and cue("visit").match(analysis.text, place_of(frame)[1] + 1):
+        return replace(frame, confidence=0)
     verb = clause_of(tokens[-1])
     if cue("not_happening").search(verb.doc[tokens[-1].i :].text):
         return replace(frame, modality="negated", phase="begins")

@@ -35,6 +35,9 @@ def slot_of(kind: str, words: str, subject: Mention, ontology: Ontology) -> Slot
         return Slot(kind, implied=kind == "uses")
     if kind in ("role", "relative") and said:
         noun = re.sub(rf"^(?:{'|'.join(listed('epithets'))}) ", "", noun)
+        verb = lemmas(noun).get("VERB", "")
+        if "NOUN" not in lemmas(noun) and "NOUN" in lemmas(verb):
+            noun = verb  # one who is "coached" has a coach
         key = called(noun, ontology)
         is_personal = subject.type == "person" or noun in ("boss", "line manager")
         if key and (key.startswith("has_") or is_personal):
