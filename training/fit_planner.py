@@ -39,6 +39,7 @@ STORIES = [
     *sorted((ROOT / "training/stories").glob("*.jsonl")),
     ROOT / "tests/data/rewordings.jsonl",
     ROOT / "benchmarks/missed/rewordings.jsonl",
+    ROOT / "benchmarks/missed/questions.jsonl",
 ]
 FOLDS = 5
 # A weight may only have the sign that its feature has by nature.
