@@ -71,6 +71,13 @@ class Told:
         is_common = subject.name.islower() and bool(lemmas(subject.name))
         return is_common and subject.form != "speaker" and subject.type not in ("person", "animal")
 
+    def replaces_another(self, slot: "Slot") -> bool:
+        """Whether it names the value that it replaces, and the slot never held that."""
+        old = self.claim.fact.previous
+        if old is None or old.number is not None or self.claim.spoken("previous") in slot.values:
+            return False
+        return not any(_terms(old.name) & each.quoted for each in slot.told)
+
     def may_be_about(self, slot: "Slot") -> bool:
         """Whether it may be about the slot's subject, though its words give another."""
         said = self.claim.fact
@@ -178,6 +185,16 @@ def joining_features(told: Told, slot: Slot, name: str, ontology: Ontology) -> F
     features = {"joins": 1.0, "shared words": math.log1p(len(shared))}
     features["joins:doubtful slot"] = 1 - max(each.claim.fact.confidence for each in slot.told)
     return features | dict.fromkeys(marks, 1.0) | subject_features(told, slot)
+
+
+def is_another_slot(told: Told, slot: Slot, name: str, ontology: Ontology) -> bool:
+    """Whether both are named, and nothing ties the names: a "deposit" is no "retainer"."""
+    values = {told.claim.spoken("previous"), told.claim.spoken("object")}
+    return (
+        _naming(told, slot, name, ontology) == "named and named"
+        and _meaning_marks(told, slot) == ["senses:0 shared"]
+        and not values & slot.values
+    )
 
 
 def _naming(told: Told, slot: Slot, name: str, ontology: Ontology) -> str:

@@ -13,6 +13,7 @@ from graphmem.history.slot_features import (
     Slot,
     Told,
     doubt_features,
+    is_another_slot,
     joining_features,
     opening_features,
     subject_features,
@@ -100,6 +101,10 @@ def _may_join(told: Told, slot: Slot, name: str, predicates: Predicates) -> bool
         return False
     if slot.predicate == name:
         return True
+    if told.kind == UNKNOWN and told.replaces_another(slot):
+        return False  # "from Jira to Linear" is no move of house
+    if is_another_slot(told, slot, name, predicates.ontology):
+        return False
     lasting = words("identity", "lasting_predicates")
     is_fixed = {name, slot.predicate} & lasting or "relative" in (told.kind, slot.told[0].kind)
     is_turned = any(each.claim.link and each.claim.link.turned for each in slot.told)

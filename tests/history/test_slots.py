@@ -20,6 +20,7 @@ ACME, ATLAS = name("Acme", "thing"), name("Atlas", "thing")
 def slot(kind, value, phase="begins", subject=ACME, words="", **more):
     value = name(value, "thing") if isinstance(value, str) else value
     named = {"slot": kind, "attribute": True, "implied": not words}
+    named["senses"] = (words.rpartition("_")[2],) if words else ()  # as the tagger gives them
     return fact(words or kind, value, phase, subject, **named, **more)
 
 
@@ -61,9 +62,9 @@ CASES = {
         [slot("price", money(48), "holds", words="retainer"), slot("price", money(65))],
         [("Acme", "retainer", "$65")],
     ),
-    "two slots of that sort": (
+    "the later of two slots of that sort": (
         [slot("price", money(48), words="retainer"), slot("price", money(50), words="deposit"), slot("price", money(65))],
-        [("Acme", "deposit", "$50"), ("Acme", "price", "$65"), ("Acme", "retainer", "$48")],
+        [("Acme", "deposit", "$65"), ("Acme", "retainer", "$48")],
     ),
     "a shorter name": (
         [slot("role", "Ann", words="has_executive_sponsor"), slot("role", "Bo", words="has_exec_sponsor")],
@@ -81,9 +82,9 @@ CASES = {
         [slot("price", money(240), "holds", words="sales_target"), slot("price", money(320), subject=ME, words="target", subject_is="guessed")],
         [("Acme", "sales_target", "$320")],
     ),
-    "two subjects that have such a slot": (
+    "the later of two subjects that have such a slot": (
         [slot("price", money(240), words="target"), slot("price", money(250), subject=ATLAS, words="target"), slot("price", money(320), subject=ME, words="target", subject_is="guessed")],
-        [("Acme", "target", "$240"), ("Atlas", "target", "$250"), ("me", "target", "$320")],
+        [("Acme", "target", "$240"), ("Atlas", "target", "$320")],
     ),
     "the one subject that holds the previous value": (
         [slot("owner", "Ashby", "holds"), slot("unknown", "Keystone", subject=ME, previous=name("Ashby", "thing"), subject_is="guessed")],
