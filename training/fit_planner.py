@@ -84,6 +84,8 @@ PRIOR = {
 
 # With these alone, plans keep their chances, and so does a reading where there is no plan.
 CHOOSER_PRIOR = {"planned": 1.0, "read alone": 1.0}
+# benchmarks/fit_reading.py learns from these, so they would flatter the reading.
+READ_BEFORE = ("work-04", "work-05", "work-06", "personal-01", "personal-02")
 KINDS = ("work", "personal", "chat", "typed")
 
 
@@ -188,6 +190,7 @@ def main() -> None:
             plan(memory, case)
         choices.save(fitting.WEIGHTS, fit_plans(cases, args.decay))
         cross_validate(cases, args.decay)
+        cases = [case for case in cases if not case.story.startswith(READ_BEFORE)]
         unsettled = [case for case in cases if case.is_open]
         for case in unsettled:
             read(memory, case)

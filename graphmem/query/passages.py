@@ -5,19 +5,9 @@ import warnings
 from graphmem.errors import GraphmemWarning, ModelError
 from graphmem.model.results import Answer
 from graphmem.query.reading.candidates import ranked
-from graphmem.query.reading.operations import on_amounts
 from graphmem.query.reading.question import read_question
 from graphmem.query.reading.reader import candidates
 from graphmem.query.scope import Scope
-
-LIKELY = 0.5
-
-
-def from_amounts(text: str, scope: Scope) -> Answer | None:
-    """A likely sum or difference. The passages hold more of the amounts than the graph does."""
-    question = read_question(text, scope)
-    found = ranked(list(on_amounts(question, scope)), question) if question else []
-    return next((each.answer for each in found if each.answer.confidence >= LIKELY), None)
 
 
 def from_sentences(text: str, scope: Scope) -> Answer | None:
