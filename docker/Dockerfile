@@ -6,7 +6,7 @@ ENV PATH=/opt/graphmem/bin:$PATH \
     HF_HOME=/opt/models/huggingface \
     GRAPHMEM_CACHE_DIR=/opt/models/graphmem
 COPY . /source
-RUN pip install --no-cache-dir "/source[server,viz]"
+RUN pip install --no-cache-dir "/source[server]"
 # `doctor` fetches every model, and fails if one does not work.
 RUN graphmem doctor && chmod -R a+rX /opt/models
 
