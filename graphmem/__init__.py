@@ -20,8 +20,7 @@ if TYPE_CHECKING:
     from graphmem.llm import LLM
     from graphmem.memory import Memory
     from graphmem.model.graph import Entity, Event, Evidence, Fact, Transition
-    from graphmem.model.predicates import PredicateUse
-    from graphmem.model.query import Query, Select, Time, Walk
+    from graphmem.model.query import Query
     from graphmem.model.results import Answer, Change, Context, History, Receipt
     from graphmem.model.time import Period
     from graphmem.model.typed import TypedEvent, TypedFact
@@ -50,18 +49,14 @@ __all__ = [
     "ModelError",
     "Period",
     "Planner",
-    "PredicateUse",
     "Query",
     "QueryError",
     "Receipt",
     "ScoredPlan",
-    "Select",
     "StoreError",
-    "Time",
     "Transition",
     "TypedEvent",
     "TypedFact",
-    "Walk",
 ]
 
 # Imported on first use, so that `import graphmem` and `graphmem --help` stay quick.
@@ -74,10 +69,9 @@ _HOMES = {
     "llm": ["LLM"],
     "model.graph": ["Entity", "Event", "Evidence", "Fact", "Transition"],
     "model.results": ["Answer", "Change", "Context", "History", "Receipt"],
-    "model.query": ["Query", "Select", "Time", "Walk"],
+    "model.query": ["Query"],
     "query.planning.planner": ["Planner", "ScoredPlan"],
     "model.time": ["Period"],
-    "model.predicates": ["PredicateUse"],
     "model.typed": ["TypedEvent", "TypedFact"],
 }
 

@@ -1,6 +1,5 @@
 """An optional language model, behind any OpenAI-compatible endpoint."""
 
-from graphmem.language.embedder import MultilingualMiniLM
 from graphmem.llm.drawing import reread
 from graphmem.llm.embedder import OpenAIEmbedder
 from graphmem.llm.extraction import ModelExtractor
@@ -11,7 +10,6 @@ __all__ = [
     "LLM",
     "ModelExtractor",
     "ModelPlanner",
-    "MultilingualMiniLM",
     "OpenAIEmbedder",
     "reread",
 ]
