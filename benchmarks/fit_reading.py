@@ -41,13 +41,15 @@ SIGNS = {
     1: """prior similarity part_coverage line_coverage coverage own_coverage verb_in_line in_period
         dated_so margin answers named of_the_kind like_the_noun has_noun in_graph told_as_new
         former_wanted asks_value asks_date same_sentence same_passage right_unit running_total
-        all_words asked weakest least_coverage tally_asked tally_coverage lead alone agreement""",
+        all_words asked weakest least_coverage tally_asked tally_coverage lead alone agreement
+        overtakes_present""",
     -1: """behind_best behind_rival name_missing noun_missing verb_missing never_said other_speaker
         hearsay assistant asks other_kind other_ordinal relative before_period
-        after_period changed_later
+        after_period changed_later of_another_verb
         value_changed_later spoken_of_later later_changes ended_in_graph told_as_former unreal
         negated intended only_asked anothers runner_up not_a_thing points_elsewhere wrong_tense
-        out_of_period combines increment imprecise rival later_rival_present later_rival_past""",
+        out_of_period combines increment imprecise rival later_rival_present later_rival_past
+        overtaken_present overtaken_past""",
 }
 FOLDS = 5
 BANDS = (0.0, 0.3, 0.5, 0.7, 0.85, 1.0)

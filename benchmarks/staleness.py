@@ -32,7 +32,8 @@ HERE = Path(__file__).parent
 START = datetime(2024, 3, 1, tzinfo=UTC)
 STRANGERS = 12  # messages of other stories, and as many of chat, that are mixed into each
 FOLDS = 5
-PENALTY = 0.5
+PENALTY = 2.0
+IMPORTANCE = {"near misses": 3, "stories": 1}  # near misses are few, and are what extractors miss
 ROUNDS = 3
 REASSURING = ("value_whole", "anothers", "many_valued")  # all others add to a doubt
 
@@ -138,7 +139,7 @@ def fit(examples: list[Tried]) -> None:
     weights(WEIGHTS).clear()
     for _ in range(ROUNDS):
         rows = []
-        for each in examples:
+        for each in [one for one in examples for _ in range(IMPORTANCE[one.source])]:
             rated = [doubt for doubt in each.doubts if doubt.signals]
             rows += [(doubt.signals, False) for doubt in rated if not each.is_outdating(doubt)]
             for _, own in groupby(filter(each.is_outdating, rated), lambda d: d.passage.message_id):

@@ -142,6 +142,7 @@ def test_what_the_assistant_said_answers(read):
 
 def test_a_sentence_that_says_it_all_confirms(read):
     assert read("Is my aunt using the same recipe app as me?", "owner").yes is True
+    assert read("Do I have a dog?", "owner").yes is True
 
 
 def test_a_former_value_answers_where_the_sentence_says_so(read):
@@ -165,7 +166,6 @@ def test_each_clause_keeps_its_own_date(read):
         "Who is my plumber?",
         "How much did I pay for my laptop?",
         "Where did I live before Sheffield?",
-        "Do I have a dog?",
         "What is my favourite colour?",
         "Where do I work?",
         "How many kids do I have?",

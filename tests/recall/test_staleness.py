@@ -15,9 +15,14 @@ NOW = datetime(2024, 9, 1, tzinfo=UTC)
 PLAN = {"subject": "Fernhill", "predicate": "plan", "object": "Basic", "cardinality": "one"}
 
 
+class Deaf:
+    def extract(self, message, background):
+        return []
+
+
 @pytest.fixture
 def crm(tmp_path):
-    with Memory(tmp_path / "memory.db") as memory:
+    with Memory(tmp_path / "memory.db", extractor=Deaf()) as memory:
         memory.add_facts([PLAN | {"valid_from": "2024-01-10"}], at="2024-01-10")
         yield memory
 
@@ -70,12 +75,11 @@ def test_another_typed_fact_is_no_change(crm):
     assert doubt(crm, "Basic") is None
 
 
-def test_a_pronoun_is_followed_under_much_later_talk(memory):
-    memory.add_facts([PLAN], at="2024-01-10")
-    memory.add(["Any word from Fernhill?", "they've gone up a tier"], at="2024-05-01")
+def test_a_pronoun_is_followed_under_much_later_talk(crm):
+    crm.add(["Any word from Fernhill?", "they've gone up a tier"], at="2024-05-01")
     hours = (datetime(2024, 6, 1, tzinfo=UTC) + timedelta(hours=n) for n in range(LATEST))
-    memory.add([{"role": "user", "content": "Thanks.", "timestamp": at} for at in hours])
-    assert doubt(memory, "Basic") == "they've gone up a tier"
+    crm.add([{"role": "user", "content": "Thanks.", "timestamp": at} for at in hours])
+    assert doubt(crm, "Basic") == "they've gone up a tier"
 
 
 def test_a_context_warns_of_the_change_and_quotes_it(crm):

@@ -64,6 +64,8 @@ def amounts(support: Support) -> Iterator[Candidate]:
         if not support.coverage(*(line.told for line in (*excerpt.before, *excerpt.lines))):
             continue
         for line in excerpt.lines:
+            if has_cue("asks_average", question.text) and not has_cue("asks_average", line.told):
+                continue  # it is one of the terms, at most
             found = amounts_in(line)
             for amount, part in zip(found, line.parts([a[:2] for a in found]), strict=True):
                 fit, written = _fit(amount, support), line.told[amount.start : amount.end]

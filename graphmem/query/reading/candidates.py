@@ -89,7 +89,15 @@ def _rivalry(own: Candidate, chances: Mapping[Candidate, float], question: Quest
         tense = "past" if "past" in question.cues else "present"
         signals[f"later_rival_{tense}"] = strongest([e for e in differing if _follows(e, own)])
         signals[f"earlier_rival_{tense}"] = strongest([e for e in differing if _follows(own, e)])
+        alike = [each for each in differing if _counts_the_same(each, own)]
+        signals[f"overtaken_{tense}"] = any(_follows(each, own) for each in alike)
+        signals[f"overtakes_{tense}"] = any(_follows(own, each) for each in alike)
     return signals
+
+
+def _counts_the_same(one: Candidate, other: Candidate) -> bool:
+    is_counted = all(each.signals.get("right_unit") for each in (one, other))
+    return is_counted and one.unit == other.unit and one.unit.isalpha() and one.unit != "day"
 
 
 def _agree(one: Candidate, other: Candidate) -> bool:

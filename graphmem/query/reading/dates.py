@@ -55,7 +55,8 @@ def _dates(
                 "since": time.relation == "since",
             }
             yield line, time.start, part, _meant(time, line, support.question), signals
-    if not telling.times:
+    is_dated_nearby = any(line.times for line in excerpt.lines)
+    if not (telling.times or (telling.asks and is_dated_nearby)):
         said = excerpt.passage.said_at
         yesterday = said.date() - timedelta(days=1)
         period = Period.of_days(yesterday, said.date(), said.tzinfo, "days", approximate=True)
@@ -63,7 +64,7 @@ def _dates(
             "undated": True,
             "news": has_cue("new", telling.said),
             "undated_past": any(token.tag_ == "VBD" for token in telling.doc),
-            "dated_nearby": any(line.times for line in excerpt.lines),
+            "dated_nearby": is_dated_nearby,
         }
         yield telling, len(telling.told) - 1, telling.told, period, signals
 

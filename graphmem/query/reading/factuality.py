@@ -21,13 +21,14 @@ _CLAUSE_START = re.compile(r"[;:]|, | - | (?:but|because|since|after|so|which|wh
 
 def doubts(line: Line, start: int, question: Question, scope: Scope) -> Signals:
     """The reasons why the words at an offset may be no fact of the subject's life."""
-    lead = _CLAUSE_START.split(line.told[:start])[-1]
+    *earlier, lead = _CLAUSE_START.split(line.told[:start])
     is_presupposed = re.search(rf"{re.escape(question.owner)}'s (?:[\w-]+ ){{,3}}$", lead)
     reasons = {
         name: has_cue(name, lead) and not has_cue(name, question.text) and not is_presupposed
         for name in ("unreal", "negated", "intended")
     }
-    is_asked = line.asks and has_cue("asking", lead or line.told[start:]) and not is_presupposed
+    openings = [lead or line.told[start:], *([] if question.owner in lead else earlier)]
+    is_asked = line.asks and not is_presupposed and any(has_cue("asking", e) for e in openings)
     is_anothers = _is_anothers(line.token_at(start), question, scope)
     return {**reasons, "only_asked": is_asked, "anothers": is_anothers}
 

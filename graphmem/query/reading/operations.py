@@ -266,10 +266,11 @@ def _candidate(
     signals = {
         "asked": math.log(asked + 0.05),
         "weakest": min(each.score(question) for each in chosen) / 2,
+        "undated": any(e.signals.get("undated") and not e.signals["news"] for e in chosen),
         "least_coverage": 2 * min(map(_coverage, chosen)),
         **{
             name: max(each.signals.get(name, 0) for each in chosen)
-            for name in ("undated", "name_missing", "noun_missing", "never_said", "long_message")
+            for name in ("noun_missing", "never_said", "long_message")
         },
     }
     return Candidate("computed", signals | extra, answer)

@@ -87,7 +87,8 @@ def _phrases(
 
 def _could_answer(phrase: "Span", line: Line, question: Question) -> bool:
     """Whether it is more than a cry or the question's own words, and of the right sort."""
-    known = " ".join([question.asked, question.text, question.owner, *words("reading", "empty")])
+    vague = words("reading", "empty") | words("reading", "plain")
+    known = " ".join([question.asked, question.text, question.owner, *vague])
     known += f" {line.passage.speaker}" * (question.kind != "person")
     if set(terms(known)).issuperset(terms(phrase.text)) or phrase.root.pos_ == "INTJ":
         return False
@@ -113,6 +114,7 @@ def _shape(phrase: "Span", support: Support) -> Signals:
     question, held = support.question, set(terms(phrase.text))
     is_nominal = phrase.root.pos_ in ("NOUN", "PROPN", "NUM")
     wanted = question.noun or {"person": "person", "place": "place"}.get(question.kind, "")
+    verbs = [t for t in phrase.doc if question.terms_of("verb").intersection(terms(t.text))]
     vectors = support.scope.embedder.embed([phrase.text, wanted] if wanted else [])
     return {
         "open_question": question.kind in ("open", "action"),
@@ -129,6 +131,7 @@ def _shape(phrase: "Span", support: Support) -> Signals:
         "of_the_kind": not kinds_in(phrase.text, support.scope).isdisjoint(terms(wanted)),
         "like_the_noun": 3 * (float(vectors[0] @ vectors[1]) - 0.3) if wanted else 0,
         "points_elsewhere": any(token.lower_ in ("that", "this", "it", "ones") for token in phrase),
+        "of_another_verb": 2 * (bool(verbs) and not any(v.is_ancestor(phrase.root) for v in verbs)),
         "list_wanted": "plural" in question.cues,
         "listed": any(token.dep_ == "conj" for token in phrase),
     }

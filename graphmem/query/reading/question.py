@@ -183,6 +183,8 @@ def _kind(parsed: planning.Question) -> Kind:
     text = parsed.doc.text
     if has_cue("asks_weekday", text):
         return "thing"
+    if text.startswith("When ") and "," not in text:  # whatever "who" or "what" it goes on to hold
+        return "when"
     if asks := cue("asks_amount").search(text):
         return "count" if "number" in asks[0] else "amount"
     if parsed.opening in _KINDS or parsed.opening.startswith("how"):

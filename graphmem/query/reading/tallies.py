@@ -46,7 +46,10 @@ def things(support: Support) -> list[Thing]:
 def _mentions(support: Support) -> Iterator[Thing]:
     question, noun = support.question, stem(support.question.noun)
     names = {noun, *other_names(noun)}
-    common = {*question.keywords, *terms(" ".join([question.owner, *words("reading", "plain")]))}
+    common = {
+        *question.keywords,
+        *terms(" ".join([question.owner, "friend", *words("reading", "plain")])),
+    }
 
     def is_member(text: str) -> bool:
         return not names.isdisjoint({*terms(text), *kinds_in(text, support.scope)})
