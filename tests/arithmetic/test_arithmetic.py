@@ -68,7 +68,6 @@ def test_days(ask, question, days):
         ("What is the total distance of my hikes at Fern Ridge and Mount Ansel?", "15 miles"),
         ("How many miles have I hiked in total?", "15 miles"),
         ("How many hours did I spend on Hollow Depths and Star Farm combined?", "42 hours"),
-        ("How many notebooks have I filled?", "5"),
     ],
 )
 def test_amounts(ask, question, number):

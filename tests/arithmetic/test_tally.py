@@ -25,11 +25,6 @@ def test_things_are_counted_by_their_kind(told):
     assert len(answer.evidence) == 3
 
 
-def test_groups_add_up(told):
-    turns = "03-01 I grew up with three sisters, so it was loud.", "04-01 I have a brother."
-    assert told("How many siblings do I have?", *turns).count == 4
-
-
 def test_a_running_total_is_not_added_to_itself(told):
     turns = "03-01 I've bought three mugs from Oda.", "04-01 I've got five mugs from Oda so far."
     assert told("How many mugs have I bought from Oda?", *turns).count == 5

@@ -15,6 +15,9 @@ from graphmem.query.reading.support import Support
 from graphmem.query.scope import Scope
 from graphmem.query.withdrawal import was_withdrawn
 
+# Nearly any sentence has a place or a date to offer, so these must be of the very thing asked.
+_MISMATCHES = {"place": "of_another_verb", "when": "other_kind"}
+
 
 def candidates(question: Question, scope: Scope) -> list[Candidate]:
     if asks_for_reply(question):
@@ -36,8 +39,10 @@ def candidates(question: Question, scope: Scope) -> list[Candidate]:
 
 def _is_ruled_out(found: Candidate, question: Question) -> bool:
     """A wish, a question or another's affair is never given as one's own."""
-    is_own = question.personal and question.subject == question.owner
-    return is_own and any(found.signals[name] for name in ("unreal", "only_asked", "anothers"))
+    reasons = ["unreal", "only_asked"] if question.subject in (None, question.owner) else []
+    if question.subject == question.owner:
+        reasons += ["anothers", _MISMATCHES.get(question.kind, "")]
+    return question.personal and any(found.signals.get(name) for name in reasons)
 
 
 def _told_outright(support: Support) -> Iterator[Candidate]:

@@ -101,6 +101,8 @@ def _parts(question: Question, wanted: set[str], text: str) -> Iterator[tuple[st
         if best and not named <= set(terms(question.asked)):
             signals = {"lead": 1 - second / best, "echo": len(named & wanted) / len(named)}
             yield _label(item), item, {"by_description": 1, **signals}
+            if second < best:
+                return
     lines = [text[start:end] for start, end in sentence_spans(text)]
     kept: set[int] = set()
     for _, index in sorted((-fit, index) for index, fit in enumerate(_fits(lines, wanted))):

@@ -183,7 +183,11 @@ def _is_other_kind(question: Question, line: Line, held: dict[str, float]) -> bo
     """Whether it tells of tennis lessons where the question asks about swimming lessons."""
     asked = set(terms(question.text))
     tokens = (question.parsed.doc[i] for term, i in question.keywords.items() if not held[term])
-    heads = {each.head.lemma_ for each in tokens if each.dep_ in ("compound", "amod")}
+    heads = {
+        each.head.lemma_ if each.dep_ in ("compound", "amod") else each.nbor().lemma_
+        for each in tokens
+        if each.dep_ in ("compound", "amod") or each.tag_ == "VBG"  # a question ends in "?"
+    }
     return bool(heads) and any(
         each.dep_ == "compound" and each.head.lemma_ in heads and asked.isdisjoint(terms(each.text))
         for each in line.doc
