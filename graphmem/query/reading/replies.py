@@ -92,7 +92,7 @@ def _parts(question: Question, wanted: set[str], text: str) -> Iterator[tuple[st
     place = _PLACE.search(asking)
     if place and items[1:] and place[0][:-1] not in text.lower():
         index = len(items) if place["rank"] in ("last", "final") else int(number(place["rank"]))
-        yield from ((_label(item), item, {"by_place": 1}) for item in items[index - 1 : index])
+        yield from ((_label(item), item, {"by_place": 1.0}) for item in items[index - 1 : index])
         return
     items = [item["text"] for item in found]
     if items[1:] and question.kind in ("thing", "person", "place"):
