@@ -31,7 +31,7 @@ from graphmem.client import Client
 from graphmem.server.keys import create_key, revoke_key
 from timing import compared, in_turns, p50, p95, report
 
-CLIENTS, TENANTS, WORKERS, PAIRS = 32, 100, 2, 60
+CLIENTS, TENANTS, WORKERS, PAIRS = 32, 100, 2, 30
 TOWNS = ["Oslo", "Lisbon", "Leeds", "Porto", "Riga", "Turin", "Ghent"]
 QUESTIONS = ["Where do I live?", "Where did I live before Lisbon?", "When did I buy a kayak?"]
 START = datetime(2020, 1, 1, tzinfo=UTC)
