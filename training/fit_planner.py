@@ -11,8 +11,9 @@ import re
 import sys
 import tempfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,7 @@ from graphmem.query.inquiry import Inquiry
 from graphmem.query.passages import from_sentences
 from graphmem.query.planning import fitting
 from graphmem.query.planning.planner import Proposal, tried_plans
+from graphmem.query.scope import Scope
 
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "benchmarks"))
@@ -41,7 +43,9 @@ STORIES = [
     ROOT / "benchmarks/missed/rewordings.jsonl",
     ROOT / "benchmarks/missed/questions.jsonl",
 ]
-FOLDS = 5
+FOLDS = 4
+TOO_EARLY = timedelta(days=20)
+PAST = re.compile(r"\b(?:did|was|were)\b")
 # A weight may only have the sign that its feature has by nature.
 FOR = (
     r"covered|:support|:relevance|^labelled|^whole$|wholly|context|said$|words|agree|"
@@ -95,6 +99,7 @@ class Case:
     now: str
     question: str
     expect: dict[str, Any]
+    known_at: str | None = None
     tried: list[Proposal] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
     options: list[Option] = field(default_factory=list)  # as weights that did not see it rank them
@@ -117,15 +122,31 @@ class Case:
         return not is_sure and not self.story.startswith("typed")
 
 
-def plan(memory: Memory, case: Case) -> None:
+def cases_of(story: dict[str, Any]) -> Iterator[Case]:
+    """Some dates are also asked for well before they came, as a near miss that has no answer."""
+    for question in story["questions"]:
+        yield Case(story["id"], story["now"], question["q"], question["expect"])
+        when = question["expect"].get("when")
+        if when and story["messages"] and zlib.crc32(question["q"].encode()) % 2:
+            before = min(when[0], story["now"])[:10]
+            early = f"{date.fromisoformat(before) - TOO_EARLY}T00:00:00+00:00"
+            if story["messages"][0]["timestamp"] < early and PAST.search(question["q"]):
+                yield Case(story["id"], early, question["q"], {"unknown": True}, early)
+
+
+def scope_of(memory: Memory, case: Case) -> Scope:
     scope = memory._scope(case.story, datetime.fromisoformat(case.now))
+    return scope.as_known_at(case.known_at, is_now=False)
+
+
+def plan(memory: Memory, case: Case) -> None:
+    scope = scope_of(memory, case)
     case.tried = tried_plans(case.question, scope, most=14, margin=11)
     case.answers = [run(each.query, Inquiry(scope, is_trial=True)) for each in case.tried]
 
 
 def read(memory: Memory, case: Case) -> None:
-    scope = memory._scope(case.story, datetime.fromisoformat(case.now))
-    case.read = from_sentences(case.question, scope)
+    case.read = from_sentences(case.question, scope_of(memory, case))
 
 
 def fit_plans(cases: list[Case], decay: float) -> dict[str, float]:
@@ -182,7 +203,7 @@ def main() -> None:
     parser.add_argument("--db", type=Path, help="keep the stories' memory here, for another run")
     args = parser.parse_args()
     stories = [json.loads(s) for path in STORIES for s in path.read_text("utf-8").splitlines()]
-    cases = [Case(s["id"], s["now"], q["q"], q["expect"]) for s in stories for q in s["questions"]]
+    cases = [case for story in stories for case in cases_of(story)]
     with tempfile.TemporaryDirectory() as folder, Memory(args.db or f"{folder}/m.db") as memory:
         for story in stories:
             tell(memory, story)

@@ -54,8 +54,10 @@ def _qualified(answer: Answer, query: Query, scope: Scope) -> Answer:
     """No value is given as current past a later word on it, and no list from chat as complete."""
     select = query.select[0]
     is_present = query.op in ("value", "check", "count", "sum") and select.time is None
+    understood = {said.message_id for fact in answer.path for said in fact.evidence}
     for fact in answer.path[-_DOUBTED:] if is_present else ():
-        if later := later_mention(fact, scope):
+        later = later_mention(fact, scope)
+        if later and (len(select.path) < 2 or later.message_id not in understood):
             text = f"That may have changed. {answer.text} Later, {quoted(later)}."
             evidence = [later, *answer.evidence]
             return Answer(known=False, text=text, evidence=evidence, plan=answer.plan)

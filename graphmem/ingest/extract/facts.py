@@ -137,6 +137,8 @@ def _narrowed(reading: Reading, frame: Frame, slot: Slot, subject: Mention) -> S
         and cue("second_job").search(sentence)
     ):
         return Slot("also_works_at")
+    if slot.predicate == "studies" and cue("major").search(sentence):
+        return Slot("majors_in")
     return Slot("lives_in") if (slot.predicate, subject.type) == ("based_in", "person") else slot
 
 
