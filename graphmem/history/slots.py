@@ -101,6 +101,8 @@ def _may_join(told: Told, slot: Slot, name: str, predicates: Predicates) -> bool
         return False
     if slot.predicate == name:
         return True
+    if slot.subject != told.subject and told.is_personal:
+        return False  # its subject or its predicate may have been misread, but hardly both
     if told.kind == UNKNOWN and told.replaces_another(slot):
         return False  # "from Jira to Linear" is no move of house
     if is_another_slot(told, slot, name, predicates.ontology):

@@ -55,7 +55,7 @@ def _qualified(answer: Answer, query: Query, scope: Scope) -> Answer:
     select = query.select[0]
     is_present = query.op in ("value", "check", "count", "sum") and select.time is None
     understood = {said.message_id for fact in answer.path for said in fact.evidence}
-    for fact in answer.path[-_DOUBTED:] if is_present else ():
+    for fact in answer.path[-_DOUBTED:] if is_present and select.path else ():
         later = later_mention(fact, scope)
         if later and (len(select.path) < 2 or later.message_id not in understood):
             text = f"That may have changed. {answer.text} Later, {quoted(later)}."

@@ -30,14 +30,17 @@ def substance(answer: Answer) -> Hashable:
 
 def pooled(planned: Iterable[Option]) -> list[Option]:
     """Plans that give the same answer add their chances. The likeliest comes first."""
-    options: dict[Hashable, Option] = {}
+    options: list[Option] = []
     for each in sorted(planned, key=lambda option: -option.chance):
-        if each.answer.known or each.answer.evidence:  # else it shows no more than having no plan
-            option = options.setdefault(substance(each.answer), Option(each.answer, 0, each.query))
-            option.chance += each.chance
-            if _source(option) == "sentence" != _source(each):
-                option.answer, option.query = each.answer, each.query  # the graph words it better
-    return sorted(options.values(), key=lambda option: -option.chance)
+        if not (each.answer.known or each.answer.evidence):
+            continue  # it shows no more than having no plan
+        option = next((o for o in options if _are_one(o.answer, each.answer)), None)
+        if option is None:
+            options.append(option := Option(each.answer, 0, each.query))
+        option.chance += each.chance
+        if _source(option) == "sentence" != _source(each):
+            option.answer, option.query = each.answer, each.query  # the graph words it better
+    return sorted(options, key=lambda option: -option.chance)
 
 
 def beside_reading(planned: Sequence[Option], read: Answer | None) -> list[Option]:
@@ -53,7 +56,7 @@ def described(planned: Sequence[Option], read: Answer | None) -> list[tuple[Opti
     """What was read is an option of its own, unless a plan's answer says the same."""
     unplanned = max(_LEAST, 1 - sum(option.chance for option in planned))
     sureness = read.confidence if read else 0.0
-    ally = next((o for o in planned if read and _says_the_same(read, o.answer)), None)
+    ally = next((o for o in planned if read and _bears_out(read, o.answer)), None)
     found = []
     for option in planned:
         source = _source(option)
@@ -94,16 +97,25 @@ def _form(answer: Answer) -> str:
     return next((name for name in fields if getattr(answer, name) is not None), plain)
 
 
-def _says_the_same(read: Answer, planned: Answer) -> bool:
-    """Whether a passage gives the graph's values in looser words, or gives one of its list."""
-    if substance(read) == substance(planned):
+def _are_one(one: Answer, other: Answer) -> bool:
+    """Whether they differ only in wording, as "12" and "12 seats" do."""
+    if substance(one) == substance(other):
         return True
-    if read.count is not None or _form(read) not in ("value", "list"):
-        return read.count is not None and read.count == planned.count
-    said = set(terms(" ".join(read.values)))
-    given = [set(terms(value)) for value in planned.values]
-    is_within = len(given) == 1 and bool(given[0]) and given[0] <= said
-    return bool(said) and (is_within or said in given or said == set().union(*given))
+    if "count" in (_form(one), _form(other)):
+        return one.count == other.count
+    if {_form(one), _form(other)} - {"value", "list"} or len(one.values) != len(other.values):
+        return False
+    words = ([set(terms(value)) for value in answer.values] for answer in (one, other))
+    return bool(one.values) and all(
+        a and b and (a <= b or b <= a) for a, b in zip(*words, strict=True)
+    )
+
+
+def _bears_out(read: Answer, planned: Answer) -> bool:
+    """Whether a passage gives the graph's answer, or one of its list, or all in one phrase."""
+    said, given = set(terms(" ".join(read.values))), [set(terms(v)) for v in planned.values]
+    is_listed = _form(planned) == "list" and (said in given or said == set().union(*given))
+    return _are_one(read, planned) or (is_listed and _form(read) in ("value", "list"))
 
 
 def _shares_evidence(read: Answer, planned: Answer) -> bool:

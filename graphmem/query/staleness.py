@@ -29,6 +29,7 @@ FOLLOWED = 3  # mentions whose next turns are read too
 NEXT_PASSAGES = 6
 LEAST_CHANCE = 0.4  # under a half, since a stale value costs more than a warning
 WEIGHTS = "staleness_weights"  # made by benchmarks/staleness.py
+_SURELY_READ = 0.85
 SOON = timedelta(hours=1)
 
 _FIRST_PERSON = re.compile(r"\b(?:i|we|me|us|im|ive)\b")
@@ -297,11 +298,20 @@ class Slot:
         ):
             return False
         history = [each for each in drawn if each.predicate == fact.predicate]
+        if any(
+            _was_read_as(each, clause) for each in history if each.subject_id != fact.subject_id
+        ):
+            return False  # it tells of someone else's
         history = [each for each in history if each.subject_id == fact.subject_id]
         if history and (self.is_single or not _holds(clause, [self.value])):
             return False
         is_typed = bool(drawn) and _is_typed(passage, self.scope)
         return not is_typed and all(each.id != fact.id for each in history)
+
+
+def _was_read_as(fact: Fact, clause: Clause) -> bool:
+    is_sure = fact.is_state and fact.confidence >= _SURELY_READ
+    return is_sure and _holds(clause, [frozenset(terms(fact.object))])
 
 
 def _holds(clause: Clause, names: Iterable[frozenset[str]]) -> bool:

@@ -28,6 +28,7 @@ _LONGEST_RUN = 400  # characters that the tagger is given at once, as in its tra
 _OPENING = re.compile(
     r"(?:just |finally |also |recently )?([a-z]+) (?!by |of |or |and )", re.IGNORECASE
 )
+_EXCLAIMED = re.compile(r", \w+ed (?!\w+,)")
 _PAIR = re.compile(r"([A-Z]\w+) and ([A-Z]\w*)")
 _CAPITAL = re.compile(r" (?!I\b)[A-Z]|^(?!(?:I|My|We|Our|It|The|That|This|And|But|So)\b)[A-Z]")
 
@@ -228,9 +229,15 @@ def _checked(analysis: Analysis, frame: Frame) -> Frame:
     tokens = analysis.tokens(place_of(frame))
     if not tokens or frame.modality != "asserted" or frame.kind in ("relative", "role", "alias"):
         return frame
-    if frame.kind == "lives_in" and cue("visit").match(analysis.text, place_of(frame)[1] + 1):
+    (start, end), verb = place_of(frame), clause_of(tokens[-1])
+    is_visit = frame.kind == "lives_in" and cue("visit").match(analysis.text, end + 1)
+    is_bout = frame.kind == "has_condition" and cue("bout").search(analysis.text[:start][-12:])
+    if (is_visit and frame.phase == "holds") or is_bout:
         return replace(frame, confidence=0)
-    verb = clause_of(tokens[-1])
+    if frame.subject == span_of(verb.doc[0]) and _EXCLAIMED.match(verb.doc[1:].text):
+        frame = replace(frame, subject="speaker")  # "Well, moved again"
+    if any(word.lower_ == "no" for word in verb.doc[max(0, tokens[0].i - 1) : tokens[0].i + 1]):
+        return replace(frame, modality="negated")
     if cue("not_happening").search(verb.doc[tokens[-1].i :].text):
         return replace(frame, modality="negated", phase="begins")
     return replace(frame, modality="hypothetical") if is_supposed(verb) else frame

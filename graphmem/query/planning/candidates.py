@@ -26,6 +26,7 @@ class Step:
     # The words that the ontology lists for beginning it, and for ending it.
     phases: dict[str, Mask] = field(default_factory=dict)
     is_said: bool = False  # whether the question has a whole phrase for it: "work for"
+    is_listed: bool = False  # whether the ontology gives other words for it
     senses: tuple[str, ...] = ()  # what else its slot might be called
     unread: int = 0  # passages that seem to speak of its slot, and gave none of its facts
 

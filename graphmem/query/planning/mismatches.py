@@ -1,5 +1,9 @@
 """Signs that a question is about something that is only like a candidate."""
 
+import re
+from itertools import pairwise
+
+from graphmem.language.terms import terms
 from graphmem.model.graph import OWNER_ID
 from graphmem.query.planning.candidates import Candidate
 from graphmem.query.planning.question import NOMINAL, Mask, Question
@@ -19,16 +23,20 @@ def mismatches(candidate: Candidate, mask: Mask, question: Question) -> Features
 
 
 def _other_subject(candidate: Candidate, mask: Mask, question: Question) -> bool:
-    """Where "my brother" lives is not where I do."""
-    return (
-        candidate.walk.start == OWNER_ID
-        and candidate.source == "fact"
-        and any(
-            max(candidate.own_cover[token.i], candidate.cover[token.i] - 0.3) < 0.4
-            for token in question.doc
-            if token.dep_ == "poss" or (token.dep_ == "nsubj" and token.head.pos_ == "VERB")
-            if mask[token.i] and any(question.classes[t.i] == "self" for t in token.lefts)
-        )
+    """Where "my brother" lives, or Callum, is not where I do."""
+    subjects = [
+        token
+        for token in question.doc
+        if token.dep_ == "poss" or (token.dep_ == "nsubj" and token.head.pos_ == "VERB")
+        if mask[token.i] and candidate.source == "fact"
+    ]
+    return any(
+        candidate.own_cover[token.i] < 0.4
+        if question.linked[token.i]
+        else candidate.walk.start == OWNER_ID
+        and any(question.classes[each.i] == "self" for each in token.lefts)
+        and max(candidate.own_cover[token.i], candidate.cover[token.i] - 0.3) < 0.4
+        for token in subjects
     )
 
 
@@ -49,12 +57,24 @@ def _other_object(candidate: Candidate, mask: Mask, question: Question) -> bool:
 def _other_kind(candidate: Candidate, mask: Mask, question: Question) -> bool:
     """Tennis lessons are not "swimming lessons", nor vintage watches "vintage radios"."""
     common = mask & (candidate.named == 0) & question.of("noun", "verb", "other")
-    return candidate.source != "fact" and any(
-        min(pair := candidate.cover[[token.i, token.head.i]]) < 0.3 and max(pair) == 1
-        for token in question.doc
-        if token.dep_ in ("compound", "amod") and common[token.i] and common[token.head.i]
-        if question.focus != token.head.i
+    pairs = [
+        (token, noun)
+        for token, noun in pairwise(question.doc)
+        if common[token.i] and common[noun.i] and question.focus != noun.i
+        if token.dep_ in ("compound", "amod") or token.tag_ == "VBG"
+    ]
+    text = getattr(candidate.records[0], "text", "")  # a fact has none
+    return any(
+        candidate.cover[token.i] < 0.6 and candidate.cover[noun.i] == 1
+        if _is_modified(noun.text, text)
+        else token.tag_ != "VBG" and candidate.cover[token.i] == 1 and candidate.cover[noun.i] < 0.3
+        for token, noun in (pairs if text else ())
     )
+
+
+def _is_modified(noun: str, text: str) -> bool:
+    """Whether the text says which one, in a word that is not its opening verb."""
+    return any(map(terms, re.findall(rf" (\w+) {re.escape(noun)}\b", text)))
 
 
 def _other_polarity(candidate: Candidate, mask: Mask, question: Question) -> bool:

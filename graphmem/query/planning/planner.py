@@ -37,6 +37,7 @@ _CUED = {
     "whether": ["check"],
     "dated": ["value"],
 }
+_VERDICTS = ("check:True", "check:False", "value:several", "history:several")
 _MOST_CHECKED = 6  # facts of one answer
 _HOPELESS = 9.0  # how far below the best plan, or below declining, one is not worth running
 
@@ -117,17 +118,18 @@ def _by_operation(proposal: Proposal, question: Question) -> Features:
     small = question.of("", "framing", "light") & [token.is_alpha for token in question.doc]
     found = {f"{op} says {question.stems[index]}": 0.5 for index in np.flatnonzero(small)}
     source = "event" if "event" in features else "fact" if "fact" in features else "sentence"
-    kinds = ("missed:verb", "missed:noun", "worst", "borrowed:verb", "borrowed:noun")
+    kinds = ("missed:verb", "missed:noun", "worst", "whole", "borrowed:verb", "borrowed:noun")
     return found | {
         f"{op} of {source} {name}": features[name] for name in kinds if name in features
     }
 
 
 def _by_verdict(features: Features) -> Features:
-    """A yes claims all that the question says, so a word that was passed over costs it most."""
+    """A yes claims all that the question says, and a list all that fits, so each must fit well."""
     costs = {"worst": features.get("worst", 0.0), "unlabelled": 1 - features.get("labelled", 1.0)}
     costs |= {name: features.get(name, 0.0) for name in ("borrowed:verb", "borrowed:noun")}
-    verdicts = [name for name in ("check:True", "check:False") if name in features]
+    costs |= {name: features.get(name, 0.0) for name in ("whole", "listed:support")}
+    verdicts = [name for name in _VERDICTS if name in features]
     return {f"{verdict} {name}": cost for verdict in verdicts for name, cost in costs.items()}
 
 

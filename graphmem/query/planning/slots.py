@@ -215,7 +215,8 @@ class Slots:
         verb, noun = phrasing(predicate, scope.ontology)
         shape = "noun" if noun else "passive" if verb.endswith(" by") else "verb"
         phrase, is_said = own[0].removeprefix("has "), any(" " in each for each in said)
-        return Step(cover, cover * 0, shape, False, phrase, self._phases(listed), is_said)
+        phases, is_listed = self._phases(listed), predicate in scope.ontology.predicates
+        return Step(cover, cover * 0, shape, False, phrase, phases, is_said, is_listed)
 
     def _phases(self, listed: Predicate) -> dict[str, Mask]:
         """ "Move" begins living somewhere, unless it is "move out"."""
