@@ -56,7 +56,7 @@ def _other_object(candidate: Candidate, mask: Mask, question: Question) -> bool:
 
 def _other_kind(candidate: Candidate, mask: Mask, question: Question) -> bool:
     """Tennis lessons are not "swimming lessons", nor vintage watches "vintage radios"."""
-    common = mask & (candidate.named == 0) & question.of("noun", "verb", "other")
+    common = mask & question.of("noun", "verb", "other")
     pairs = [
         (token, noun)
         for token, noun in pairwise(question.doc)
