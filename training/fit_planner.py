@@ -80,7 +80,7 @@ PRIOR = {
     "changes:entities:0": 3.0, "changes:entities:1": 3.0, "changes:missed": -0.5,
     "identity:entities:1": 1.0, "identity:entities:2": 1.0, "alias:entities:1": 2.0,
     "namesakes:entities:1": 2.0, "conflicts:entities:0": 2.0, "events:entities:1": 2.0,
-    "remarks": 2.0, "another subject": -4.0, "another object": -4.0, "another kind": -4.0,
+    "remarks": 2.0, "another subject": -4.0, "another object": -4.0, "another kind": -7.0,
     "unsupported noun": -1.5, "missed:clause": -1.0, "another polarity": -4.0,
     "missed:for another": -1.5,
 }  # fmt: skip

@@ -23,7 +23,7 @@ from graphmem.model.graph import Evidence
 from graphmem.model.message import Message
 from graphmem.model.results import Answer, Context, ContextItem, Plan
 from graphmem.query.algebra.running import run
-from graphmem.query.answer import answer_question
+from graphmem.query.answer import answer_question, is_typed
 from graphmem.query.choosing import substance
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.planning.planner import ScoredPlan
@@ -154,7 +154,7 @@ def _worded(client: Client, question: str, scope: Scope, answer: Answer, floor: 
         material += [f"Computed answer: {_gist(answer)}", f"In words: {answer.text}"]
     wording = client.fill(Wording, WORDING, "\n".join([*material, f"Question: {question}"]))
     step = f"worded by {client.model}"
-    if is_computed and (not wording.computed_is_wrong or _is_typed(answer, scope)):
+    if is_computed and (not wording.computed_is_wrong or is_typed(answer, scope)):
         if not wording.known or not wording.text.strip() or wording.computed_is_wrong:
             return answer
         if not _agrees(wording, answer):
@@ -186,12 +186,6 @@ def _gist(answer: Answer) -> str:
     given = answer.model_dump(mode="json", include={"yes", "days", "when"}, exclude_none=True)
     more = {"more_values": len(answer.values) - _MOST_SHOWN} if answer.values[_MOST_SHOWN:] else {}
     return json.dumps(given or {"values": answer.values[:_MOST_SHOWN], **more}, ensure_ascii=False)
-
-
-def _is_typed(answer: Answer, scope: Scope) -> bool:
-    """A few lines cannot overrule what was computed from records."""
-    sources = scope.reader.get(Message, {said.message_id for said in answer.evidence})
-    return all(message.typed for message in sources.values())
 
 
 def _read(wording: Wording, items: Sequence[ContextItem], scope: Scope) -> Answer:

@@ -15,6 +15,7 @@ from graphmem.query.wording import quoted
 
 DEFAULT_FLOOR = 0.5
 SURE = 0.85  # the chance of a plan beside which the passages are not worth reading
+_LIKELY = 0.5
 NEGLIGIBLE = 0.02  # the chance of a plan that is not worth running
 _DOUBTED = 8  # facts of one answer for which a later word is looked for
 _UNKNOWN = "Nothing in memory answers that."
@@ -29,7 +30,7 @@ def answer_question(
         for query, chance in planner.plan(question, scope)
         if chance >= NEGLIGIBLE
     )
-    if read and not (options and is_settled(options[0], scope)):
+    if read and not (options and _is_settled(options[0], scope)):
         options = beside_reading(options, from_sentences(question, scope))
     if not options or options[0].chance < floor:
         return Answer(known=False, text=_UNKNOWN)
@@ -37,15 +38,17 @@ def answer_question(
     answer = best.answer.model_copy(
         update={"confidence": min(1.0, best.chance) * best.answer.known}
     )
+    if answer.plan.kind in ("value", "who") and question.lower().startswith("whose"):
+        answer.plan.kind = "whose"
     return _qualified(answer, best.query, scope) if best.query and answer.known else answer
 
 
-def is_settled(option: Option, scope: Scope) -> bool:
+def _is_settled(option: Option, scope: Scope) -> bool:
     """No reading of chat overrules a likely answer from typed facts."""
-    return option.chance >= SURE or (option.chance >= 0.5 and _is_typed(option.answer, scope))
+    return option.chance >= SURE or (option.chance >= _LIKELY and is_typed(option.answer, scope))
 
 
-def _is_typed(answer: Answer, scope: Scope) -> bool:
+def is_typed(answer: Answer, scope: Scope) -> bool:
     sources = scope.reader.get(Message, {said.message_id for said in answer.evidence})
     return all(message.typed for message in sources.values())
 
@@ -63,6 +66,6 @@ def _qualified(answer: Answer, query: Query, scope: Scope) -> Answer:
             return Answer(known=False, text=text, evidence=evidence, plan=answer.plan)
     is_one = any(scope.cardinality(fact.predicate) in ONE_OBJECT for fact in answer.path[-1:])
     is_list = query.op == "count" or (query.op in ("value", "history") and len(answer.values) > 1)
-    if is_list and not is_one and not _is_typed(answer, scope):
+    if is_list and not is_one and not is_typed(answer, scope):
         answer.text = f"{answer.text} There may be more that were told in other words."
     return answer
