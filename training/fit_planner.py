@@ -34,7 +34,7 @@ from graphmem.query.scope import Scope
 
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "benchmarks"))
-from metrics import meets  # noqa: E402
+from metrics import meets, names  # noqa: E402
 from stories import Result, shares, tell  # noqa: E402
 
 STORIES = [
@@ -48,7 +48,7 @@ TOO_EARLY = timedelta(days=20)
 PAST = re.compile(r"\b(?:did|was|were)\b")
 # A weight may only have the sign that its feature has by nature.
 FOR = (
-    r"covered|:support|:relevance|^labelled|^whole$|wholly|context|said$|words|agree|"
+    r"covered|:support|:relevance|^labelled|^whole$|several whole|wholly|context|said$|words|agree|"
     r"all supported|:match"
 )
 AGAINST = (
@@ -80,7 +80,7 @@ PRIOR = {
     "changes:entities:0": 3.0, "changes:entities:1": 3.0, "changes:missed": -0.5,
     "identity:entities:1": 1.0, "identity:entities:2": 1.0, "alias:entities:1": 2.0,
     "namesakes:entities:1": 2.0, "conflicts:entities:0": 2.0, "events:entities:1": 2.0,
-    "remarks": 2.0, "another subject": -4.0, "another object": -4.0, "another kind": -7.0,
+    "remarks": 2.0, "another subject": -4.0, "another object": -7.0, "another kind": -7.0,
     "unsupported noun": -1.5, "missed:clause": -1.0, "another polarity": -4.0,
     "missed:for another": -1.5,
 }  # fmt: skip
@@ -108,9 +108,16 @@ class Case:
     def is_right(self, answer: Answer) -> bool:
         return answer.known and meets(answer, self.expect)
 
+    def is_sound(self, answer: Answer) -> bool:
+        """A list from chat says that there may be more, so it need only have nothing wrong in it."""
+        wanted = self.expect.get("values", ())
+        if self.story.startswith("typed") or not 1 < len(answer.values) < len(wanted):
+            return self.is_right(answer)
+        return answer.known and all(any(names(v, w) for w in wanted) for v in answer.values)
+
     def choice(self, features: list[dict[str, float]], answers: list[Answer]) -> choices.Choice:
         """Declining is one more option, with no features."""
-        right = [*map(self.is_right, answers)]
+        right = [*map(self.is_sound, answers)]
         is_hopeless = not any(right)
         wanted = [not a.known for a in answers] if is_hopeless else right
         return choices.Choice(self.story, [*features, {}], [*wanted, is_hopeless])
@@ -211,7 +218,7 @@ def main() -> None:
             plan(memory, case)
         choices.save(fitting.WEIGHTS, fit_plans(cases, args.decay))
         cross_validate(cases, args.decay)
-        cases = [case for case in cases if not case.story.startswith(READ_BEFORE)]
+        cases = [c for c in cases if not (c.story.startswith(READ_BEFORE) or c.known_at)]
         unsettled = [case for case in cases if case.is_open]
         for case in unsettled:
             read(memory, case)

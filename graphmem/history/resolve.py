@@ -74,6 +74,7 @@ class _Resolver:
         self.identity = cache(self._identity)
         self._families = cache(self._families_of)
         self._kind = cache(self._kind_of)
+        self._is_someone = cache(self._names_someone)
 
     def _is_spoken(self, key: str) -> bool:
         return key in self.speakers or len(self.bearers[key]) > len(self.exact.get(key, ()))
@@ -156,7 +157,7 @@ class _Resolver:
             return self._not_the_possessor(naming, OWNER_ID if key == self.owner else key)
         return self._among_namesakes(key, naming)
 
-    def _is_someone(self, key: str) -> bool:
+    def _names_someone(self, key: str) -> bool:
         mentions = (naming.mention for naming in self.bearers.get(key, ()))
         return key in self.speakers or any(m.type in _BEINGS and m.owner for m in mentions)
 

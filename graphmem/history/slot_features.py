@@ -73,10 +73,16 @@ class Told:
 
     def replaces_another(self, slot: "Slot") -> bool:
         """Whether it names the value that it replaces, and the slot never held that."""
-        old = self.claim.fact.previous
-        if old is None or old.number is not None or self.claim.spoken("previous") in slot.values:
+        return self._is_new_to(slot, "previous", self.claim.fact.previous)
+
+    def ends_another(self, slot: "Slot") -> bool:
+        said = self.claim.fact
+        return said.phase == "ends" and self._is_new_to(slot, "object", said.object)
+
+    def _is_new_to(self, slot: "Slot", part: str, value: Mention | None) -> bool:
+        if value is None or value.number is not None or self.claim.spoken(part) in slot.values:
             return False
-        return not any(_terms(old.name) & each.quoted for each in slot.told)
+        return not any(_terms(value.name) & each.quoted for each in slot.told)
 
     def may_be_about(self, slot: "Slot") -> bool:
         """Whether it may be about the slot's subject, though its words give another."""

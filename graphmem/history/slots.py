@@ -99,6 +99,8 @@ def _slots(claim: Claim, around: Sequence[Claim], predicates: Predicates) -> Ite
 def _may_join(told: Told, slot: Slot, name: str, predicates: Predicates) -> bool:
     if slot.subject != told.subject and not told.may_be_about(slot):
         return False
+    if slot.subject != told.subject and told.ends_another(slot):
+        return False
     if slot.predicate == name:
         return True
     if slot.subject != told.subject and told.is_personal:

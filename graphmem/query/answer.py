@@ -44,7 +44,9 @@ def answer_question(
 
 
 def _is_settled(option: Option, scope: Scope) -> bool:
-    """No reading of chat overrules a likely answer from typed facts."""
+    """No reading of one passage overrules a dispute, or a likely answer from typed facts."""
+    if any(fact.status == "disputed" for fact in option.answer.path):
+        return True
     return option.chance >= SURE or (option.chance >= _LIKELY and is_typed(option.answer, scope))
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphmem.language.terms import terms
+from graphmem.model.assertion import ASSISTANT, USER
 from graphmem.model.query import Query
 from graphmem.model.results import Answer
 from graphmem.resources import Features, score
@@ -45,10 +46,15 @@ def pooled(planned: Iterable[Option]) -> list[Option]:
 
 def beside_reading(planned: Sequence[Option], read: Answer | None) -> list[Option]:
     """The options with their chances anew, once the passages have been read."""
-    options, features = zip(*described(planned, read), strict=True) if planned or read else ((), ())
-    odds = np.exp([score(WEIGHTS, each) for each in features])
-    chances = odds / (1 + odds.sum())
-    weighed = (Option(o.answer, float(c), o.query) for o, c in zip(options, chances, strict=True))
+    found = described(planned, read)
+    odds = np.exp([score(WEIGHTS, features) for _, features in found])
+    weighed = []
+    for (option, features), chance in zip(found, odds / (1 + odds.sum()), strict=True):
+        if read and _is_among_people(read) and features.keys() & {"read", "read alone"}:
+            # The graph of such a chat is thin, so only a likely plan takes much from a reading.
+            rival = max((other.chance for other in planned if other is not option), default=0)
+            chance = max(chance, read.confidence * (1 - rival**2))
+        weighed.append(Option(option.answer, float(chance), option.query))
     return sorted(weighed, key=lambda option: -option.chance)
 
 
@@ -57,7 +63,7 @@ def described(planned: Sequence[Option], read: Answer | None) -> list[tuple[Opti
     unplanned = max(_LEAST, 1 - sum(option.chance for option in planned))
     sureness = read.confidence if read else 0.0
     ally = next((o for o in planned if read and _bears_out(read, o.answer)), None)
-    found = []
+    teller, found = "named speaker" if read and _is_among_people(read) else "owner", []
     for option in planned:
         source = _source(option)
         stance = "agrees" if option is ally else "differs"
@@ -70,12 +76,19 @@ def described(planned: Sequence[Option], read: Answer | None) -> list[tuple[Opti
             f"{source}:{stance}:sureness": sureness,
             f"{_form(option.answer)}:{stance}:sureness": sureness,
         }
-        found.append((option, features | ({"read": _odds(sureness)} if option is ally else {})))
+        if option is ally:
+            features |= {"read": _odds(sureness), f"{teller}:agrees": 1.0}
+        found.append((option, features))
     if read and not ally:
-        features = {"read alone": _odds(sureness), f"read {_form(read)}": 1.0}
+        features = {"read alone": _odds(sureness), f"{teller}:{_form(read)}": 1.0}
         features["read:planned"] = float(-np.log(unplanned))
         found.append((Option(read, sureness), features))
     return found
+
+
+def _is_among_people(read: Answer) -> bool:
+    """Whether it comes from a chat between named speakers, and not from one with an assistant."""
+    return any(said.speaker not in (USER, ASSISTANT) for said in read.evidence)
 
 
 def _odds(chance: float) -> float:

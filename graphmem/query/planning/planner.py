@@ -163,7 +163,8 @@ def _results(
         return {"declined": 1.0, f"{query.op}:declined": 1.0}
     names = [*inquiry.doubts, *(f"{query.op}:{doubt}" for doubt in inquiry.doubts)]
     if query.op in ("value", "history"):
-        size = "several" if len(outcome.values) > 1 else "one"
+        sides = [found for found in outcome.findings if found.record.status == "disputed"]
+        size = "several" if len(outcome.values) > max(1, len(sides)) else "one"
         cues = question.cues(np.ones(len(question), dtype=bool))
         names += [f"{query.op}:long list"] * (len(outcome.values) > 3)
         names += [f"{query.op}:{size}", *(f"{query.op}:{size}:{cue}" for cue in cues)]
