@@ -109,7 +109,7 @@ class Case:
         return answer.known and meets(answer, self.expect)
 
     def is_sound(self, answer: Answer) -> bool:
-        """A list from chat says that there may be more, so it need only have nothing wrong in it."""
+        """A list from chat says that there may be more, so it need only hold nothing wrong."""
         wanted = self.expect.get("values", ())
         if self.story.startswith("typed") or not 1 < len(answer.values) < len(wanted):
             return self.is_right(answer)
@@ -183,7 +183,7 @@ def cross_validate(cases: list[Case], decay: float) -> None:
 def fit_chooser(cases: list[Case]) -> dict[str, float]:
     found = []
     for case in cases:
-        if described := choosing.described(case.options, case.read):
+        if described := choosing.described(case.question, case.options, case.read):
             options, features = zip(*described, strict=True)
             found.append(case.choice([*features], [option.answer for option in options]))
     return choices.fitted(found, 1.0, CHOOSER_PRIOR)
@@ -192,8 +192,9 @@ def fit_chooser(cases: list[Case]) -> dict[str, float]:
 def report(cases: list[Case], *, reading: bool) -> None:
     results = []
     for case in cases:
-        is_read = reading and case.is_open
-        options = choosing.beside_reading(case.options, case.read) if is_read else case.options
+        options = case.options
+        if reading and case.is_open:
+            options = choosing.beside_reading(case.question, options, case.read)
         best = options[0] if options and options[0].answer.known else None
         chance, is_right = (best.chance, case.is_right(best.answer)) if best else (0.0, False)
         results.append((case.story, Result(chance, is_right, "unknown" in case.expect)))

@@ -31,7 +31,7 @@ def answer_question(
         if chance >= NEGLIGIBLE
     )
     if read and not (options and _is_settled(options[0], scope)):
-        options = beside_reading(options, from_sentences(question, scope))
+        options = beside_reading(question, options, from_sentences(question, scope))
     if not options or options[0].chance < floor:
         return Answer(known=False, text=_UNKNOWN)
     best = options[0]

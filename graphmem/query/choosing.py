@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphmem.language.terms import terms
-from graphmem.model.assertion import ASSISTANT, USER
 from graphmem.model.query import Query
 from graphmem.model.results import Answer
 from graphmem.resources import Features, score
@@ -39,18 +38,18 @@ def pooled(planned: Iterable[Option]) -> list[Option]:
         if option is None:
             options.append(option := Option(each.answer, 0, each.query))
         option.chance += each.chance
-        if _source(option) == "sentence" != _source(each):
-            option.answer, option.query = each.answer, each.query  # the graph words it better
+        if _shows_more(each, option):
+            option.answer, option.query = each.answer, each.query
     return sorted(options, key=lambda option: -option.chance)
 
 
-def beside_reading(planned: Sequence[Option], read: Answer | None) -> list[Option]:
+def beside_reading(question: str, planned: Sequence[Option], read: Answer | None) -> list[Option]:
     """The options with their chances anew, once the passages have been read."""
-    found = described(planned, read)
+    found = described(question, planned, read)
     odds = np.exp([score(WEIGHTS, features) for _, features in found])
     weighed = []
     for (option, features), chance in zip(found, odds / (1 + odds.sum()), strict=True):
-        if read and _is_among_people(read) and features.keys() & {"read", "read alone"}:
+        if read and _names_the_speaker(question, read) and features.keys() & {"read", "read alone"}:
             # The graph of such a chat is thin, so only a likely plan takes much from a reading.
             rival = max((other.chance for other in planned if other is not option), default=0)
             chance = max(chance, read.confidence * (1 - rival**2))
@@ -58,12 +57,15 @@ def beside_reading(planned: Sequence[Option], read: Answer | None) -> list[Optio
     return sorted(weighed, key=lambda option: -option.chance)
 
 
-def described(planned: Sequence[Option], read: Answer | None) -> list[tuple[Option, Features]]:
+def described(
+    question: str, planned: Sequence[Option], read: Answer | None
+) -> list[tuple[Option, Features]]:
     """What was read is an option of its own, unless a plan's answer says the same."""
     unplanned = max(_LEAST, 1 - sum(option.chance for option in planned))
     sureness = read.confidence if read else 0.0
     ally = next((o for o in planned if read and _bears_out(read, o.answer)), None)
-    teller, found = "named speaker" if read and _is_among_people(read) else "owner", []
+    teller = "named speaker" if read and _names_the_speaker(question, read) else "owner"
+    found = []
     for option in planned:
         source = _source(option)
         stance = "agrees" if option is ally else "differs"
@@ -86,9 +88,9 @@ def described(planned: Sequence[Option], read: Answer | None) -> list[tuple[Opti
     return found
 
 
-def _is_among_people(read: Answer) -> bool:
-    """Whether it comes from a chat between named speakers, and not from one with an assistant."""
-    return any(said.speaker not in (USER, ASSISTANT) for said in read.evidence)
+def _names_the_speaker(question: str, read: Answer) -> bool:
+    """Whether it asks about someone who speaks for themselves, as in a chat between friends."""
+    return any({*terms(said.speaker)} & {*terms(question)} for said in read.evidence)
 
 
 def _odds(chance: float) -> float:
@@ -108,6 +110,13 @@ def _form(answer: Answer) -> str:
     fields = ("yes", "days", "when", "count")
     plain = "list" if len(answer.values) > 1 else "value"
     return next((name for name in fields if getattr(answer, name) is not None), plain)
+
+
+def _shows_more(one: Option, other: Option) -> bool:
+    """The graph words an answer better than a sentence, and a whole path shows who was meant."""
+    path = other.answer.path
+    is_longer = bool(path) and one.answer.path[1:] == path and one.chance > other.chance / 10
+    return is_longer or _source(other) == "sentence" != _source(one)
 
 
 def _are_one(one: Answer, other: Answer) -> bool:

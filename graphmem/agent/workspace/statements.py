@@ -7,6 +7,7 @@ from datetime import date, datetime
 from graphmem.agent.workspace.pages import Line, event_sentence
 from graphmem.dates import find_times
 from graphmem.errors import InputError
+from graphmem.ingest.extract.analysis import SURE
 from graphmem.ingest.extract.contract import Background
 from graphmem.ingest.extract.local import LocalExtractor
 from graphmem.ingest.pipeline import Pipeline
@@ -44,7 +45,9 @@ def store(tenant: Tenant, statement: Statement) -> None:
 
 def read_sentence(tenant: Tenant, text: str) -> Statement:
     message = _message(tenant, text)
-    return message, tuple(LocalExtractor(tenant.memory.ontology).extract(message, Background()))
+    found = LocalExtractor(tenant.memory.ontology).extract(message, Background())
+    # Slot linking may drop a doubtful reading, and the line would be lost.
+    return message, tuple(each for each in found if each.confidence >= SURE)
 
 
 def read_fact(tenant: Tenant, line: Line, old: Fact | None) -> Statement | None:

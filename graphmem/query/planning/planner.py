@@ -38,6 +38,10 @@ _CUED = {
     "dated": ["value"],
 }
 _VERDICTS = ("check:True", "check:False", "value:several", "history:several")
+_TELLING = (
+    *("worst", "whole", "missed:noun", "missed:verb", "missed:asking", "missed:all asking"),
+    *("unsupported noun", "open:unsupported", "elsewhere", "another predicate", "unread", "hops:2"),
+)
 _MOST_CHECKED = 6  # facts of one answer
 _HOPELESS = 9.0  # how far below the best plan, or below declining, one is not worth running
 
@@ -108,6 +112,7 @@ def _proposals(question: Question, scope: Scope) -> list[Proposal]:
                     "label": float(np.log(max(chances[label], LEAST_CHANCE))),
                 }
                 proposal.features |= _by_operation(proposal, question)
+                proposal.features |= _by_certainty(proposal.features)
                 found.append(proposal)
     return found
 
@@ -121,6 +126,14 @@ def _by_operation(proposal: Proposal, question: Question) -> Features:
     kinds = ("missed:verb", "missed:noun", "worst", "whole", "borrowed:verb", "borrowed:noun")
     return found | {
         f"{op} of {source} {name}": features[name] for name in kinds if name in features
+    }
+
+
+def _by_certainty(features: Features) -> Features:
+    """A typed predicate has the name that it was meant to have, so a missed word tells more."""
+    is_certain = features.get("fact:certain", 0) >= 1
+    return {
+        f"certain {name}": features[name] for name in _TELLING if is_certain and name in features
     }
 
 

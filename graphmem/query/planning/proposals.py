@@ -22,6 +22,7 @@ from graphmem.resources import Features
 
 _LATER = r"\b(?:last|lat(?:er|est)|recent(?:ly)?|new(?:er|est)|after|second)\b"
 _LATEST = r"\b(?:latest|most recent|last(?! (?:day|week|month|year|night)))"
+_SEQUENCE = r"\b(?:before|after|pre|prior|former|old|last|next|succe|replac|follow|used|ex\b)"
 _USED_TO = r"\b(?:did \w+ use|(?:i|we) used) to\b"
 _SMALLER = r"\b(?:short|brief|less|least|few|low|small|cheap)"
 _NEWEST_FIRST = r"\b(?:reverse|backwards|(?:newest|latest|recent)(?: one)? (?:first|to))\b"
@@ -82,7 +83,8 @@ class Proposer:
     def _readings_of_value(self, part: Part) -> list[str]:
         """With no time given, the tense says whether values that have ended will do."""
         cues = {*self.question.cues(part.mask)}
-        if part.select.time or cues.isdisjoint(("past", "perfect", "ever")):
+        is_disputed = any(record.status == "disputed" for record in part.candidate.records)
+        if is_disputed or part.select.time or cues.isdisjoint(("past", "perfect", "ever")):
             return ["value"]
         return ["history"] if {"perfect", "plural"} <= cues else ["value", "last", "history"]
 
@@ -98,6 +100,8 @@ class Proposer:
 
     def _neighbours(self, label: str) -> Iterator[Proposal]:
         """A value that the question names is the one to reckon from."""
+        if "present" in self.question.cues(self.parts.everything) and not self._says(_SEQUENCE):
+            return
         for part in self.parts.timed("values", kept=8):
             if self.parts.passes_over_a_value(part):
                 continue
@@ -292,8 +296,9 @@ class Proposer:
         return Proposal(query, features, np.max([part.cover for part in parts], axis=0))
 
     def _missed(self, label: str, cover: Cover) -> Features:
-        missed = (1 - cover) * self.question.of(*CONTENT)
-        return {"entities:missed": float(missed.sum()), f"{label}:missed": float(missed.sum())}
+        missed = float(((1 - cover) * self.question.of(*CONTENT)).sum())
+        missed = max(0.0, missed - (label == "paths"))  # one word says "connected"
+        return {"entities:missed": missed, f"{label}:missed": missed}
 
     def _label(self, mask: Mask, part: Part) -> str:
         """An option by the name that it gives, or else in its own words."""
