@@ -62,6 +62,7 @@ SELDOM_SHOWN = (
     "another object",
     "another kind",
     "another polarity",
+    "certain unsupported noun",
 )
 # What the weights are drawn towards, and what finds the first plans to learn from.
 PRIOR = {
@@ -82,7 +83,7 @@ PRIOR = {
     "namesakes:entities:1": 2.0, "conflicts:entities:0": 2.0, "events:entities:1": 2.0,
     "remarks": 2.0, "another subject": -4.0, "another object": -7.0, "another kind": -7.0,
     "unsupported noun": -1.5, "missed:clause": -1.0, "another polarity": -4.0,
-    "missed:for another": -1.5,
+    "missed:for another": -1.5, "certain unsupported noun": -3.0,
 }  # fmt: skip
 
 
