@@ -41,7 +41,6 @@ STORIES = [
     *sorted((ROOT / "training/stories").glob("*.jsonl")),
     ROOT / "tests/data/rewordings.jsonl",
     ROOT / "benchmarks/missed/rewordings.jsonl",
-    ROOT / "benchmarks/missed/questions.jsonl",
 ]
 FOLDS = 4
 TOO_EARLY = timedelta(days=20)
@@ -63,6 +62,7 @@ SELDOM_SHOWN = (
     "another kind",
     "another polarity",
     "certain unsupported noun",
+    "certain elsewhere",
 )
 # What the weights are drawn towards, and what finds the first plans to learn from.
 PRIOR = {
@@ -83,7 +83,8 @@ PRIOR = {
     "namesakes:entities:1": 2.0, "conflicts:entities:0": 2.0, "events:entities:1": 2.0,
     "remarks": 2.0, "another subject": -4.0, "another object": -7.0, "another kind": -7.0,
     "unsupported noun": -1.5, "missed:clause": -1.0, "another polarity": -4.0,
-    "missed:for another": -1.5, "certain unsupported noun": -3.0,
+    "missed:for another": -1.5, "certain unsupported noun": -4.0,
+    "certain elsewhere": -3.0,
 }  # fmt: skip
 
 
@@ -159,12 +160,16 @@ def read(memory: Memory, case: Case) -> None:
 
 def fit_plans(cases: list[Case], decay: float) -> dict[str, float]:
     found = [case.choice([p.features for p in case.tried], case.answers) for case in cases]
-    return choices.fitted(found, decay, PRIOR, bounds)
+    # Most stories are written to be hard, and most of what people ask is plain.
+    plain = [choice for choice in found if not choice.story.startswith(KINDS)]
+    return choices.fitted([*found, *plain, *plain], decay, PRIOR, bounds)
 
 
 def bounds(name: str) -> tuple[float, float]:
     if name in SELDOM_SHOWN:
         return -np.inf, PRIOR[name] / 2
+    if ":entities:" in name and name in PRIOR:  # they seldom ask for these operations either
+        return PRIOR[name], np.inf
     return 0 if re.search(FOR, name) else -np.inf, 0 if re.search(AGAINST, name) else np.inf
 
 
@@ -187,7 +192,11 @@ def fit_chooser(cases: list[Case]) -> dict[str, float]:
         if described := choosing.described(case.question, case.options, case.read):
             options, features = zip(*described, strict=True)
             found.append(case.choice([*features], [option.answer for option in options]))
-    return choices.fitted(found, 1.0, CHOOSER_PRIOR)
+    return choices.fitted(found, 1.0, CHOOSER_PRIOR, chooser_bounds)
+
+
+def chooser_bounds(name: str) -> tuple[float, float]:
+    return 0 if "agrees" in name else -np.inf, 0 if "differs:" in name else np.inf
 
 
 def report(cases: list[Case], *, reading: bool) -> None:

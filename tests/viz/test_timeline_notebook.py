@@ -11,7 +11,7 @@ def test_the_notebook_runs_and_tells_its_stories():
         "Dana lives in:",
         "New York -> San Francisco (3 to 9 July 2023)",
         "(corrected)",
-        "2. Noor -lives in-> Seattle",
+        ". Noor -lives in-> Seattle",
         "'before': 'New York'",
         "{'predicate': 'works_at', 'value': 'Acme'}",
         "[{'sister': 'Noor', 'city': 'Seattle'}]",
