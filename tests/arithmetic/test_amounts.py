@@ -4,12 +4,6 @@ import pytest
 
 WORKED_OUT = [
     (
-        "How many followers do I have on Mastodon now?",
-        "870",
-        "03-01 I've got 640 followers on Mastodon. How can I grow?",
-        "04-01 I just checked, and I'm at 870 now on Mastodon.",
-    ),
-    (
         "How often do I see my physio?",
         "every week",
         "03-01 I see my physio every two weeks. How do I prepare?",

@@ -134,7 +134,7 @@ def _path_features(candidate: Candidate, mask: Mask, question: Question) -> Feat
         "cosine": float(vector(masked) @ vector(last.phrase)),
         "cosine:values": float(vector(masked) @ vector(f"{last.phrase}: {values}")) - 0.3,
         "name:relevance": classifier.relevance(masked, last.phrase),
-        "unread": float(np.log1p(last.unread)),
+        "unread": float(np.log1p(last.unread * (not is_certain))),
         "slot:doubt": 1 - min(fact.confidence for fact in facts),
         "slot:several": float(len(facts) > 1 and not is_certain),
         "backwards": float(sum(step.backwards for step in candidate.steps)),

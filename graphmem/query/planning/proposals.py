@@ -297,7 +297,8 @@ class Proposer:
 
     def _missed(self, label: str, cover: Cover) -> Features:
         missed = float(((1 - cover) * self.question.of(*CONTENT)).sum())
-        missed = max(0.0, missed - (label == "paths"))  # one word says "connected"
+        is_bare = label == "changes" and missed <= 1 and self._says(r"\bchang")
+        missed = max(0.0, missed - (label == "paths" or is_bare))  # one word names the operation
         return {"entities:missed": missed, f"{label}:missed": missed}
 
     def _label(self, mask: Mask, part: Part) -> str:
