@@ -230,8 +230,8 @@ def _checked(analysis: Analysis, frame: Frame) -> Frame:
     if not tokens or frame.modality != "asserted" or frame.kind in ("relative", "role", "alias"):
         return frame
     start, verb = place_of(frame)[0], clause_of(tokens[-1])
-    is_visit = frame.kind == "lives_in" and cue("visit").search(verb.doc.text)
-    is_visit = is_visit and not cue("home").search(verb.doc.text)
+    is_away = cue("visit").search(verb.doc.text) and not cue("home").search(verb.doc.text)
+    is_visit = frame.kind == "lives_in" and is_away
     is_bout = frame.kind == "has_condition" and cue("bout").search(analysis.text[:start][-12:])
     if (is_visit and frame.phase == "holds") or is_bout:
         return replace(frame, confidence=0)
