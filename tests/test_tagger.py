@@ -3,16 +3,20 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from graphmem.language.tagger import LOWEST_CONFIDENCE, read_frames
+from graphmem.language.tagger import LOWEST_CONFIDENCE, POINTERS, read_frames
 
 CHANGE = "Norwell downgraded from Premium to Starter last month."
 TEXTS = [CHANGE, "I live in Tartu and work at Bolt.", "thanks!", "teo owns billing now"]
 
 
+def spans_of(frame):
+    return {part: v for part in POINTERS if isinstance(v := getattr(frame, part), tuple)}
+
+
 def said(text, floor=0.5):
     """Each frame's parts, with spans as their words."""
     return [
-        {part: text[slice(*v)] if isinstance(v, tuple) else v for part, v in vars(frame).items()}
+        vars(frame) | {part: text[slice(*span)] for part, span in spans_of(frame).items()}
         for frame in read_frames([text])[0]
         if frame.confidence >= floor
     ]
@@ -53,6 +57,6 @@ def test_spans_are_whole_words_whatever_else_the_text_holds(odd):
     assert frames
     for frame in frames:
         assert LOWEST_CONFIDENCE <= frame.confidence <= 1
-        for start, end in (part for part in vars(frame).values() if isinstance(part, tuple)):
+        for start, end in spans_of(frame).values():
             assert 0 <= start < end <= len(text)
             assert not re.search(r"\w", text[start - 1 : start] + text[end : end + 1])

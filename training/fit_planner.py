@@ -62,7 +62,8 @@ SELDOM_SHOWN = (
     "another kind",
     "another polarity",
     "certain unsupported noun",
-    "certain elsewhere",
+    "certain another predicate",
+    "certain common elsewhere",
 )
 # What the weights are drawn towards, and what finds the first plans to learn from.
 PRIOR = {
@@ -81,10 +82,10 @@ PRIOR = {
     "changes:entities:0": 3.0, "changes:entities:1": 3.0, "changes:missed": -0.5,
     "identity:entities:1": 1.0, "identity:entities:2": 1.0, "alias:entities:1": 2.0,
     "namesakes:entities:1": 2.0, "conflicts:entities:0": 2.0, "events:entities:1": 2.0,
-    "remarks": 2.0, "another subject": -4.0, "another object": -7.0, "another kind": -7.0,
+    "remarks": 2.0, "another subject": -4.0, "another object": -7.0, "another kind": -10.0,
     "unsupported noun": -1.5, "missed:clause": -1.0, "another polarity": -4.0,
     "missed:for another": -1.5, "certain unsupported noun": -4.0,
-    "certain elsewhere": -3.0,
+    "certain another predicate": -3.0, "certain common elsewhere": -2.0,
 }  # fmt: skip
 
 

@@ -79,7 +79,7 @@ def described(
             f"{_form(option.answer)}:{stance}:sureness": sureness,
         }
         if option is ally:
-            features |= {"read": _odds(sureness), f"{teller}:agrees": 1.0}
+            features |= {"read": _odds(sureness), f"{teller}:agrees": sureness}
         found.append((option, features))
     if read and not ally:
         features = {"read alone": _odds(sureness), f"{teller}:{_form(read)}": 1.0}

@@ -57,17 +57,18 @@ def _other_object(candidate: Candidate, mask: Mask, question: Question) -> bool:
 def _other_kind(candidate: Candidate, mask: Mask, question: Question) -> bool:
     """Tennis lessons are not "swimming lessons", nor vintage watches "vintage radios"."""
     common = mask & question.of("noun", "verb", "other")
+    is_count = question.opening == "how many"
     pairs = [
         (token, noun)
         for token, noun in pairwise(question.doc)
-        if common[token.i] and common[noun.i] and question.focus != noun.i
+        if common[token.i] and common[noun.i] and (is_count or question.focus != noun.i)
         if token.dep_ in ("compound", "amod") or token.tag_ == "VBG"
     ]
-    text = getattr(candidate.records[0], "text", "")  # a fact has none
+    text = getattr(candidate.records[0], "text", f" {candidate.steps[-1].phrase}" * is_count)
     return any(
         candidate.cover[token.i] < 0.6 and candidate.cover[noun.i] == 1
         if _is_modified(noun.text, text)
-        else token.tag_ != "VBG" and candidate.cover[token.i] == 1 and candidate.cover[noun.i] < 0.3
+        else token.tag_ != "VBG" and candidate.cover[token.i] == 1 and candidate.cover[noun.i] < 0.6
         for token, noun in (pairs if text else ())
     )
 
