@@ -63,7 +63,7 @@ SELDOM_SHOWN = (
     "another polarity",
     "certain unsupported noun",
     "certain another predicate",
-    "certain common elsewhere",
+    "certain anchor:elsewhere",
 )
 # What the weights are drawn towards, and what finds the first plans to learn from.
 PRIOR = {
@@ -85,7 +85,7 @@ PRIOR = {
     "remarks": 2.0, "another subject": -4.0, "another object": -7.0, "another kind": -10.0,
     "unsupported noun": -1.5, "missed:clause": -1.0, "another polarity": -4.0,
     "missed:for another": -1.5, "certain unsupported noun": -4.0,
-    "certain another predicate": -3.0, "certain common elsewhere": -2.0,
+    "certain another predicate": -3.0, "certain anchor:elsewhere": -2.0,
 }  # fmt: skip
 
 

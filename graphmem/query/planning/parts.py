@@ -14,7 +14,7 @@ from graphmem.query.algebra.sources import participants, roles_of
 from graphmem.query.planning import clauses
 from graphmem.query.planning.candidates import QUOTED, Candidate
 from graphmem.query.planning.fitting import added, answer_features, fit, score
-from graphmem.query.planning.question import CONTENT, NOMINAL, Cover, Mask, Question, WordClass
+from graphmem.query.planning.question import CONTENT, NOMINAL, Cover, Mask, Question
 from graphmem.query.planning.similarity import Similarity
 from graphmem.resources import Features
 
@@ -63,6 +63,7 @@ class Parts:
                 walk = Walk(**anchor.select.model_dump(include=set(Walk.model_fields)))
                 time = Time(relation=relation, of=walk, loose=True)
                 marks = self.marks("anchor", anchor)
+                marks["anchor:elsewhere"] = anchor.features["elsewhere"]  # a cut in the wrong place
                 for part in self.best(main, want)[: kept - 1]:
                     joined = part.but(added(anchor.features, marks), time=time)
                     yield replace(joined, cover=np.maximum(part.cover, anchor.cover))
@@ -113,7 +114,7 @@ class Parts:
             yield from self._states(candidate, select, mask, want)
             return
         features = fit(candidate, mask, self.question)
-        features |= self._elsewhere(candidate.cover, mask)
+        features["elsewhere"] = self._elsewhere(candidate.cover, mask)
         field = "events" if candidate.source == "event" else "said"
         for tight, peers in self._peers(candidate, mask):
             ids = tuple(sorted(peer.records[0].id for peer in peers))
@@ -141,7 +142,7 @@ class Parts:
             features[f"{want}:{phase}:{'+'.join(sorted(told))}"] = 1.0
             if features["way:silent"] and (features["backwards"] or features["way:silent"] > 1):
                 return  # only one hop may go unsaid, and it leads on from the subject
-            features |= self._elsewhere(cover, mask)
+            features["elsewhere"] = self._elsewhere(cover, mask)
             features |= self._label_features(candidate, spent, mask)
             if want == "values" and candidate.valued is None:
                 features |= answer_features(candidate, candidate.ends, mask, self.question)
@@ -175,14 +176,10 @@ class Parts:
             if other.valued is not None
         )
 
-    def _elsewhere(self, cover: Cover, mask: Mask) -> Features:
+    def _elsewhere(self, cover: Cover, mask: Mask) -> float:
         """How far it misses words that something else in the memory accounts for."""
-        missed = ((self._best_covers - cover - 0.3) * mask).clip(0)
-        sorts: dict[str, tuple[WordClass, ...]] = {
-            "elsewhere": CONTENT,
-            "common elsewhere": ("noun", "verb"),  # a name may be only an aside
-        }
-        return {k: min(1.5, float(missed @ self.question.of(*v))) for k, v in sorts.items()}
+        missed = (self._best_covers - cover - 0.3) * mask * self.question.of(*CONTENT)
+        return float(missed.clip(0).sum().clip(max=1.5))
 
     def _is_asked(self, entity: Entity, mask: Mask) -> float:
         """How much of its name the question says already: "a dog" is no answer to "which dog?"."""

@@ -41,7 +41,7 @@ _VERDICTS = ("check:True", "check:False", "value:several", "history:several")
 _TELLING = (
     *("worst", "whole", "missed:noun", "missed:verb", "missed:asking", "missed:all asking"),
     *("unsupported noun", "open:unsupported", "elsewhere", "another predicate", "hops:2"),
-    "common elsewhere",
+    "anchor:elsewhere",
 )
 _MOST_CHECKED = 6  # facts of one answer
 _HOPELESS = 9.0  # how far below the best plan, or below declining, one is not worth running
