@@ -1,35 +1,35 @@
 """Run the rules over a text, keep the longest readings, and join them into ranges."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from functools import cache
-from typing import Literal
 
-from graphmem.dates import absolute, business, clock, figures, ranges, relative
+from graphmem.dates import absolute, business, clock, counted, figures, ranges, relative
 from graphmem.dates.periods import Days
 from graphmem.dates.refine import narrow
-from graphmem.dates.rule import DIGIT, Rule, Span, Tense
+from graphmem.dates.rule import DIGIT, Relation, Rule, Span, Tense, TimeExpression
 from graphmem.dates.titles import without_titles
 from graphmem.dates.vocabulary import LINK, YEAR, fold
 from graphmem.model.time import Period
 
-Relation = Literal["at", "since", "until", "before", "after", "by"]
-
 _RULES = [  # the first wins a tie
     rule
-    for module in (figures, ranges, absolute, relative, business, clock)
+    for module in (figures, ranges, absolute, relative, counted, business, clock)
     for rule in module.RULES
 ]
 _TOKEN = re.compile(r"[a-z]+|[0-9]+")
 _REACH = 64  # no span runs further than this from its cue
 _RELATION = re.compile(
     r"\b(?:(?P<since>since|as of|as from|starting(?: from| on| in)?|effective)|"
-    r"(?P<until>until|till|til|up to|through)|(?P<before>before|prior to)|(?P<after>after)|"
-    r"(?P<by>by|no later than)) (?:about |around |back in )?$"
+    r"(?P<until>until|till|til|up to|through)|(?P<before>before|prior to|earlier than|pre)|"
+    r"(?P<by>by|not? later than)|(?P<after>after|later than|post))[ -](?:about |around |back in )?$"
 )
+_RECURRING = ("day", "month", "season", "holiday", "size", "b")  # groups that a frame can place
+_BEFORE_FRAME = (" ", ", ", " of ", " in ", ", in ")
+_AFTER_FRAME = ("'s ", " ", ", ", " in ", " on ", ", on ", " from ")
 _LINK = re.compile(rf",?{LINK}")
 _CHANGE = re.compile(r"\b(?:moved|pushed|changed|rescheduled|postponed|shifted|extended)\b[^.!?]*$")
 _STATED = re.compile(
@@ -39,43 +39,16 @@ _STATED = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class TimeExpression:
-    """A date in a text. The span leaves out the preposition that `relation` stands for."""
-
-    start: int
-    end: int
-    text: str
-    period: Period
-    relation: Relation = "at"
-    until: Period | None = None  # the end of a range, which `period` begins
-    relative: bool = False  # whether reading it needed the time of speaking
-
-    @property
-    def whole(self) -> Period:
-        """The period, or all of a range."""
-        if self.until is None:
-            return self.period
-        precision = "years" if self.period.precision == "year" else self.period.precision
-        if precision in ("moment", "day"):
-            precision = "days"
-        return Period(start=self.period.start, end=self.until.end, precision=precision)
-
-
 def find_times(text: str, said_at: datetime, *, tense: Tense | None = None) -> list[TimeExpression]:
     """The dates of a text in order, none overlapping. Without `tense`, nearby verbs give it."""
     if said_at.tzinfo is None:
         said_at = said_at.replace(tzinfo=UTC)
     folded = fold(without_titles(text))
-    readings: list[TimeExpression] = []
-    for rule, match in _matches(folded):
-        if readings and rule in clock.RULES:
-            break  # a time of day alone is on whichever day the text names
-        with suppress(ValueError, OverflowError):  # 31 June, or a year off the calendar
-            if reading := _read(rule, Span(match, text, said_at, tense)):
-                readings.append(reading)
+    spans = [(rule, Span(match, text, said_at, tense)) for rule, match in _matches(folded)]
+    readings = _readings(pair for pair in spans if pair[0].kind != "lone")
+    readings += _readings(_framed(spans, readings, folded))
     found: list[TimeExpression] = []
-    for reading in _longest(readings):
+    for reading in _longest(readings or _readings(p for p in spans if p[0].kind == "lone")):
         if found and (joined := _join(found[-1], reading, text, folded)):
             found[-1] = joined
         else:
@@ -120,11 +93,36 @@ def _matches(folded: str) -> Iterator[tuple[Rule, re.Match[str]]]:
                     yield _RULES[index], match
 
 
-def _read(rule: Rule, span: Span) -> TimeExpression | None:
-    reading = rule.read(span)
-    if reading is None:
-        return None
+def _framed(
+    spans: list[tuple[Rule, Span]], readings: list[TimeExpression], folded: str
+) -> Iterator[tuple[Rule, Span]]:
+    """Each recurring date again, inside the period beside it: "Friday next week"."""
+    frames = [r for r in _longest(readings) if r.period.days > 1 and not r.until]
+    ends = {
+        f.start - len(g): f for f in frames for g in _BEFORE_FRAME if folded.endswith(g, 0, f.start)
+    }
+    starts = {
+        f.end + len(g): f for f in frames for g in _AFTER_FRAME if folded.startswith(g, f.end)
+    }
+    for rule, span in spans:
+        frame = ends.get(span.match.end()) or starts.get(span.match.start())
+        if frame and any(span[g] for g in _RECURRING) and not (span["which"] or span["year"]):
+            yield rule, replace(span, frame=frame)
+
+
+def _readings(spans: Iterable[tuple[Rule, Span]]) -> list[TimeExpression]:
+    found = []
+    for rule, span in spans:
+        with suppress(ValueError, OverflowError):  # 31 June, or a year off the calendar
+            if reading := rule.read(span):
+                found.append(_expression(reading, span, "since" if rule.kind == "since" else "at"))
+    return found
+
+
+def _expression(reading: Days | Period, span: Span, relation: Relation) -> TimeExpression:
     folded, (start, end), zone = span.match.string, span.match.span(), span.said_at.tzinfo
+    if span.frame:
+        start, end = min(start, span.frame.start), max(end, span.frame.end)
 
     def as_period(days: Days) -> Period:
         return Period.of_days(*days[:2], zone, days.precision, approximate=days.approximate)
@@ -140,10 +138,9 @@ def _read(rule: Rule, span: Span) -> TimeExpression | None:
         if reading.precision == "day" and (hour := clock.clock_beside(folded, start, end)):
             start, end = hour[:2]
             period = Period.instant(datetime.combine(reading.first, hour[2], zone))
-    relation: Relation = "since" if rule.since else "at"
     if not until and (lead := _RELATION.search(folded, max(0, start - 30), start)):
         relation = lead.lastgroup  # type: ignore[assignment]
-    has_year = re.search(rf"{YEAR}|'\d\d|\d[-/.]\w+[-/.]\d|fy ?\d", span.match[0])
+    has_year = re.search(rf"{YEAR}|'\d\d|\d[-/.]\w+[-/.]\d|fy ?\d", folded[start:end])
     return TimeExpression(
         start, end, span.original[start:end], period, relation, until, relative=not has_year
     )

@@ -2,10 +2,12 @@
 
 import calendar
 from datetime import date, timedelta
-from typing import NamedTuple, cast
+from typing import Literal, NamedTuple, cast
 
 import numpy as np
+from dateutil.easter import easter
 
+from graphmem.dates.vocabulary import STEP_DAYS, WEEKDAYS
 from graphmem.model.time import Precision
 
 
@@ -64,24 +66,32 @@ def calendar_unit(unit: str, day: date, steps: int) -> Days:
         case "fortnight":
             monday = week_of(shift(day, 14 * steps)).first
             return Days(monday, shift(monday, 13), "days")
-        case "decade":
-            year = day.year - day.year % 10 + 10 * steps
-            return Days(year_of(year).first, year_of(year + 9).last, "years")
-        case "month":
+        case "decade" | "century":
+            size = 10 if unit == "decade" else 100
+            year = day.year - day.year % size + size * steps
+            return Days(year_of(year).first, year_of(year + size - 1).last, "years")
+        case "month" | "mo":
             return month_of(day.year, day.month + steps)
         case "quarter":
             return three_months(day.year, day.month - (day.month - 1) % 3 + 3 * steps)
     return year_of(day.year + steps)
 
 
-def months_later(day: date, months: int) -> date:
-    month = month_of(day.year, day.month + months)
+def later(day: date, count: float, unit: str) -> date:
+    """The day that is so many weeks, months, Fridays or business days after `day`, or before it."""
+    if unit in WEEKDAYS or unit.startswith(("business", "work")):
+        counted = [n == WEEKDAYS[unit] if unit in WEEKDAYS else n < 5 for n in range(7)]
+        roll: Literal["backward", "forward"] = "backward" if count > 0 else "forward"
+        return cast(date, np.busday_offset(day, int(count), roll, counted).item())
+    months = count * STEP_DAYS[unit] / STEP_DAYS["month"]
+    if months % 1:
+        return shift(day, count * STEP_DAYS[unit])
+    month = month_of(day.year, day.month + int(months))
     return min(shift(month.first, day.day - 1), month.last)
 
 
-def business_day(day: date, steps: int) -> date:
-    """The day that is `steps` of Monday to Friday after `day`."""
-    return cast(date, np.busday_offset(day, steps, "backward" if steps > 0 else "forward").item())
+def between(a: date, b: date, approximate: bool = False) -> Days:
+    return Days(min(a, b), max(a, b), "day" if a == b else "days", approximate)
 
 
 def nth_weekday(whole: Days, weekday: int, nth: int) -> date:
@@ -108,8 +118,6 @@ def third_of(whole: Days, which: int) -> Days:
 def holiday(definition: list[int], year: int) -> date:
     """The day that an entry of the holidays table falls on."""
     if len(definition) == 1:
-        from dateutil.easter import easter
-
         return shift(easter(year), definition[0])
     if len(definition) == 2:
         return date(year, *definition)

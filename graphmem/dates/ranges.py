@@ -1,18 +1,16 @@
 """Ranges whose ends share words: "5 to 19 October", "March to June 2021", "2015-2018"."""
 
-import re
 from collections.abc import Callable
 from datetime import date
 
 from graphmem.dates.absolute import is_amount
+from graphmem.dates.figures import DATED
 from graphmem.dates.periods import Days, calendar_unit, month_of, one_day, year_of
-from graphmem.dates.relative import WHICH, steps_of
 from graphmem.dates.rule import DIGIT, Rules, Span
-from graphmem.dates.vocabulary import DAY, IN_YEAR, LINK, MONTH, MONTHS, YEAR, number
-from graphmem.resources import words
+from graphmem.dates.vocabulary import DAY, IN_YEAR, LINK, MONTH, MONTHS, YEAR, listed, number
 
 RULES = Rules()
-_DATED = re.compile(rf"\b{MONTH}\.?,? (?:{DAY},? )?$")  # the first year belongs to a month or a day
+_DAYS = rf"(?:the )?(?P<a>{DAY}){LINK}(?:the )?(?P<b>{DAY})"
 
 
 def is_range(link: str, lead: str) -> bool:
@@ -33,34 +31,38 @@ def _ends(span: Span, start: Callable[[int], Days], end: Callable[[int], Days]) 
     return span.yearly(whole)
 
 
-@RULES.add(
-    rf"(?:the )?(?P<a>{DAY}){LINK}(?:the )?(?P<b>{DAY}) (?:of )?(?P<month>{MONTH}){IN_YEAR}", MONTHS
-)
-@RULES.add(rf"(?P<month>{MONTH})\.? (?P<a>{DAY}){LINK}(?:the )?(?P<b>{DAY}){IN_YEAR}", MONTHS)
+@RULES.add(rf"{_DAYS} (?:of )?(?P<month>{MONTH}){IN_YEAR}", MONTHS)
+@RULES.add(rf"(?P<month>{MONTH})\.? {_DAYS}{IN_YEAR}", MONTHS)
+@RULES.add(_DAYS, [DIGIT, "between", "from"])
 def days_of_month(span: Span) -> Days | None:
-    month, a, b = MONTHS[span["month"]], int(number(span["a"])), int(number(span["b"]))
-    if a >= b or span.follower in (*words("dates", "measures"), "am", "pm", "be"):
-        return None
-    return _ends(
-        span, lambda year: one_day(date(year, month, a)), lambda year: one_day(date(year, month, b))
-    )
-
-
-@RULES.add(
-    rf"(?:the )?(?P<a>{DAY}){LINK}(?:the )?(?P<b>{DAY}) (?:of |in )?{WHICH} month", ["month"]
-)
-def days_of_this_month(span: Span) -> Days | None:
     a, b = int(number(span["a"])), int(number(span["b"]))
-    is_dated = span.lead in ("from", "between") and span["b"][-1].isalpha()  # not "3 to 5" sales
-    if a >= b or not is_dated or not is_range(span["link"], span.lead):
+    if a >= b or span.follower in (*listed("measures"), "am", "pm", "be"):
         return None
-    first = calendar_unit("month", span.today, steps_of(span["which"])).first
-    return Days(first.replace(day=a), first.replace(day=b), "day")
+    if month := MONTHS.get(span["month"]):
+        return _ends(
+            span, lambda y: one_day(date(y, month, a)), lambda y: one_day(date(y, month, b))
+        )
+    # With no month it must show that it is of days: "sales rose from 3 to 5 this month" is not.
+    is_ordinal, is_led = span["b"][-1].isalpha(), span.lead in ("from", "between")
+    is_counted = span.counts_something and not (span.frame and span.follower == "of")
+    is_dated = (span.says_when and span.frame) or (
+        is_ordinal and (span.says_when or (is_led and span.frame))
+    )
+    if is_counted or not is_dated or not is_range(span["link"], span.lead):
+        return None
+    months = (calendar_unit("month", span.anchor, steps) for steps in (-1, 0, 1))
+    return span.choose(
+        Days(m.first.replace(day=a), m.first.replace(day=b), "day")
+        for m in months
+        if b <= m.last.day
+    )
 
 
 @RULES.add(rf"(?P<a>{MONTH}){LINK}(?P<b>{MONTH}){IN_YEAR}", MONTHS)
 def months(span: Span) -> Days | None:
-    if not (span["year"] or span.lead in ("from", "between", "for", "in", "during")):
+    if not (
+        span["year"] or span.lead in ("from", "between", "for", "in", "during") or span.says_when
+    ):
         return None
     a, b = MONTHS[span["a"]], MONTHS[span["b"]]
     return _ends(span, lambda year: month_of(year, a), lambda year: month_of(year, b))
@@ -75,9 +77,9 @@ def years(span: Span) -> Days | None:
         b += a - a % 100
     if not a <= b < a + 100 or not is_range(span["link"], span.lead) or a % 100 == b % 50 == 0:
         return None
-    if is_amount(span, a) or _DATED.search(span.before[-24:]):
+    if is_amount(span, a) or DATED.search(span.before[-24:]):
         return None
-    if span.follower in words("dates", "measures") or span.is_label:
+    if span.follower in listed("measures") or span.is_label:
         return None
     return Days(year_of(a).first, year_of(b).last, "year")
 

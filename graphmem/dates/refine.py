@@ -3,38 +3,21 @@
 import re
 from datetime import date
 
-from graphmem.dates.periods import (
-    Days,
-    business_day,
-    month_of,
-    months_later,
-    nth_weekday,
-    one_day,
-    shift,
-    third_of,
-    weekend_of,
-)
-from graphmem.dates.vocabulary import (
-    AMOUNT,
-    LENGTH,
-    ORDINAL,
-    UNIT_DAYS,
-    WEEKDAY,
-    WEEKDAYS,
-    amount,
-    number,
-)
+from graphmem.dates import periods
+from graphmem.dates.periods import Days, between, later, month_of, one_day, shift, weekend_of
+from graphmem.dates.vocabulary import AMOUNT, ORDINAL, STEPS, WEEKDAY, WEEKDAYS, amount, number
 
 PART = re.compile(
-    r"\b(?:(?P<third>early|mid|late)(?: in)?[ -]|"
-    r"(?:the )?(?P<edge>start|beginning|middle|end|rest|remainder) of |"
+    r"\b(?:(?P<third>early|mid|late|end(?=-))(?: in)?[ -]|"
+    r"(?:the )?(?P<edge>start|beginning|middle|end|rest|remainder|remaining) of |"
     rf"(?:the )?(?P<nth>{ORDINAL}|last|final) (?:(?P<count>{AMOUNT}) )?"
     rf"(?P<piece>(?:business |working )?day|week|weekend|month|quarter|half|{WEEKDAY})s? "
-    r"(?:of|in) |(?:the )?(?P<around>week|weekend) (?:of|commencing|beginning|starting) )$"
+    r"(?:of |in |(?<=half )|(?<=[a-z]day ))|week (?P<week>[1-5]) of |"
+    r"(?:the )?(?P<around>(?:week|weekend) (?:of|commencing|beginning|starting|ending)|w/c) )$"
 )
 _OFFSET = re.compile(
-    rf"\b(?:{LENGTH}|(?P<working>{AMOUNT}) (?:business|working) days?|"
-    rf"the (?P<named>day|night|week|weekend|{WEEKDAY})) (?P<side>before|after|from) $"
+    rf"\b(?:{STEPS}|the (?P<named>day|night|week|weekend|{WEEKDAY})) "
+    r"(?:(?P<side>before|prior to|after|from) |(?P<ago>ago (?:on |from )?)|(?P<on>on |))$"
 )
 _ON_WEEKDAY = re.compile(rf"\b(?:(?:this|next|last) )?{WEEKDAY}\.?(?:,? \(?|-)$")
 _MONTHS_IN = {"month": 1, "quarter": 3, "half": 6}
@@ -53,31 +36,41 @@ def narrow(text: str, start: int, days: Days, today: date) -> tuple[int, Days]:
         start = weekday.start()
     while (part := just_before(PART)) and (narrowed := _part(part, days, today)):
         start, days = part.start(), narrowed
-    offset = just_before(_OFFSET)
-    if offset and days.precision == "day" and not _is_a_stay(offset):
-        return offset.start(), _moved(offset, days)
+    offset = just_before(_OFFSET) if days.precision == "day" else None
+    if offset and _moves(offset, text[start : start + 12]):
+        return offset.start(), _moved(offset, days.first)
     return start, days
 
 
-def _is_a_stay(offset: re.Match[str]) -> bool:
-    """As in "For two weeks from 3 May", which begins on that day."""
-    is_measured = offset.string.endswith("for ", 0, offset.start())
-    return offset["side"] == "from" and (is_measured or bool(offset["named"]))
+def _moves(offset: re.Match[str], date_text: str) -> bool:
+    """Not in "for two weeks from 3 May", which begins on that day, or "we lost a week today"."""
+    before = offset.string[max(0, offset.start() - 12) : offset.start()]
+    if offset["side"]:
+        return offset["side"] != "from" or not (offset["named"] or before.endswith("for "))
+    if offset["named"] or not re.match(
+        rf"today|tomorrow|yesterday|{WEEKDAY}$", date_text.split()[0].rstrip(".,!?")
+    ):
+        return False
+    is_due = re.search(r"(^|\b(is|'s|due|you|back|starts) |[.!?] )$", before)
+    return bool(offset["ago"] or (is_due and offset["unit"] in ("week", "fortnight")))
 
 
 def _part(part: re.Match[str], whole: Days, today: date) -> Days | None:
     if part["around"]:
         if whole.precision != "day":
             return None
-        if part["around"] == "weekend":
-            return weekend_of(whole.first)
-        return Days(whole.first, shift(whole.first, 6), "week")
+        first = shift(whole.first, -6 if part["around"] == "week ending" else 0)
+        return weekend_of(first) if "weekend" in part[0] else Days(first, shift(first, 6), "week")
     if whole.precision == "day":
         return None
-    if part["edge"] in ("rest", "remainder"):
+    if part["edge"] in ("rest", "remainder", "remaining"):
         return Days(min(max(whole.first, today), whole.last), whole.last, "days")
+    if part["week"]:
+        return (
+            _nth_piece(whole, "week", int(part["week"]), 1) if whole.precision == "month" else None
+        )
     if not part["nth"]:
-        return third_of(whole, _THIRDS[part["third"] or part["edge"]])
+        return periods.third_of(whole, _THIRDS[part["third"] or part["edge"]])
     nth, count = int(number(part["nth"])), int(number(part["count"] or "")) or 1
     piece = _nth_piece(whole, part["piece"], nth, count)
     return piece if piece.first <= whole.last else None
@@ -86,12 +79,12 @@ def _part(part: re.Match[str], whole: Days, today: date) -> Days | None:
 def _nth_piece(whole: Days, piece: str, nth: int, count: int) -> Days:
     """As in "The second week" or "the first three months" of a period. The 0th is the last."""
     if piece in WEEKDAYS:
-        return one_day(nth_weekday(whole, WEEKDAYS[piece], nth))
+        return one_day(periods.nth_weekday(whole, WEEKDAYS[piece], nth))
     if piece == "weekend":
-        return weekend_of(nth_weekday(whole, 5, nth))
+        return weekend_of(periods.nth_weekday(whole, 5, nth))
     if piece.endswith(" day"):
         edge = shift(whole.first, -1) if nth else shift(whole.last, 1)
-        return one_day(business_day(edge, nth or -1))
+        return one_day(later(edge, nth or -1, piece))
     if piece == "half" and whole.precision != "year":
         middle = shift(whole.first, (whole.last - whole.first).days // 2)
         first, last = (whole.first, middle) if nth == 1 else (shift(middle, 1), whole.last)
@@ -104,26 +97,16 @@ def _nth_piece(whole: Days, piece: str, nth: int, count: int) -> Days:
         return Days(first, last, "month" if size == 1 else "season")
     size = count * (7 if piece == "week" else 1)
     first = shift(whole.first, size * (nth - 1)) if nth else shift(whole.last, 1 - size)
-    return Days(
-        first, shift(first, size - 1), "day" if size == 1 else "week" if size == 7 else "days"
-    )
+    last = shift(first, size - 1)
+    return Days(first, last, "week") if size == 7 else between(first, last)
 
 
-def _moved(offset: re.Match[str], days: Days) -> Days:
-    sign, day, named = (-1 if offset["side"] == "before" else 1), days.first, offset["named"]
-    if offset["working"]:
-        return one_day(business_day(day, sign * (int(number(offset["working"])) or 1)))
-    if named in ("day", "night"):
-        return one_day(shift(day, sign))
-    if named == "week":
-        first, last = sorted((shift(day, sign), shift(day, 7 * sign)))
-        return Days(first, last, "week")
-    if named:
-        weekday = WEEKDAYS.get(named, 6 if sign < 0 else 5)
-        day = shift(day, sign * ((sign * (weekday - day.weekday())) % 7 or 7))
-        return weekend_of(day) if named == "weekend" else one_day(day)
-    size, (least, most) = UNIT_DAYS[offset["unit"]], amount(offset)
-    if offset["unit"] in ("month", "year") and least == most == int(least):
-        return one_day(months_later(day, sign * int(least) * (12 if size > 31 else 1)))
-    first, last = sorted(shift(day, sign * count * size) for count in (least, most))
-    return Days(first, last, "day" if first == last else "days", first != last or size > 14)
+def _moved(offset: re.Match[str], day: date) -> Days:
+    sign = -1 if offset["ago"] or offset["side"] in ("before", "prior to") else 1
+    if offset["named"] == "week":
+        return between(shift(day, sign), shift(day, 7 * sign))._replace(precision="week")
+    if offset["named"] == "weekend":
+        return weekend_of(later(day, sign, "sunday" if sign < 0 else "saturday"))
+    unit, (least, most) = offset["named"] or offset["unit"], amount(offset)
+    is_loose = least != most or (least % 1 > 0 and unit in ("month", "year"))
+    return between(later(day, sign * least, unit), later(day, sign * most, unit), is_loose)

@@ -9,10 +9,10 @@ from functools import cached_property
 from typing import Literal
 
 from graphmem.dates.periods import Days
-from graphmem.dates.vocabulary import MONTHS, any_of, spelled_year
+from graphmem.dates.vocabulary import MONTHS, any_of, listed, spelled_year, steps_of
 from graphmem.model.time import Period
-from graphmem.resources import words
 
+Relation = Literal["at", "since", "until", "before", "after", "by"]
 Tense = Literal["past", "future"]
 DIGIT = "0"  # the cue of rules that need only a digit
 # People muddle tense near the day: "I signed up for the race on 20 May", said on 3 May.
@@ -20,10 +20,38 @@ NEAR_DAYS = 31
 _REACH = 160  # how far from a span its sentence is read
 _SENTENCE_END = re.compile(r"[.!?;]\s|\n")
 _TENSE_CUE = re.compile(
-    rf"\b(?:(?P<future>{any_of(words('dates', 'future_cues'))})|"
-    rf"(?P<present>{any_of(words('dates', 'present_cues'))})|"
-    rf"(?P<past>{any_of(words('dates', 'past_cues'))}|[a-z]{{2,}}ed))\b"
+    rf"\b(?:(?P<future>{any_of(listed('future_cues'))})|"
+    rf"(?P<present>{any_of(listed('present_cues'))})|"
+    rf"(?P<past>{any_of(listed('past_cues'))}|[a-z]{{2,}}ed))\b"
 )
+_ASKS = re.compile(rf"\W*{any_of(listed('asking'))}\b")
+_PROMISES = re.compile(
+    r"\b(?:(?:i|we)(?:'ll| will| shall)|let's|see you|(?:can|could) (?:you|we))\b"
+)
+_GOES = re.compile(rf"\b{any_of(listed('goings'))} $")
+
+
+@dataclass(frozen=True)
+class TimeExpression:
+    """A date in a text. The span leaves out the preposition that `relation` stands for."""
+
+    start: int
+    end: int
+    text: str
+    period: Period
+    relation: Relation = "at"
+    until: Period | None = None  # the end of a range, which `period` begins
+    relative: bool = False  # whether reading it needed the time of speaking
+
+    @property
+    def whole(self) -> Period:
+        """The period, or all of a range."""
+        if self.until is None:
+            return self.period
+        precision = "years" if self.period.precision == "year" else self.period.precision
+        if precision in ("moment", "day"):
+            precision = "days"
+        return Period(start=self.period.start, end=self.until.end, precision=precision)
 
 
 @dataclass
@@ -34,6 +62,7 @@ class Span:
     original: str
     said_at: datetime
     given_tense: Tense | None
+    frame: TimeExpression | None = None  # a longer period that is named beside it
 
     def __getitem__(self, group: str) -> str:
         return self.match.groupdict().get(group) or ""
@@ -41,6 +70,11 @@ class Span:
     @property
     def today(self) -> date:
         return self.said_at.date()
+
+    @property
+    def anchor(self) -> date:
+        """The day around which to look for a recurring date."""
+        return self.frame.period.first if self.frame else self.today
 
     @cached_property
     def before(self) -> str:
@@ -53,7 +87,7 @@ class Span:
         end = self.match.end()
         return _SENTENCE_END.split(self.match.string[end : end + _REACH])[0]
 
-    @property
+    @cached_property
     def lead(self) -> str:
         """The word just before the span, if no punctuation comes between."""
         found = re.search(r"([a-z]+) +$", self.before[-24:])
@@ -67,13 +101,28 @@ class Span:
     @property
     def counts_something(self) -> bool:
         """Whether the end of the span belongs to the next word: "in 2000 words"."""
-        return bool(self.follower) and self.follower not in words("dates", "after_number")
+        return bool(self.follower) and self.follower not in listed("after_number")
+
+    @property
+    def says_when(self) -> bool:
+        """Whether it stands where a date needs no preposition: "I'm away the weekend"."""
+        return bool(_GOES.search(self.before[-24:])) and not self.counts_something
+
+    @property
+    def is_story(self) -> bool:
+        """In "we left the following week", the week follows some other time than now."""
+        return self.tense == "past" and not _ASKS.match(self.before)
+
+    @property
+    def is_arranged(self) -> bool:
+        """Whether it is in a request or a promise, which count from now."""
+        return bool(_ASKS.match(self.before) or _PROMISES.search(self.before[-48:]))
 
     @property
     def is_label(self) -> bool:
         """Whether the figures name something else: a version, or part of a telephone number."""
         is_joined = re.search(r"\w-$|\+\d+ $", self.before[-8:])
-        return self.lead in words("dates", "labels") or bool(is_joined)
+        return self.lead in listed("labels") or bool(is_joined)
 
     @property
     def is_habitual(self) -> bool:
@@ -97,6 +146,8 @@ class Span:
         """The caller's tense, else that of the nearest verb. "Booked for Friday" looks ahead."""
         if self.lead == "since":
             return "past"
+        if re.search(r"\b(now|today|tomorrow) (until|till|to|through) $", self.before[-20:]):
+            return "future"
         if self.lead == "for" and re.search(r"book|schedul|reserv|\bset\b|plan", self.before):
             return "future"
         if self.lead == "to" and re.search(r"moved|push|postpon|resched|extend", self.before):
@@ -107,20 +158,23 @@ class Span:
             return self.given_tense
         earlier = reversed(list(_TENSE_CUE.finditer(self.before)))
         for cue in (*earlier, *_TENSE_CUE.finditer(self.after)):
-            if cue[0] not in words("dates", "not_past"):
+            if cue[0] not in listed("not_past"):
                 return "past" if cue["past"] else "future" if cue["future"] else None
         return None
 
     def choose(self, occurrences: Iterable[Days], *, slack: int = 0) -> Days | None:
         """Which of a recurring date's occurrences, given in order, is meant.
 
-        "Last" and "next" decide, then the tense, then nearness. One that is at most `slack` days
-        on the wrong side of today still agrees with the tense.
+        The frame decides, or else "last" and "next", the tense or nearness. One at most `slack`
+        days on the wrong side of today still agrees with the tense.
         """
         options, today, which = list(occurrences), self.today, self["which"]
-        if re.search("last|past|gone|previous", which):
+        if self.frame:
+            inside = [o for o in options if self.anchor <= o.first <= self.frame.period.last]
+            return inside[0] if len(inside) == 1 else None
+        if which and steps_of(which) < 0:
             return next((o for o in reversed(options) if o.last < today), None)
-        if re.search("next|coming|following", which):
+        if which and steps_of(which) > 0:
             return next((o for o in options if o.first > today), None)
         if self.tense == "past":
             return next((o for o in reversed(options) if (o.first - today).days <= slack), None)
@@ -133,16 +187,14 @@ class Span:
         if year := self["year"]:
             return occurrence(self._named_year(year))
         options = []
-        for candidate in range(self.today.year - 4, self.today.year + 5):
+        for candidate in range(self.anchor.year - 4, self.anchor.year + 5):
             with suppress(ValueError):  # 29 February
                 options.append(occurrence(candidate))
         return self.choose(options, slack=slack)
 
     def _named_year(self, text: str) -> int:
-        if text.isdigit():
-            return int(text)
-        if text.startswith("'"):
-            return self.full_year(int(text[1:]))
+        if text[-1].isdigit():
+            return self.full_year(int(text.lstrip("'")))
         if not text.endswith(" year"):
             return spelled_year(text)
         return self.today.year + {"last": -1, "next": 1}.get(text[:4], 0)
@@ -155,6 +207,9 @@ class Span:
         return latest - (latest - year) % 100
 
 
+# A "since" says by itself "from then until now". A "lone" span counts from any other date of the
+# text, and so is read only where there is none.
+Kind = Literal["plain", "since", "lone"]
 Reader = Callable[[Span], Days | Period | None]
 
 
@@ -163,7 +218,7 @@ class Rule:
     source: str
     cues: frozenset[str]  # the pattern runs only near one of these words
     read: Reader
-    since: bool  # whether the span by itself says "from then until now"
+    kind: Kind
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -177,10 +232,10 @@ class Rule:
 
 class Rules(list[Rule]):
     def add(
-        self, source: str, cues: Iterable[str], *, since: bool = False
+        self, source: str, cues: Iterable[str], kind: Kind = "plain"
     ) -> Callable[[Reader], Reader]:
         def register(read: Reader) -> Reader:
-            self.append(Rule(source, frozenset(cues), read, since))
+            self.append(Rule(source, frozenset(cues), read, kind))
             return read
 
         return register

@@ -2,8 +2,7 @@
 
 import re
 
-from graphmem.dates.vocabulary import HOLIDAY, WEEKDAYS, fold
-from graphmem.resources import words
+from graphmem.dates.vocabulary import HOLIDAY, WEEKDAYS, fold, listed
 
 # It must follow a word in lower case, since a heading capitalises every word.
 _CAPITALISED = re.compile(r"\b[a-z]+ ((?:[A-Z][a-z]+ ){2,7}[A-Z][a-z]+)\b")
@@ -21,7 +20,7 @@ def without_titles(text: str) -> str:
 
 def _is_title(run: str) -> bool:
     parts = run.split()
-    common = [word for word in parts if word in words("dates", "title_words")]
+    common = [word for word in parts if word in listed("title_words")]
     weekdays = [word for word in parts if word in WEEKDAYS]
     # "Met Tom Friday Night" is a name and then a date, loosely capitalised.
     is_name_first = bool(weekdays) and parts[-2:] == [*weekdays, *common]
