@@ -44,7 +44,7 @@ def time_alone(span: Span) -> Period | None:
     """The last or the next such time, as the tense says. With no tense it may be a routine."""
     is_offered = span.is_arranged and (span["half"] or span.lead in ("around", "before", "after"))
     is_led = span.lead in ("at", "by", "until") or is_offered
-    if not is_led or span.tense is None or span.is_habitual:
+    if not is_led or not (span.tense or span.is_arranged) or span.is_habitual:
         return None
     clock = time(23, 59) if span.match[0] == "midnight" else _time(span.match)
     now = span.said_at.time()

@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
-from functools import cache
 
 from graphmem.dates import absolute, business, clock, counted, figures, ranges, relative
-from graphmem.dates.periods import Days
+from graphmem.dates.periods import Days, calendar_unit
 from graphmem.dates.refine import narrow
-from graphmem.dates.rule import DIGIT, Relation, Rule, Span, Tense, TimeExpression
+from graphmem.dates.rule import DIGIT, FOUR_DIGITS, Relation, Rule, Span, Tense, TimeExpression
 from graphmem.dates.titles import without_titles
 from graphmem.dates.vocabulary import LINK, YEAR, fold
 from graphmem.model.time import Period
@@ -20,12 +19,16 @@ _RULES = [  # the first wins a tie
     for module in (figures, ranges, absolute, relative, counted, business, clock)
     for rule in module.RULES
 ]
+_CUES = {cue for rule in _RULES for cue in rule.cues}
+_CUED = {cue: [n for n, rule in enumerate(_RULES) if cue in rule.cues] for cue in _CUES}
+_CUED[FOUR_DIGITS] += _CUED[DIGIT]
 _TOKEN = re.compile(r"[a-z]+|[0-9]+")
 _REACH = 64  # no span runs further than this from its cue
 _RELATION = re.compile(
     r"\b(?:(?P<since>since|as of|as from|starting(?: from| on| in)?|effective)|"
     r"(?P<until>until|till|til|up to|through)|(?P<before>before|prior to|earlier than|pre)|"
-    r"(?P<by>by|not? later than)|(?P<after>after|later than|post))[ -](?:about |around |back in )?$"
+    r"(?P<by>by|not? later than)|(?P<after>after|later than|post(?=-)))[ -]"
+    r"(?:about |around |back in )?$"
 )
 _RECURRING = ("day", "month", "season", "holiday", "size", "b")  # groups that a frame can place
 _BEFORE_FRAME = (" ", ", ", " of ", " in ", ", in ")
@@ -66,21 +69,12 @@ def stated_date(text: str) -> date | None:
     return None
 
 
-@cache
-def _rules_by_cue() -> dict[str, list[int]]:
-    table: dict[str, list[int]] = {}
-    for index, rule in enumerate(_RULES):
-        for cue in rule.cues:
-            table.setdefault(cue, []).append(index)
-    return table
-
-
 def _matches(folded: str) -> Iterator[tuple[Rule, re.Match[str]]]:
     """Each rule's matches. A pattern runs only around its cue words, which is what is fast."""
-    table = _rules_by_cue()
     windows: dict[int, list[list[int]]] = {}
     for token in _TOKEN.finditer(folded):
-        for index in table.get(DIGIT if token[0] < "a" else token[0], ()):
+        cue = token[0] if token[0] >= "a" else DIGIT if len(token[0]) < 4 else FOUR_DIGITS
+        for index in _CUED.get(cue, ()):
             near = windows.setdefault(index, [])
             if near and token.start() - _REACH <= near[-1][1]:
                 near[-1][1] = token.end() + _REACH
@@ -97,13 +91,11 @@ def _framed(
     spans: list[tuple[Rule, Span]], readings: list[TimeExpression], folded: str
 ) -> Iterator[tuple[Rule, Span]]:
     """Each recurring date again, inside the period beside it: "Friday next week"."""
-    frames = [r for r in _longest(readings) if r.period.days > 1 and not r.until]
-    ends = {
-        f.start - len(g): f for f in frames for g in _BEFORE_FRAME if folded.endswith(g, 0, f.start)
-    }
-    starts = {
-        f.end + len(g): f for f in frames for g in _AFTER_FRAME if folded.startswith(g, f.end)
-    }
+    ends: dict[int, TimeExpression] = {}
+    starts: dict[int, TimeExpression] = {}
+    for f in (r for r in _longest(readings) if r.period.days > 1 and not r.until):
+        ends |= {f.start - len(g): f for g in _BEFORE_FRAME if folded.endswith(g, 0, f.start)}
+        starts |= {f.end + len(g): f for g in _AFTER_FRAME if folded.startswith(g, f.end)}
     for rule, span in spans:
         frame = ends.get(span.match.end()) or starts.get(span.match.start())
         if frame and any(span[g] for g in _RECURRING) and not (span["which"] or span["year"]):
@@ -131,7 +123,7 @@ def _expression(reading: Days | Period, span: Span, relation: Relation) -> TimeE
     if isinstance(reading, Period):
         period = reading
     elif span["link"]:
-        period, until = map(as_period, ranges.split(reading))
+        period, until = (as_period(calendar_unit(reading.precision, d, 0)) for d in reading[:2])
     else:
         start, reading = narrow(folded, start, reading, span.today)
         period = as_period(reading)
@@ -178,28 +170,20 @@ def _join(a: TimeExpression, b: TimeExpression, text: str, folded: str) -> TimeE
 def _in_order(a: TimeExpression, b: TimeExpression) -> tuple[Period, Period]:
     """An end with no year takes it from the other, and a weekday takes its week."""
     first, last = a.period, b.period
+    years = last.first.year - first.first.year
     if re.search(r"(?i)day$", a.text) and re.search(r"(?i)day$", b.text):
-        if first.start > last.start:
-            if a.text.lower().startswith(("next", "this")):
-                return first, _weeks_later(last, 1)
-            return _weeks_later(first, -1), last
-        return first, last
-    if a.relative and (not b.relative or first.start > last.start):
-        years = last.first.year - first.first.year
-        moved = _years_later(first, years)
-        first = moved if moved.start <= last.start else _years_later(first, years - 1)
+        if first.start > last.start and a.text.lower().startswith(("next", "this")):
+            last = _moved(last, weeks=1)
+        elif first.start > last.start:
+            first = _moved(first, weeks=-1)
+    elif a.relative and (not b.relative or first.start > last.start):
+        first = _moved(first, years - (_moved(first, years).start > last.start))
     elif b.relative and not a.relative and re.search(r"\d", b.text) and last.days == 1:
-        years = first.first.year - last.first.year
-        moved = _years_later(last, years)
-        last = moved if moved.start >= first.start else _years_later(last, years + 1)
+        last = _moved(last, (_moved(last, -years).start < first.start) - years)
     return first, last
 
 
-def _weeks_later(period: Period, weeks: int) -> Period:
+def _moved(period: Period, years: int = 0, weeks: int = 0) -> Period:
     step = timedelta(weeks=weeks)
-    return period.model_copy(update={"start": period.start + step, "end": period.end + step})
-
-
-def _years_later(period: Period, years: int) -> Period:
-    start, end = (edge.replace(year=edge.year + years) for edge in (period.start, period.end))
+    start, end = (at.replace(year=at.year + years) + step for at in (period.start, period.end))
     return period.model_copy(update={"start": start, "end": end})

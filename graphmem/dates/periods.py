@@ -2,7 +2,7 @@
 
 import calendar
 from datetime import date, timedelta
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 import numpy as np
 from dateutil.easter import easter
@@ -82,7 +82,8 @@ def later(day: date, count: float, unit: str) -> date:
     if unit in WEEKDAYS or unit.startswith(("business", "work")):
         counted = [n == WEEKDAYS[unit] if unit in WEEKDAYS else n < 5 for n in range(7)]
         roll: Literal["backward", "forward"] = "backward" if count > 0 else "forward"
-        return cast(date, np.busday_offset(day, int(count), roll, counted).item())
+        found = np.busday_offset(day, int(count), roll, counted)
+        return shift(day, (found - np.datetime64(day)).astype(int).item())
     months = count * STEP_DAYS[unit] / STEP_DAYS["month"]
     if months % 1:
         return shift(day, count * STEP_DAYS[unit])

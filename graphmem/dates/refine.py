@@ -8,15 +8,16 @@ from graphmem.dates.periods import Days, between, later, month_of, one_day, shif
 from graphmem.dates.vocabulary import AMOUNT, ORDINAL, STEPS, WEEKDAY, WEEKDAYS, amount, number
 
 PART = re.compile(
-    r"\b(?:(?P<third>early|mid|late|end(?=-))(?: in)?[ -]|"
+    r"\b(?:(?P<third>early|mid|late)(?: in)?[ -]|"
     r"(?:the )?(?P<edge>start|beginning|middle|end|rest|remainder|remaining) of |"
     rf"(?:the )?(?P<nth>{ORDINAL}|last|final) (?:(?P<count>{AMOUNT}) )?"
     rf"(?P<piece>(?:business |working )?day|week|weekend|month|quarter|half|{WEEKDAY})s? "
-    r"(?:of |in |(?<=half )|(?<=[a-z]day ))|week (?P<week>[1-5]) of |"
+    r"(?:of |in |(?P<bare>(?<=half )|(?<=[a-z]day )))|week (?P<week>[1-5]) of |"
     r"(?:the )?(?P<around>(?:week|weekend) (?:of|commencing|beginning|starting|ending)|w/c) )$"
 )
 _OFFSET = re.compile(
-    rf"\b(?:{STEPS}|the (?P<named>day|night|week|weekend|{WEEKDAY})) "
+    rf"\b(?:(?P<within>within |less than )?{STEPS}|"
+    rf"the (?P<named>day|night|week|weekend|{WEEKDAY})) "
     r"(?:(?P<side>before|prior to|after|from) |(?P<ago>ago (?:on |from )?)|(?P<on>on |))$"
 )
 _ON_WEEKDAY = re.compile(rf"\b(?:(?:this|next|last) )?{WEEKDAY}\.?(?:,? \(?|-)$")
@@ -47,11 +48,9 @@ def _moves(offset: re.Match[str], date_text: str) -> bool:
     before = offset.string[max(0, offset.start() - 12) : offset.start()]
     if offset["side"]:
         return offset["side"] != "from" or not (offset["named"] or before.endswith("for "))
-    if offset["named"] or not re.match(
-        rf"today|tomorrow|yesterday|{WEEKDAY}$", date_text.split()[0].rstrip(".,!?")
-    ):
+    if offset["named"] or not re.match(rf"(today|tomorrow|yesterday|{WEEKDAY})\b", date_text):
         return False
-    is_due = re.search(r"(^|\b(is|'s|due|you|back|starts) |[.!?] )$", before)
+    is_due = re.search(r"(^|\b(is|s|due|you|back|home|starts) |[.!?] )$", before)
     return bool(offset["ago"] or (is_due and offset["unit"] in ("week", "fortnight")))
 
 
@@ -65,14 +64,16 @@ def _part(part: re.Match[str], whole: Days, today: date) -> Days | None:
         return None
     if part["edge"] in ("rest", "remainder", "remaining"):
         return Days(min(max(whole.first, today), whole.last), whole.last, "days")
-    if part["week"]:
-        return (
-            _nth_piece(whole, "week", int(part["week"]), 1) if whole.precision == "month" else None
-        )
-    if not part["nth"]:
+    needed = "month" if part["week"] or part[0].endswith("day ") else "year"
+    is_bare, rest = part["bare"] is not None, part.string[part.end() : part.end() + 4]
+    if is_bare and not (rest.isdigit() or rest in ("this", "next", "last")):
+        return None  # "last Friday May 3"
+    if (part["week"] or is_bare) and whole.precision != needed:
+        return None
+    if part["third"] or part["edge"]:
         return periods.third_of(whole, _THIRDS[part["third"] or part["edge"]])
-    nth, count = int(number(part["nth"])), int(number(part["count"] or "")) or 1
-    piece = _nth_piece(whole, part["piece"], nth, count)
+    nth, count = int(number(part["nth"] or part["week"])), int(number(part["count"] or "")) or 1
+    piece = _nth_piece(whole, part["piece"] or "week", nth, count)
     return piece if piece.first <= whole.last else None
 
 
@@ -108,5 +109,6 @@ def _moved(offset: re.Match[str], day: date) -> Days:
     if offset["named"] == "weekend":
         return weekend_of(later(day, sign, "sunday" if sign < 0 else "saturday"))
     unit, (least, most) = offset["named"] or offset["unit"], amount(offset)
+    least = 0 if offset["within"] else least
     is_loose = least != most or (least % 1 > 0 and unit in ("month", "year"))
     return between(later(day, sign * least, unit), later(day, sign * most, unit), is_loose)

@@ -3,7 +3,7 @@
 import re
 
 from graphmem.dates.periods import Days, between, calendar_unit, later, one_day, shift, weekend_of
-from graphmem.dates.rule import Rules, Span
+from graphmem.dates.rule import PROMISE, Rules, Span
 from graphmem.dates.vocabulary import STEP_WORDS, WEEKDAY, WEEKDAYS, WHICH, listed, steps_of
 
 RULES = Rules()
@@ -11,6 +11,7 @@ _PART = r"(?:morning|afternoon|evening|night|lunchtime)"
 _NEAR_DAYS = {
     word: n for n, key in enumerate(("yesterday", "today", "tomorrow"), -1) for word in listed(key)
 }
+_AFTER_WEEKDAY = rf" (?:{_PART}|(?:at )?\d\d?(?:[ap]m)?\b)|-{WEEKDAY}"
 _UNIT = r"(?P<unit>weekend|week|wk|fortnight|month|quarter|year|yr|decade|century)"
 _BEYOND = r"(?P<beyond>before last|after next|(?:that's |that )?just (?:gone|passed))"
 _BEYOND_STEPS = {"last": -2, "next": 2, "gone": -1, "passed": -1}
@@ -28,9 +29,8 @@ _BEYOND_STEPS = {"last": -2, "next": 2, "gone": -1, "passed": -1}
     listed("day_cues"),
 )
 def near_day(span: Span) -> Days | None:
-    if re.match(r"'s (world|market|society|economy|digital|fast)", span.after):
-        return None
-    if span["last"] and _is_final(span):
+    is_era = re.match(r"'s (world|market|society|economy|digital|fast)", span.after)
+    if is_era or (span["last"] and _is_final(span)):
         return None
     steps = _NEAR_DAYS.get(span["name"], -1 if span["last"] or span["side"] else 0)
     return one_day(shift(span.today, steps + {"before": -1, "after": 1, "": 0}[span["side"]]))
@@ -38,17 +38,20 @@ def near_day(span: Span) -> Days | None:
 
 @RULES.add(
     rf"(?:the )?(?P<which>next|following|previous|prior) (?:day|{_PART})|"
-    r"the day (?P<side>after|before)(?! \w)|in the (?P<part>morning|afternoon|evening)",
+    r"the day (?P<side>after|before)(?! \w)|in the (?P<part>morning|afternoon|evening)|"
+    r"(?P<now>(?:right )?now|at the moment)(?! \w)",
     listed("day_cues"),
     "lone",
 )
 def day_beside(span: Span) -> Days | None:
-    """As in "I'll send it the next day" and "I'll call in the morning"."""
-    steps = -1 if span["side"] == "before" else steps_of(span["which"])
-    if not span.is_arranged or span.is_habitual or span.counts_something:
+    """As in "I'll send it the next day", "I'll call in the morning" and "let's go now"."""
+    steps = steps_of(span["which"] or span["side"])
+    if span.tense != ("past" if steps < 0 else "future") or span.is_habitual:
         return None
-    if (span.tense == "past" and steps > 0) or (span["part"] and span.tense != "future"):
+    if span.is_story or (steps >= 0 and not span.is_arranged) or span.counts_something:
         return None
+    if span["now"]:  # "can you tell me where she works now" asks about a state
+        return one_day(span.today) if span.follows(rf"{PROMISE} (\w+ ){{1,3}}") else None
     if span["part"]:
         steps = span.said_at.hour >= {"morning": 9, "afternoon": 17, "evening": 22}[span["part"]]
     return one_day(shift(span.today, steps))
@@ -100,13 +103,13 @@ def weekday(span: Span) -> Days | None:
     if span.is_in_a_name or (which in listed("story_steps") and span.is_story):
         return None
     if name in ("sat", "sun", "wed", "mon", "thu"):  # words and names too
-        is_timed = span.capitalised("day") and re.match(
-            rf"{_PART}|(at )?\d|-{WEEKDAY}", (span.match[0][3:] + span.after).lstrip()
-        )
-        is_led = which or span.lead in ("on", "since", "until", "by", "you") or span.says_when
-        is_led = is_led or re.search(rf"\b{WEEKDAY}( to |-)$", span.before[-16:])
-        is_named = span.capitalised("day") or (name != "sun" and span.lead != "you")
-        if not (is_timed or (is_led and is_named) or (span.frame and span.capitalised("day"))):
+        is_title = span.original[span.match.start("day") :][:3].istitle()
+        is_timed = re.match(_AFTER_WEEKDAY, span.match[0][3:] + span.after)
+        is_led = which or span.lead in ("on", "since", "until", "by") or span.says_when
+        if span.frame and not span.follows("(i|we|he|she|they|you|the|and) "):  # "I sat last week"
+            is_led = True
+        is_placed = is_timed or span.follows(f"{WEEKDAY}( to |-)")
+        if not ((is_title and is_placed) or (is_led and (name != "sun" or is_title))):
             return None
     day = shift(span.anchor, WEEKDAYS[name] - span.anchor.weekday())
     days = [one_day(shift(day, weeks * 7)) for weeks in (-1, 0, 1, 2)]

@@ -9,12 +9,13 @@ from functools import cached_property
 from typing import Literal
 
 from graphmem.dates.periods import Days
+from graphmem.dates.refine import PART
 from graphmem.dates.vocabulary import MONTHS, any_of, listed, spelled_year, steps_of
 from graphmem.model.time import Period
 
 Relation = Literal["at", "since", "until", "before", "after", "by"]
 Tense = Literal["past", "future"]
-DIGIT = "0"  # the cue of rules that need only a digit
+DIGIT, FOUR_DIGITS = "0", "0000"  # the cues of rules that need only figures
 # People muddle tense near the day: "I signed up for the race on 20 May", said on 3 May.
 NEAR_DAYS = 31
 _REACH = 160  # how far from a span its sentence is read
@@ -24,11 +25,10 @@ _TENSE_CUE = re.compile(
     rf"(?P<present>{any_of(listed('present_cues'))})|"
     rf"(?P<past>{any_of(listed('past_cues'))}|[a-z]{{2,}}ed))\b"
 )
-_ASKS = re.compile(rf"\W*{any_of(listed('asking'))}\b")
-_PROMISES = re.compile(
-    r"\b(?:(?:i|we)(?:'ll| will| shall)|let's|see you|(?:can|could) (?:you|we))\b"
-)
-_GOES = re.compile(rf"\b{any_of(listed('goings'))} $")
+_ASKS = re.compile(r"\W*(?:what|who|which|how|did)\b")
+_REQUESTS = re.compile(rf"\W*{any_of(listed('requests'))}\b")
+PROMISE = any_of(listed("promises"))
+_GOINGS = any_of(listed("goings")) + " "
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,9 @@ class Span:
         end = self.match.end()
         return _SENTENCE_END.split(self.match.string[end : end + _REACH])[0]
 
+    def follows(self, pattern: str) -> bool:
+        return bool(re.search(rf"\b(?:{pattern})$", self.before[-48:]))
+
     @cached_property
     def lead(self) -> str:
         """The word just before the span, if no punctuation comes between."""
@@ -106,17 +109,26 @@ class Span:
     @property
     def says_when(self) -> bool:
         """Whether it stands where a date needs no preposition: "I'm away the weekend"."""
-        return bool(_GOES.search(self.before[-24:])) and not self.counts_something
+        return self.follower in listed("after_date") and self.follows(_GOINGS)
+
+    @property
+    def is_part(self) -> bool:
+        """Whether a part of it is named: "early", "the end of"."""
+        return bool(PART.search(self.before[-48:]))
 
     @property
     def is_story(self) -> bool:
         """In "we left the following week", the week follows some other time than now."""
-        return self.tense == "past" and not _ASKS.match(self.before)
+        return self.tense == "past" and not self.is_asked
+
+    @property
+    def is_asked(self) -> bool:
+        return bool(_ASKS.match(self.before) or _REQUESTS.match(self.before))
 
     @property
     def is_arranged(self) -> bool:
         """Whether it is in a request or a promise, which count from now."""
-        return bool(_ASKS.match(self.before) or _PROMISES.search(self.before[-48:]))
+        return bool(_REQUESTS.match(self.before) or self.follows(rf"{PROMISE}\b.*"))
 
     @property
     def is_label(self) -> bool:
@@ -146,7 +158,7 @@ class Span:
         """The caller's tense, else that of the nearest verb. "Booked for Friday" looks ahead."""
         if self.lead == "since":
             return "past"
-        if re.search(r"\b(now|today|tomorrow) (until|till|to|through) $", self.before[-20:]):
+        if self.follows("(now|today|tomorrow) (until|till|to|through) "):
             return "future"
         if self.lead == "for" and re.search(r"book|schedul|reserv|\bset\b|plan", self.before):
             return "future"
@@ -184,33 +196,30 @@ class Span:
 
     def yearly(self, occurrence: Callable[[int], Days], *, slack: int = 0) -> Days | None:
         """A date that comes once a year, in the year that the span names or implies."""
-        if year := self["year"]:
-            return occurrence(self._named_year(year))
+        if (year := self["year"]).endswith(" year"):
+            return occurrence(self.today.year + {"last": -1, "next": 1}.get(year[:4], 0))
+        if year:
+            digits = year.lstrip("'")
+            return occurrence(
+                self.full_year(int(digits)) if digits.isdigit() else spelled_year(year)
+            )
         options = []
         for candidate in range(self.anchor.year - 4, self.anchor.year + 5):
             with suppress(ValueError):  # 29 February
                 options.append(occurrence(candidate))
         return self.choose(options, slack=slack)
 
-    def _named_year(self, text: str) -> int:
-        if text[-1].isdigit():
-            return self.full_year(int(text.lstrip("'")))
-        if not text.endswith(" year"):
-            return spelled_year(text)
-        return self.today.year + {"last": -1, "next": 1}.get(text[:4], 0)
-
     def full_year(self, year: int) -> int:
         """The year that two digits stand for."""
-        if year >= 100:
-            return year
         latest = self.today.year + 15
-        return latest - (latest - year) % 100
+        return year if year >= 100 else latest - (latest - year) % 100
 
 
 # A "since" says by itself "from then until now". A "lone" span counts from any other date of the
 # text, and so is read only where there is none.
 Kind = Literal["plain", "since", "lone"]
 Reader = Callable[[Span], Days | Period | None]
+_Decorator = Callable[[Reader], Reader]
 
 
 @dataclass
@@ -231,9 +240,7 @@ class Rule:
 
 
 class Rules(list[Rule]):
-    def add(
-        self, source: str, cues: Iterable[str], kind: Kind = "plain"
-    ) -> Callable[[Reader], Reader]:
+    def add(self, source: str, cues: Iterable[str], kind: Kind = "plain") -> _Decorator:
         def register(read: Reader) -> Reader:
             self.append(Rule(source, frozenset(cues), read, kind))
             return read

@@ -28,7 +28,7 @@ HOLIDAYS = {name: day for names, day in _DATA["holidays"].items() for name in na
 UNIT_DAYS: dict[str, float] = _DATA["unit_days"]
 # A step counts from a time, and may be no length by itself: "two Fridays ago", "a second opinion".
 STEP_DAYS = UNIT_DAYS | _DATA["step_days"] | {day[0]: 7 for day in _DATA["weekdays"]}
-STEP_WORDS = {name.split()[-1] + end for name in STEP_DAYS for end in ("", "s")}
+STEP_WORDS = {name.split()[-1] + end for name in STEP_DAYS for end in ("", "s")} - {"d"}
 _CARDINALS = {name: n for n, name in enumerate(_DATA["cardinals"], 1)}
 _TENS = {name: 10 * n for n, name in enumerate(_DATA["tens"], 2)}
 _ORDINALS = {name: n for n, name in enumerate(_DATA["ordinals"], 1)} | {"thirtieth": 30}
@@ -36,7 +36,6 @@ _NUMBERS = _CARDINALS | _TENS | _ORDINALS
 
 MONTH = any_of(MONTHS)
 WEEKDAY = any_of(WEEKDAYS)
-SEASON = any_of(SEASONS)
 HOLIDAY = any_of(re.sub(r"s\b", "'?s", name).replace(" ", "[.']? ") for name in HOLIDAYS)
 STEP = any_of(STEP_DAYS)
 WHICH = (
@@ -57,14 +56,15 @@ IN_YEAR = (
 )
 ORDINAL = rf"(?:[0-3]?\d(?:st|nd|rd|th)|(?:(?:twenty|thirty)[- ])?{any_of(_ORDINALS)})"
 DAY = rf"(?:{ORDINAL}|[0-3]?\d)"
-SPELLED_DAY = rf"(?:(?:twenty|thirty)(?:[- ]{HOUR_WORD})?|{any_of(_CARDINALS)})"
+DATED = rf"{MONTH}\.?,? (?:{DAY},? )?"  # a year after this is its own
+_SPELLED_DAY = rf"(?:twenty|thirty)(?:[- ]{HOUR_WORD})?|{any_of(_CARDINALS)}"
+MONTH_DAY = rf"(?P<month>{MONTH})(?:\.? ?|[-/])(?:the )?(?P<day>{DAY}|{_SPELLED_DAY})"
 _NUMBER = rf"(?:\d{{1,4}}(?:\.\d\d?)?|(?:a|{HOUR_WORD}) (?:hundred|dozen)|{_UNDER_100})"
 AMOUNT = (
     rf"(?:half an?|(?:a )?(?:couple|few)(?: of)?|several|some|"
     rf"{_NUMBER}(?: and a half|(?: or | to |-){_NUMBER})?|an?)"
 )
 LINK = r"(?P<link> ?[-~] ?| (?:(?:up |through )?(?:to|until|till)|til|through|thru|and) )"
-HEDGE = rf"(?:{any_of(listed('hedges'))} )?"
 _HALF = r"(?P<half> and a half)?"
 LENGTH = rf"(?P<amount>{AMOUNT})[ -]?(?P<unit>{any_of(UNIT_DAYS)})s?{_HALF}"
 STEPS = rf"(?P<amount>{AMOUNT})(?: more)?(?:[ -]|(?<=\d))(?P<unit>{STEP})s?{_HALF}"
@@ -80,7 +80,9 @@ def number(text: str) -> float:
 def steps_of(which: str) -> int:
     """-1 for "last", 0 for "this" and 1 for "next", or for a word like one of them."""
     return (
-        -1 if re.search("ast|pre|prior|recent", which) else int(not re.search("this$|cur", which))
+        -1
+        if re.search("ast|pre|prior|recent|before", which)
+        else int(not re.search("this$|cur", which))
     )
 
 

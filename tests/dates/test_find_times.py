@@ -129,6 +129,71 @@ three months after 31 January 2024 | 2024-04-30
 can we do Fri | 2024-03-15
 over the next two quarters | 2024-04-01 2024-09-30
 2015-2018 | 2015-01-01 2018-12-31
+the audit is in May on the 3rd | 2024-05-03
+we open next year on May 3 | 2025-05-03
+we moved last year in June | 2023-06-01 2023-06-30
+next year's March | 2025-03-01 2025-03-31
+next week's Friday | 2024-03-22
+Monday in two weeks | 2024-03-25
+it broke on Monday two weeks ago | 2024-02-26
+does sat next week suit | 2024-03-23
+I sat last week | 2024-03-04 2024-03-10
+I came 3rd last month | 2024-02-01 2024-02-29
+this year may be hard | 2024-01-01 2024-12-31
+the first Monday next month | 2024-04-01
+last Friday May 3 | 2024-05-03
+week 2 of April | 2024-04-08 2024-04-14
+week 3 of 2027 | 2027-01-18 2027-01-24
+the week ending 22 March | 2024-03-16 2024-03-22
+first half 2023 | 2023-01-01 2023-06-30
+a year and 2 months ago | 2023-01-01 2023-01-31
+two weeks and three days ago | 2024-02-26
+a hundred days ago | 2023-12-05
+posted 3d ago | 2024-03-11
+two quarters ago | 2023-07-01 2023-09-30
+three Sundays from now | 2024-03-31
+the launch is 10 days away | 2024-03-24
+ping me in 2 more days | 2024-03-16
+delivery in 3 business days | 2024-03-19
+the party is a week on Friday | 2024-03-22
+I lost a week today | 2024-03-14
+the Friday after next | 2024-03-29
+it is due less than 3 days after tomorrow | 2024-03-15 2024-03-18
+what did we bill in the previous two weeks? | 2024-02-29 2024-03-14
+the two coming weeks | 2024-03-14 2024-03-28
+the week ahead | 2024-03-14 2024-03-21
+the preceding month | 2024-02-01 2024-02-29
+last century | 1900-01-01 1999-12-31
+I'll post it the next day | 2024-03-15
+I'll fly on Monday and return the next day | 2024-03-18
+what failed in the last 5 minutes | 2024-03-14
+what is on for the rest of the day | 2024-03-14
+I'll ring in the morning | 2024-03-15
+let's start right now | 2024-03-14
+see you tommorow | 2024-03-15
+I'm booked from now until September | 2024-03-14 2024-09-30
+I'll be away the weekend | 2024-03-16 2024-03-17
+I'll be away April | 2024-04-01 2024-04-30
+I'll be back 4/22 | 2024-04-22
+I'll be back on the 22 | 2024-03-22
+I'll be off 18th-22nd | 2024-03-18 2024-03-22
+I'll be off 4-23 next month | 2024-04-04 2024-04-23
+I'll be off Mon-Wed | 2024-03-18 2024-03-20
+Sat morning suits | 2024-03-16
+I'll move on May twenty-one | 2024-05-21
+born 5 Sep 98 | 1998-09-05
+last June 5th | 2023-06-05
+Thu Mar 14 10:00:00 2019 | 2019-03-14
+2016, November | 2016-11-01 2016-11-30
+2014~2018 | 2014-01-01 2018-12-31
+Mon 4/3 | 2024-03-04
+Q4'23 | 2023-10-01 2023-12-31
+revenue for the first quarter | 2024-01-01 2024-03-31
+our 2017 revenue | 2017-01-01 2017-12-31
+models of 2016 or later | 2016-01-01 2016-12-31
+from the 1970s to 1990s | 1970-01-01 1999-12-31
+on Mother's Day 2025 | 2025-05-11
+Labor Day weekend 2024 | 2024-08-31 2024-09-02
 """
 
 
@@ -189,6 +254,21 @@ def test_reading(line):
         "we watched The Day After Tomorrow",
         "I teach Sunday school",
         "it takes the 3/8 wrench, on the 3/8 bolt",
+        "I'll leave 1/2 for you, and I'll leave April a note",
+        "I'll give it 8/12, and we won 3-1",
+        "we're off 2000 from target, though we made 2000 sales",
+        "we are on 3.11 and will upgrade to 10.12.19",
+        "I took the SAT at 17",
+        "the movie is in 3d",
+        "we are planning a weekend away, and the beach is two hours away",
+        "how do I learn Python in two weeks",
+        "he scored in the last five minutes",
+        "it was my last workday",
+        "the next day we left",
+        "what should I eat in the morning",
+        "can you tell me where she works now",
+        "it times out after 1800s, with highs in the 80s",
+        "I watched Joker (2019) in a 2018 Honda",
     ],
 )
 def test_no_false_date(text):
@@ -204,6 +284,9 @@ def test_no_false_date(text):
         ("due by 1 May", "by"),
         ("before 2020", "before"),
         ("after last week", "after"),
+        ("later than 2018", "after"),
+        ("pre-2020", "before"),
+        ("I'll post Friday", "at"),
     ],
 )
 def test_relation(text, relation):
@@ -225,6 +308,19 @@ def test_a_time_of_day_makes_a_moment():
     (found,) = find_times("It is on Tuesday, September 24 at 9:30pm.", SAID)
     assert found.period.start.isoformat() == "2024-09-24T21:30:00-05:00"
     assert found.period.precision == "moment"
+
+
+@pytest.mark.parametrize(
+    ("text", "moment"),
+    [
+        ("I'll ring at ten past seven pm", "2024-03-14T19:10"),
+        ("I'll have it done by midnight", "2024-03-14T23:59"),
+        ("it failed 2 hours 30 minutes ago", "2024-03-14T15:40"),
+    ],
+)
+def test_a_moment_near_now(text, moment):
+    (found,) = find_times(text, SAID)
+    assert found.period.start.isoformat().startswith(moment)
 
 
 def test_the_callers_tense_wins():
