@@ -43,7 +43,7 @@ def clock_beside(text: str, start: int, end: int) -> tuple[int, int, time] | Non
 def time_alone(span: Span) -> Period | None:
     """The last or the next such time, as the tense says. With no tense it may be a routine."""
     is_offered = span.is_arranged and (span["half"] or span.lead in ("around", "before", "after"))
-    is_led = span.lead in ("at", "by", "until") or is_offered
+    is_led = span.lead in ("at", "by", "until") or (is_offered and not span.counts_something)
     if not is_led or not (span.tense or span.is_arranged) or span.is_habitual:
         return None
     clock = time(23, 59) if span.match[0] == "midnight" else _time(span.match)

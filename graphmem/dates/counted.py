@@ -14,7 +14,10 @@ _UNITS = vocabulary.STEP_WORDS
 _HEDGE = rf"(?:{vocabulary.any_of(listed('hedges'))} )?"
 _LONG = ("day", "week", "month", "year")
 _LENGTH = re.compile(LENGTH)
-_LARGER = rf"{AMOUNT} (?:year|month|week|day|hour)s?"
+# Each part of "2 years and 3 months" is smaller than the last, unlike "called it a day 4 days ago".
+_SMALLER = {"year": "mo|week|day", "month": "week|day", "week": "day", "day": "h", "hour": "min"}
+_FALLING = "|".join(rf"{a}s?(?=,? (?:and )?\S+ (?:{b}))" for a, b in _SMALLER.items())
+_LARGER = rf"(?!an? \w+ (?!and)){AMOUNT} (?:{_FALLING})"
 _COUNT = rf"{_HEDGE}(?P<larger>(?<!for )(?:{_LARGER},? )?{_LARGER} (?:and )?)?{STEPS}"
 _SIDE = r"(?P<side>past|last|previous|prior|preceding|recent|next|coming|upcoming|following)"
 _PERFECT = re.compile(
@@ -90,7 +93,8 @@ def ahead(span: Span) -> Days | Period | None:
         return None  # "two hours away" is a distance, and "a night out" a pleasure
     if span["unit"] in listed("short_steps") and (span.counts_something or not span.is_arranged):
         return None  # "in a second language", "it is in 3d"
-    is_due = span["off"] or _is_working(span["unit"])
+    is_asked = span.is_asked and not span.follows(r"(how|can|could|to) .*")  # not how long it takes
+    is_due = is_asked or span["off"] or _is_working(span["unit"])
     is_expected = is_due or (not span["later"] and _EXPECTED.search(span.before))
     return _counted(span, 1) if span.tense or is_expected or span.is_arranged else None
 

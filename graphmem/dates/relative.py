@@ -48,7 +48,7 @@ def day_beside(span: Span) -> Days | None:
     steps = steps_of(span["which"] or span["side"])
     if span.tense != ("past" if steps < 0 else "future") or span.is_habitual:
         return None
-    if span.is_story or (steps >= 0 and not span.is_arranged) or span.counts_something:
+    if not (span.is_arranged or span.is_asked) or span.is_story or span.counts_something:
         return None
     if span["now"]:  # "can you tell me where she works now" asks about a state
         return one_day(span.today) if span.follows(rf"{PROMISE} (\w+ ){{1,3}}") else None

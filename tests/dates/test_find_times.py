@@ -148,6 +148,8 @@ the week ending 22 March | 2024-03-16 2024-03-22
 first half 2023 | 2023-01-01 2023-06-30
 a year and 2 months ago | 2023-01-01 2023-01-31
 two weeks and three days ago | 2024-02-26
+we called it a day six days ago | 2024-03-08
+I was ill 5 days 2 weeks ago | 2024-02-26 2024-03-03
 a hundred days ago | 2023-12-05
 posted 3d ago | 2024-03-11
 two quarters ago | 2023-07-01 2023-09-30
@@ -168,6 +170,7 @@ I'll post it the next day | 2024-03-15
 I'll fly on Monday and return the next day | 2024-03-18
 what failed in the last 5 minutes | 2024-03-14
 what is on for the rest of the day | 2024-03-14
+which contracts expire in 30 days | 2024-04-13
 I'll ring in the morning | 2024-03-15
 let's start right now | 2024-03-14
 see you tommorow | 2024-03-15
@@ -262,6 +265,8 @@ def test_reading(line):
         "the movie is in 3d",
         "we are planning a weekend away, and the beach is two hours away",
         "how do I learn Python in two weeks",
+        "what can I see in three days in Rome",
+        "please avoid 5pm meetings",
         "he scored in the last five minutes",
         "it was my last workday",
         "the next day we left",
