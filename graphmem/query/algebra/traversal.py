@@ -26,40 +26,32 @@ def compile_path(
 ) -> tuple[str, dict[str, Any]]:
     """A row for each trail whose facts held at one and the same moment of the window.
 
-    Each hop has its own MATCH, since Neo4j lets one pattern use an edge only once.
+    Each hop has its own MATCH, since Neo4j lets one pattern use an edge only once. They come
+    together, with no WITH between them, so that the embedded engine can be told their order.
     """
     begin, end = ("local_from", "local_to") if window.local else ("valid_from", "valid_to")
     params: dict[str, Any] = {"start": start_id, "limit": MOST_ROWS}
     lines = ["MATCH (e0:Entity {user_id: $user_id, id: $start})"]
-    carried: list[str] = []
-    since, until = "$since", "$until"
+    tests, columns = [], []
+    spans = [("$since", "$until")]  # intervals share a moment if each two of them do
     for n, hop in enumerate(hops, 1):
         is_last, fact, (tail, head) = n == len(hops), f"f{n}", _ARROWS[hop.direction]
         params[f"predicates{n}"] = list(hop.predicates)
-        tests = [f"{fact}.predicate IN $predicates{n}"]
+        lines += [f"MATCH (e{n - 1}){tail}[{fact}:FACT]{head}(e{n}:Entity)"]
+        tests += [f"{fact}.predicate IN $predicates{n}"]
         if not is_last or reach != "claims":
             tests += [f"{fact}.modality = 'asserted' AND {fact}.status <> 'corrected'"]
-        over = f"coalesce({fact}.{end}, '9999')"
         if not is_last or reach == "window":
-            tests += [f"{fact}.{begin} < {until} AND {over} > {since}"]
+            began, over = f"{fact}.{begin}", f"coalesce({fact}.{end}, '9999')"
+            tests += [f"{began} < {until} AND {over} > {since}" for since, until in spans]
+            spans += [(began, over)]
             params |= {"since": window.text(window.start), "until": window.text(window.end)}
-        if is_last and end_ids:
-            tests += [f"e{n}.id IN $ends"]
-            params["ends"] = list(end_ids)
-        lines += [f"MATCH (e{n - 1}){tail}[{fact}:FACT]{head}(e{n}:Entity)"]
-        lines += ["WHERE " + "\n  AND ".join(tests)]
-        kept = ", ".join([*carried, f"{fact}.id AS fact{n}", f"e{n}.name AS name{n}"])
-        carried += [f"fact{n}", f"name{n}"]
-        if is_last:
-            lines += [f"RETURN {kept}, e{n}.id AS id", "LIMIT $limit"]
-            continue
-        lines += [
-            f"WITH e{n}, {kept},",
-            f"  CASE WHEN {fact}.{begin} > {since} THEN {fact}.{begin} ELSE {since} END"
-            f" AS since{n},",
-            f"  CASE WHEN {over} < {until} THEN {over} ELSE {until} END AS until{n}",
-        ]
-        since, until = f"since{n}", f"until{n}"
+        columns += [f"{fact}.id AS fact{n}", f"e{n}.name AS name{n}"]
+    if end_ids:
+        tests += [f"e{len(hops)}.id IN $ends"]
+        params["ends"] = list(end_ids)
+    lines += ["WHERE " + "\n  AND ".join(tests)]
+    lines += [f"RETURN {', '.join(columns)}, e{len(hops)}.id AS id", "LIMIT $limit"]
     return FACTS_ONLY + "\n".join(lines), params
 
 

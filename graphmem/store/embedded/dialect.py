@@ -1,5 +1,6 @@
-"""Everyday Cypher that Neo4j runs and Ladybug would not, or would give other column names for."""
+"""Everyday Cypher that Neo4j runs and Ladybug would not, or not in the same way."""
 
+import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
@@ -17,6 +18,12 @@ _BEFORE_A_VALUE = frozenset(
 )
 _AFTER_COLUMNS = frozenset({"order", "skip", "limit", "union"})
 _FUNCTIONS = {"type": "label"}
+# A walk as `compile_path` writes it: a start that is found by its id, and a MATCH for each hop.
+_WALK = re.compile(
+    r"(?:EXPLAIN|PROFILE)?\s*MATCH \(e0:Entity \{user_id: \$user_id_, id: \$start_\}\)\n"
+    r"(?P<hops>(?:MATCH \(e\d\)<?-\[f\d:FACT\]->?\(e\d:Entity\)\n){2,})"
+    r"WHERE .*\n(?:  AND .*\n)*(?=RETURN )"
+)
 
 
 class Translation(NamedTuple):
@@ -31,7 +38,7 @@ def parameter_name(name: str) -> str:
 
 @lru_cache(maxsize=256)
 def translate(cypher: str) -> Translation:
-    """`cypher` has passed the guard. Only names change, so it still only reads."""
+    """`cypher` has passed the guard. Only names and the order of joins change, so it still only reads."""
     tokens = [token for token in tokens_of(cypher) if token.kind != "space"]
     words = ["", *(token.text.lower() for token in tokens), ""]
     aliases = _RESERVED & {word for before, word in pairwise(words) if before == "as"}
@@ -46,7 +53,18 @@ def translate(cypher: str) -> Translation:
             text = f"`{text}`"
         parts += [cypher[reached : token.start], text]
         reached = token.start + len(token.text)
-    return Translation("".join(parts), tuple(_columns(cypher, tokens)))
+    return Translation(_from_its_start("".join(parts)), tuple(_columns(cypher, tokens)))
+
+
+def _from_its_start(cypher: str) -> str:
+    """Left to itself, Ladybug reads the whole graph to join the later hops of a walk."""
+    if not (walk := _WALK.match(cypher)):
+        return cypher
+    hops, order = walk["hops"].count("\n"), "(e0 JOIN f1)"
+    for n in range(1, hops):
+        order = f"((e{n} JOIN f{n + 1}) JOIN {order})"  # the right narrows the scan of the left
+    pattern = walk[0].replace(")\nMATCH", "),")
+    return f"{pattern}HINT e{hops} JOIN {order}\n{cypher[walk.end() :]}"
 
 
 def _columns(cypher: str, tokens: list[Token]) -> Iterator[str | None]:
