@@ -5,7 +5,7 @@ import random
 import tempfile
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import count, islice
@@ -15,10 +15,11 @@ from unittest.mock import patch
 import corpora
 from company import CITIES, FAMILY, GIVEN
 from graphmem import Memory
+from graphmem.model.graph import Fact
 from graphmem.store.mirror import mirror
 from graphmem.store.neo4j.connection import Connection
 from systems import add_neo4j_option, test_server
-from timing import compared, in_turns, p50, p95, peak_megabytes, report
+from timing import compared, in_turns, p50, p95, peak_megabytes, report, seconds
 
 Fields = dict[str, object]
 START = datetime(2000, 1, 1, 12, tzinfo=UTC)
@@ -27,13 +28,14 @@ TURNS = 10  # the parts in which the sides of a long job alternate
 
 
 @contextmanager
-def scratch(neo4j: bool) -> Iterator[Memory]:
-    """A memory whose models are loaded."""
+def scratch(neo4j: bool, kept: Path | None = None) -> Iterator[Memory]:
+    """A memory that has been written to in both ways, so that all it needs is loaded."""
     with (
         tempfile.TemporaryDirectory() as folder,
-        Memory(test_server() if neo4j else Path(folder, "memory.db")) as memory,
+        Memory(test_server() if neo4j else kept or Path(folder, "memory.db")) as memory,
     ):
         memory.add("I moved to Porto last week.", user_id=new_user())
+        memory.add_facts({"subject": "A", "predicate": "b", "object": "C"}, user_id=new_user())
         yield memory
 
 
@@ -79,8 +81,8 @@ def session(args: argparse.Namespace) -> None:
             "short": [partial(memory.add, part, user_id=new_user()) for part in parts(turns)],
         }
         taken = in_turns(sides)
-    seconds = {"long": sum(taken["long"]) / 1000, "short": sum(taken["short"]) / 1000 / TURNS}
-    report(f"one session of {len(turns)} messages, seconds", compared(seconds, "long", "short"))
+    spent = {"long": sum(taken["long"]) / 1000, "short": sum(taken["short"]) / 1000 / TURNS}
+    report(f"one session of {len(turns)} messages, seconds", compared(spent, "long", "short"))
 
 
 def size(args: argparse.Namespace) -> None:
@@ -128,18 +130,22 @@ def follow(args: argparse.Namespace) -> None:
                 fact = {"subject": subject, "predicate": predicate, "object": value}
                 yield {**fact, "valid_from": year}
 
-    def walk(user_id: str, account: int) -> None:
+    def walk(memory: Memory, user_id: str, account: int) -> None:
         path = ["owner", "office", "located_in"]
         assert memory.follow(f"Account {account}", path, as_of="2020", user_id=user_id).values
 
-    with scratch(args.neo4j) as memory:
+    with ExitStack() as stack:
         sides = {}
         for total in (10_000, args.size or 1_000_000):
-            user_id, accounts = new_user(), total // 3
-            memory.add_facts(islice(company(accounts), 3 * accounts), user_id=user_id)
-            walk(user_id, 0)  # loads the graph
+            # A memory for each, or the larger graph would push the smaller out of the cache.
+            memory = stack.enter_context(scratch(args.neo4j, args.db))
+            user_id, accounts = f"follow-{total}", total // 3
+            stored = memory.store.reader(user_id).count(Fact)
+            memory.add_facts(islice(company(accounts), stored, 3 * accounts), user_id=user_id)
+            first = seconds(partial(walk, memory, user_id, 0))  # loads the graph
+            report(f"first follow among {total}, seconds", round(first, 1))
             chosen = random.Random(0).sample(range(accounts), 100)
-            sides[f"among {total}"] = [partial(walk, user_id, account) for account in chosen]
+            sides[f"among {total}"] = [partial(walk, memory, user_id, n) for n in chosen]
         slowest = {name: p95(times) for name, times in in_turns(sides).items()}
     report("three-hop follow p95, ms", compared(slowest, *reversed(slowest)))
     report("peak memory, MB", peak_megabytes())
@@ -181,6 +187,7 @@ def main() -> None:
     options.add_argument(
         "--size", type=int, help="how many moves, messages, chats, facts or questions"
     )
+    options.add_argument("--db", type=Path, help="keep the facts of `follow` here, and reuse them")
     add_neo4j_option(options)
     args = options.parse_args()
     benchmarks[args.benchmark](args)

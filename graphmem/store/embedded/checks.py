@@ -10,7 +10,7 @@ from graphmem.store.embedded.keywords import LENGTH_BITS
 _PASSAGES = f"SELECT key FROM records WHERE kind = '{Passage.table}'"
 _INDEXED = f"SELECT rowid >> {LENGTH_BITS} AS key FROM keywords"
 _FAULTS = {
-    "tags point at no record": "tags WHERE record NOT IN (SELECT key FROM records)",
+    "tags point at no record": "tagged WHERE record NOT IN (SELECT key FROM records)",
     "nodes or edges belong to no record": "elements WHERE record NOT IN (SELECT key FROM records)",
     "passages are missing from the keyword index": (f"({_PASSAGES}) WHERE key NOT IN ({_INDEXED})"),
     "keyword entries belong to no passage": f"({_INDEXED}) WHERE key NOT IN ({_PASSAGES})",

@@ -38,7 +38,7 @@ def parameter_name(name: str) -> str:
 
 @lru_cache(maxsize=256)
 def translate(cypher: str) -> Translation:
-    """`cypher` has passed the guard. Only names and the order of joins change, so it still only reads."""
+    """`cypher` has passed the guard. Only names and joins change, so it still only reads."""
     tokens = [token for token in tokens_of(cypher) if token.kind != "space"]
     words = ["", *(token.text.lower() for token in tokens), ""]
     aliases = _RESERVED & {word for before, word in pairwise(words) if before == "as"}

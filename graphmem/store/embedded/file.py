@@ -13,6 +13,7 @@ from pathlib import Path
 
 from graphmem.errors import StoreError
 from graphmem.store import live
+from graphmem.store.embedded import tags
 from graphmem.store.embedded.anchor import Anchor
 from graphmem.store.embedded.copying import overwrite
 from graphmem.store.embedded.tables import APPLICATION_ID, FORMAT_VERSION, SCHEMA
@@ -197,6 +198,11 @@ class MemoryFile:
             _when_free(connection, "PRAGMA journal_mode = WAL")
             _when_free(connection, is_empty)  # a read opens the log
             self._anchor.hold()
+            if tags.is_spelt_out(connection):
+                _when_free(connection, "BEGIN IMMEDIATE")
+                if tags.is_spelt_out(connection):
+                    tags.shorten(connection)
+                connection.commit()
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:

@@ -34,20 +34,17 @@ _COMMON = (
 _PRIMED = zlib.compressobj(wbits=_WINDOW, memLevel=3, zdict=_COMMON)
 
 
-def pack(kind: str, tags: str, body: str) -> tuple[str, str | bytes]:
-    """The columns `tags` and `body`. Tags repeat the body's ids, so they are deflated with it."""
+def pack(kind: str, body: str) -> str | bytes:
     if kind not in _PACKED:
-        return tags, body
+        return body
     deflater = _PRIMED.copy()
-    return "", deflater.compress(f"{body}\n{tags}".encode()) + deflater.flush()
+    return deflater.compress(body.encode()) + deflater.flush()
 
 
-def unpack(tags: str, stored: str | bytes) -> tuple[str, str]:
+def unpack(stored: str | bytes) -> str:
     if isinstance(stored, str):
-        return tags, stored
+        return stored
     try:
-        text = zlib.decompressobj(_WINDOW, _COMMON).decompress(stored).decode()
+        return zlib.decompressobj(_WINDOW, _COMMON).decompress(stored).decode()
     except (zlib.error, UnicodeDecodeError) as error:
         raise StoreError("A record is damaged; restore the memory from a backup.") from error
-    body, _, tags = text.rpartition("\n")
-    return tags, body

@@ -13,7 +13,7 @@ from graphmem.store.embedded.cache import TenantCache
 from graphmem.store.embedded.file import MemoryFile
 from graphmem.store.embedded.graph import Outgrown, TenantGraph
 from graphmem.store.embedded.records import StoredRecords
-from graphmem.store.embedded.tables import Tenant, batches, find_tenant, from_blob
+from graphmem.store.embedded.tables import Tenant, batches, find_tenant, from_blob, to_blob
 from graphmem.store.embedded.vectors import STORED_TYPE, VectorMatrix
 from graphmem.store.guard import check_read_only
 from graphmem.store.interface import Hit, TermStatistics, Vector, Version
@@ -62,7 +62,7 @@ class EmbeddedReader(StoredRecords):
             return matrix.nearest(vector, limit)
 
     def vectors(self, passage_ids: Iterable[str]) -> dict[str, Vector]:
-        wanted = list(batches(passage_ids))
+        wanted = list(batches(map(to_blob, passage_ids)))
         with self._open() as (connection, tenant):
             return {
                 from_blob(passage_id): np.frombuffer(blob, STORED_TYPE).astype(np.float32)

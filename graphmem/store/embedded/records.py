@@ -16,11 +16,12 @@ from graphmem.store.embedded.tables import (
     find_tenant,
     to_blob,
 )
+from graphmem.store.embedded.tags import tag_key, tag_keys
 from graphmem.store.encoding import from_body
 from graphmem.store.interface import R
 
-_TAGGED = """SELECT t.sort, t.id, r.body FROM tags t CROSS JOIN records r ON r.key = t.record
-             WHERE t.tenant = ? AND t.kind = ?"""
+_TAGGED = """SELECT t.sort, r.id, r.body FROM tagged t CROSS JOIN records r ON r.key = t.record
+             WHERE t.tenant = ? AND r.kind = ?"""
 _AFTER_ALL_TEXT = b"\xff"  # no UTF-8 holds this byte
 
 
@@ -31,13 +32,15 @@ class StoredRecords(ABC):
     def get(self, kind: type[R], ids: Iterable[str]) -> dict[str, R]:
         wanted = list(ids)
         rows = self._select_among(
-            "SELECT body FROM records WHERE tenant = ? AND kind = ? AND id", kind, wanted
+            "SELECT body FROM records WHERE tenant = ? AND kind = ? AND id",
+            kind,
+            map(to_blob, wanted),
         )
         found = {record.id: record for record in (self._decode(kind, body) for (body,) in rows)}
         return {record_id: found[record_id] for record_id in wanted if record_id in found}
 
     def find(self, kind: type[R], tags: Iterable[str]) -> list[R]:
-        rows = self._select_among(f"{_TAGGED} AND t.tag", kind, list(tags))
+        rows = self._select_among(f"{_TAGGED} AND t.tag", kind, tag_keys(kind.table, tags))
         return [self._decode(kind, body) for _, _, body in sorted(set(rows))]
 
     def range(
@@ -53,9 +56,9 @@ class StoredRecords(ABC):
         direction = "DESC" if reverse else "ASC"
         rows = self._select(
             f"""{_TAGGED} AND t.tag = ? AND t.sort >= ? AND t.sort < ?
-                ORDER BY t.sort {direction}, t.id {direction} LIMIT ?""",
+                ORDER BY t.sort {direction}, t.initials {direction}, r.id {direction} LIMIT ?""",
             kind.table,
-            to_blob(tag),
+            tag_key(kind.table, tag),
             to_blob(start or ""),
             _AFTER_ALL_TEXT if stop is None else to_blob(stop),
             -1 if limit is None else max(limit, 0),
@@ -80,14 +83,14 @@ class StoredRecords(ABC):
             return count_records(connection, tenant, kind.table)
 
     def _decode(self, kind: type[R], body: str | bytes) -> R:
-        return from_body(kind, unpack("", body)[1])
+        return from_body(kind, unpack(body))
 
     def _select(self, sql: str, *values: object) -> list[Any]:
         """The rows of a statement whose first placeholder is the tenant."""
         with self._open() as (connection, tenant):
             return connection.execute(sql, (tenant.key, *values)).fetchall()
 
-    def _select_among(self, sql: str, kind: type[Record], keys: list[str]) -> list[Any]:
+    def _select_among(self, sql: str, kind: type[Record], keys: Iterable[bytes]) -> list[Any]:
         with self._open() as (connection, tenant):
             return [
                 row

@@ -10,7 +10,10 @@ APPLICATION_ID = int.from_bytes(b"GMEM")
 FORMAT_VERSION = 2
 BATCH = 500  # values in one statement, and rows in one page of a scan
 
-# Ids, tags and sort keys are BLOBs, which hold any Python string and sort as Python sorts it.
+TAGGED = """CREATE TABLE tagged (
+    tenant INTEGER, tag BLOB, sort BLOB, initials BLOB, record INTEGER,
+    PRIMARY KEY (tenant, tag, sort, initials, record)) WITHOUT ROWID"""
+# Ids and sort keys are BLOBs, which hold any Python string and sort as Python sorts it.
 SCHEMA = (
     # `generation` counts erasures; the files may hold erased words until `purged` has caught up.
     "CREATE TABLE erasures (generation INTEGER NOT NULL, purged INTEGER NOT NULL)",
@@ -23,10 +26,8 @@ SCHEMA = (
         PRIMARY KEY (tenant, kind)) WITHOUT ROWID""",
     """CREATE TABLE records (
         key INTEGER PRIMARY KEY, tenant INTEGER NOT NULL, kind TEXT NOT NULL, id BLOB NOT NULL,
-        sort BLOB NOT NULL, tags TEXT NOT NULL, body TEXT NOT NULL, UNIQUE (tenant, kind, id))""",
-    """CREATE TABLE tags (
-        tenant INTEGER, kind TEXT, tag BLOB, sort BLOB, id BLOB, record INTEGER NOT NULL,
-        PRIMARY KEY (tenant, kind, tag, sort, id)) WITHOUT ROWID""",
+        sort BLOB NOT NULL, tags BLOB NOT NULL, body TEXT NOT NULL, UNIQUE (tenant, kind, id))""",
+    TAGGED,
     # Nodes (which have empty ends) and edges. Here and in `vectors`, a deleted row stays with a
     # null value until the next erasure, so that copies in memory learn of it by its `sequence`.
     """CREATE TABLE elements (
@@ -77,9 +78,9 @@ def from_blob(blob: bytes) -> str:
     return blob.decode("utf-8", "surrogatepass")
 
 
-def batches(keys: Iterable[str]) -> Iterator[tuple[str, list[bytes]]]:
-    """Distinct keys as BLOBs, a statement's worth at a time, each with its placeholders."""
-    blobs = [to_blob(key) for key in dict.fromkeys(keys)]
+def batches(keys: Iterable[bytes]) -> Iterator[tuple[str, list[bytes]]]:
+    """Distinct keys, a statement's worth at a time, each with its placeholders."""
+    blobs = list(dict.fromkeys(keys))
     for start in range(0, len(blobs), BATCH):
         batch = blobs[start : start + BATCH]
         yield ",".join("?" * len(batch)), batch

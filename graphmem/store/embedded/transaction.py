@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from graphmem.store.embedded.graph_schema import check_properties
 from graphmem.store.embedded.packing import pack, unpack
 from graphmem.store.embedded.records import StoredRecords
 from graphmem.store.embedded.tables import Tenant, find_tenant, to_blob
+from graphmem.store.embedded.tags import INITIALS, split, tag_keys
 from graphmem.store.embedded.vectors import STORED_TYPE
 from graphmem.store.encoding import from_body, to_body
 from graphmem.store.interface import R, Vector
@@ -30,8 +32,8 @@ _REMEMBERED = 50_000
 class _Row(NamedTuple):
     key: int
     sort: bytes
-    tags: str
-    body: str
+    tags: bytes
+    body: str | bytes
 
 
 class EmbeddedTransaction(StoredRecords):
@@ -88,7 +90,7 @@ class EmbeddedTransaction(StoredRecords):
         remaining = iter(ids)
         while chunk := list(islice(remaining, _CHUNK)):
             for record_id, old in self._stored(kind, chunk).items():
-                self._unlink(kind.table, record_id, old)
+                self._unlink(record_id, old)
                 self._execute("DELETE FROM records WHERE key = ?", (old.key,))
                 self._added[kind.table] -= 1
                 if kind.table == Passage.table:
@@ -132,7 +134,7 @@ class EmbeddedTransaction(StoredRecords):
             (self._key, Passage.table),
         ):
             self._unindex(_Row(*row))
-        for table in ("records", "tags", "elements", "vectors", "counts"):
+        for table in ("records", "tagged", "elements", "vectors", "counts"):
             self._execute(f"DELETE FROM {table} WHERE tenant = ?", (self._key,))
         self._execute("DELETE FROM tenants WHERE key = ?", (self._key,))
         self._execute("UPDATE erasures SET generation = generation + 1")
@@ -158,8 +160,8 @@ class EmbeddedTransaction(StoredRecords):
         select = (
             "SELECT id, key, sort, tags, body FROM records WHERE tenant = ? AND kind = ? AND id"
         )
-        rows = self._select_among(select, kind, list(ids))
-        return {id_: _Row(key, sort, *unpack(tags, body)) for id_, key, sort, tags, body in rows}
+        rows = self._select_among(select, kind, [to_blob(each) for each in ids])
+        return {record_id: _Row(*row) for record_id, *row in rows}
 
     def _put(self, kind: type[Record], records: Mapping[str, Record]) -> None:
         stored = self._stored(kind, records)
@@ -170,21 +172,22 @@ class EmbeddedTransaction(StoredRecords):
             self._written.clear()
         for record in records.values():
             record_id, sort = to_blob(record.id), to_blob(record.order())
-            tags, body = sorted(set(record.tags())), to_body(record)
-            plain = _to_json(tags), body
-            packed = pack(kind.table, *plain)
-            self._written[packed[1]] = record
+            tags, body = tag_keys(kind.table, record.tags()), pack(kind.table, to_body(record))
+            columns = sort, b"".join(tags), body
+            self._written[body] = record
             old = stored.get(record_id)
-            if old and old[1:] == (sort, *plain):
+            if old and old[1:] == columns:
                 continue
             if old:
-                self._unlink(kind.table, record_id, old)
+                self._unlink(record_id, old)
             else:
                 self._added[kind.table] += 1
                 last_key += 1
             key = old.key if old else last_key
-            rows.append((key, *own, record_id, sort, *packed))
-            tag_rows += [(*own, to_blob(tag), sort, record_id, key) for tag in tags]
+            rows.append((key, *own, record_id, *columns))
+            # sqlite3 binds a bytearray at once, but first looks for an adapter for bytes.
+            place_in_tag = bytearray(sort), bytearray(record_id[:INITIALS]), key
+            tag_rows += [(self._key, bytearray(tag), *place_in_tag) for tag in tags]
             for label, identity, properties in _elements(record):
                 check_properties(label, properties)
                 place = (self._key, label, *map(to_blob, identity))
@@ -196,7 +199,7 @@ class EmbeddedTransaction(StoredRecords):
                 self._added_terms += len(record.terms)
         insert = self._connection.executemany
         insert("REPLACE INTO records VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
-        insert("INSERT INTO tags VALUES (?, ?, ?, ?, ?, ?)", sorted(tag_rows))
+        insert("INSERT INTO tagged VALUES (?, ?, ?, ?, ?)", sorted(tag_rows, key=itemgetter(1)))
         insert(
             """INSERT INTO elements VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
                ON CONFLICT (tenant, label, id, source, target) DO UPDATE SET
@@ -205,10 +208,10 @@ class EmbeddedTransaction(StoredRecords):
             elements,
         )
 
-    def _unlink(self, kind: str, record_id: bytes, old: _Row) -> None:
+    def _unlink(self, record_id: bytes, old: _Row) -> None:
         self._connection.executemany(
-            "DELETE FROM tags WHERE tenant = ? AND kind = ? AND tag = ? AND sort = ? AND id = ?",
-            [(self._key, kind, to_blob(tag), old.sort, record_id) for tag in json.loads(old.tags)],
+            "DELETE FROM tagged WHERE (tenant, tag, sort, initials, record) = (?, ?, ?, ?, ?)",
+            [(self._key, tag, old.sort, record_id[:INITIALS], old.key) for tag in split(old.tags)],
         )
         self._execute(
             "UPDATE elements SET record = NULL, properties = NULL, sequence = ? WHERE record = ?",
@@ -216,7 +219,7 @@ class EmbeddedTransaction(StoredRecords):
         )
 
     def _unindex(self, old: _Row) -> Passage:
-        passage = from_body(Passage, old.body)
+        passage = from_body(Passage, unpack(old.body))
         keywords.unindex(self._connection, self._key, old.key, passage.terms)
         self._added_terms -= len(passage.terms)
         return passage
