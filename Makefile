@@ -3,16 +3,19 @@ BIN := .venv/bin
 INSTALLED := .venv/installed
 DEVELOPING := .venv/developing
 
+# The tests start many interpreters, so bytecode is kept; and each core has a worker already.
+PYTEST := PYTHONDONTWRITEBYTECODE= OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest
+
 .PHONY: demo test test-neo4j test-wheel test-typescript neo4j lint notebook install clean
 
 demo: $(INSTALLED)  ## Tell a story from life and one from work, answer questions, draw the timeline
 	$(BIN)/graphmem demo
 
 test: $(DEVELOPING)  ## The tests, on the embedded store; they need Python alone
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(PYTEST) -n 2 --dist loadfile
 
 test-neo4j: $(DEVELOPING)  ## Start a Neo4j server, run the tests on it, stop it; needs Java and Maven
-	$(BIN)/python tests/neo4j/server.py run -- $(BIN)/pytest -m neo4j
+	$(BIN)/python tests/neo4j/server.py run -- env $(PYTEST) -m neo4j
 
 test-wheel: $(INSTALLED)  ## Build the wheel, and run the demo from it, away from the checkout
 	rm -rf build/wheel

@@ -15,7 +15,7 @@ from graphmem import Memory
 from graphmem.language import parser
 from graphmem.language.embedder import MiniLM
 from systems import Graphmem, Hybrid, spoken
-from timing import compared, in_turns, p50, peak_megabytes, report
+from timing import compared, in_turns, p50, peak_megabytes, report, report_rates
 
 SMALL_TENANT = [
     ("2022-01-10", "I live in Oslo and I work at Halvard Marine."),
@@ -59,17 +59,14 @@ def _ingest(chats: list[list[corpora.Message]]) -> None:
         system(chats[0][:4]).close()  # loads the models
     built: list[Any] = []
     sides = {"graphmem": Graphmem, "hybrid": Hybrid}
-    taken = in_turns(
-        {
-            name: [lambda system=system, chat=chat: built.append(system(chat)) for chat in chats]
-            for name, system in sides.items()
-        }
-    )
+    calls = {
+        name: [lambda system=system, chat=chat: built.append(system(chat)) for chat in chats]
+        for name, system in sides.items()
+    }
+    characters = sum(len(message["content"]) for chat in chats for message in chat)
+    report_rates("ingest, characters", characters, calls)
     for system in built:
         system.close()
-    characters = sum(len(message["content"]) for chat in chats for message in chat)
-    rates = {name: 1000 * characters / sum(times) for name, times in taken.items()}
-    report("ingest, characters a second", compared(rates, "graphmem", "hybrid"))
 
 
 def recall(data: Path, limit: int | None) -> None:

@@ -4,22 +4,36 @@ import argparse
 import random
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from itertools import count, islice
+from itertools import chain, islice
+from operator import methodcaller
 from pathlib import Path
 from unittest.mock import patch
 
 import corpora
 from company import CITIES, FAMILY, GIVEN
 from graphmem import Memory
-from graphmem.model.graph import Fact
+from graphmem.ingest.derive import BATCH, chunks
+from graphmem.model.graph import Entity, Evidence, Fact
+from graphmem.model.record import Record, content_id
+from graphmem.model.time import parse_period
 from graphmem.store.mirror import mirror
 from graphmem.store.neo4j.connection import Connection
 from systems import add_neo4j_option, test_server
-from timing import compared, in_turns, p50, p95, peak_megabytes, report, seconds
+from timing import (
+    compared,
+    in_all,
+    in_turns,
+    p50,
+    p95,
+    peak_megabytes,
+    report,
+    report_rates,
+    seconds,
+)
 
 Fields = dict[str, object]
 START = datetime(2000, 1, 1, 12, tzinfo=UTC)
@@ -80,9 +94,9 @@ def session(args: argparse.Namespace) -> None:
             "long": [partial(long, part) for part in parts(turns)],
             "short": [partial(memory.add, part, user_id=new_user()) for part in parts(turns)],
         }
-        taken = in_turns(sides)
-    spent = {"long": sum(taken["long"]) / 1000, "short": sum(taken["short"]) / 1000 / TURNS}
-    report(f"one session of {len(turns)} messages, seconds", compared(spent, "long", "short"))
+        for clock, spent in in_all(sides).items():
+            spent["short"] /= TURNS
+            report(f"{len(turns)} messages, seconds, {clock}", compared(spent, "long", "short"))
 
 
 def size(args: argparse.Namespace) -> None:
@@ -112,15 +126,28 @@ def facts(args: argparse.Namespace) -> None:
             "typed": [partial(memory.add_facts, typed, user_id=new_user())],
             "sentences": [partial(memory.add, sentences, user_id=new_user())],
         }
-        rates = {name: 1000 * len(typed) / sum(ms) for name, ms in in_turns(sides).items()}
-    report("facts a second", compared(rates, "typed", "sentences"))
+        memory.add(sentences[:2], user_id=new_user())  # loads what reads such a sentence
+        report_rates("facts", len(typed), sides)
+
+
+def graph_of(typed: Callable[[], Iterable[Fields]]) -> Iterator[Record]:
+    """Entities and then facts, like those that `add_facts` derives, with no log behind them."""
+    for name in chain(CITIES, (str(each["subject"]) for each in typed())):
+        yield Entity(id=content_id(name), name=name, type="thing")
+    for each in typed():
+        said = {part: str(each[part]) for part in ("subject", "predicate", "object")}
+        began, own_id = parse_period(each["valid_from"], name="valid_from"), content_id(said)
+        ends = {f"{end}_id": content_id(said[end]) for end in ("subject", "object")}
+        quoted = Evidence(message_id=own_id, speaker="record", said_at=START, quote=str(said))
+        times = {"valid_from": began.start, "began": began, "said_at": START}
+        yield Fact(id=own_id, group=own_id, evidence=(quoted,), **said, **ends, **times)
 
 
 def follow(args: argparse.Namespace) -> None:
     """Three hops among many facts, beside 10,000."""
 
-    def company(accounts: int) -> Iterator[Fields]:
-        for n in count():
+    def company(accounts: int, first: int) -> Iterator[Fields]:
+        for n in range(first, accounts):
             other, year = n * 7919 % accounts, 2010 + n % 9
             for subject, predicate, value in (
                 (f"Account {n}", "owner", f"Person {other}"),
@@ -140,8 +167,12 @@ def follow(args: argparse.Namespace) -> None:
             # A memory for each, or the larger graph would push the smaller out of the cache.
             memory = stack.enter_context(scratch(args.neo4j, args.db))
             user_id, accounts = f"follow-{total}", total // 3
-            stored = memory.store.reader(user_id).count(Fact)
-            memory.add_facts(islice(company(accounts), stored, 3 * accounts), user_id=user_id)
+            missing = partial(company, accounts, memory.store.reader(user_id).count(Fact) // 3)
+            if args.graph_only:
+                for batch in chunks(graph_of(missing), BATCH if args.neo4j else 20 * BATCH):
+                    memory.store.transact(user_id, methodcaller("put", batch))
+            else:
+                memory.add_facts(missing(), user_id=user_id)
             first = seconds(partial(walk, memory, user_id, 0))  # loads the graph
             report(f"first follow among {total}, seconds", round(first, 1))
             chosen = random.Random(0).sample(range(accounts), 100)
@@ -188,6 +219,7 @@ def main() -> None:
         "--size", type=int, help="how many moves, messages, chats, facts or questions"
     )
     options.add_argument("--db", type=Path, help="keep the facts of `follow` here, and reuse them")
+    options.add_argument("--graph-only", action="store_true", help="`follow` writes no log")
     add_neo4j_option(options)
     args = options.parse_args()
     benchmarks[args.benchmark](args)

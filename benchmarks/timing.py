@@ -6,6 +6,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
@@ -26,6 +27,25 @@ def in_turns(sides: Mapping[str, Sequence[Call]]) -> dict[str, list[float]]:
             if call:
                 taken[name].append(1000 * seconds(call))
     return taken
+
+
+def in_all(sides: Mapping[str, Sequence[Call]]) -> dict[str, dict[str, float]]:
+    """The seconds that each side took, by two clocks. The processor's adds up all threads."""
+    spent = dict.fromkeys(sides, 0.0)
+
+    def counted(name: str, call: Call) -> None:
+        start = time.process_time()
+        call()
+        spent[name] += time.process_time() - start
+
+    taken = in_turns({name: [partial(counted, name, c) for c in sides[name]] for name in sides})
+    return {"wall clock": {name: sum(ms) / 1000 for name, ms in taken.items()}, "processor": spent}
+
+
+def report_rates(name: str, amount: int, sides: Mapping[str, Sequence[Call]]) -> None:
+    for clock, spent in in_all(sides).items():
+        rates = {side: amount / taken for side, taken in spent.items()}
+        report(f"{name} a second, {clock}", compared(rates, *sides))
 
 
 def p50(values: Sequence[float]) -> float:

@@ -8,12 +8,11 @@ import os
 import random
 import signal
 import sys
+import tempfile
 import time
 import traceback
 
 from graphmem import Memory
-from graphmem.language.embedder import MiniLM
-from graphmem.language.parser import parse
 from graphmem.model.message import Message
 from tests.memory.stories import long_story
 
@@ -54,8 +53,8 @@ def kill_once(location, chance):
 def main():
     location = json.loads(sys.stdin.read())
     location["auth"] = tuple(location["auth"]) if "auth" in location else None
-    parse("Warm.")
-    MiniLM().embed(["Warm."])
+    with tempfile.TemporaryDirectory() as folder, Memory(f"{folder}/memory.db") as warming:
+        warming.add(STORY[: 4 * STEP])  # or each child would load the models and word lists
     chance, acknowledged = random.Random(9), set()
     for _ in range(KILLS):
         acknowledged.update(kill_once(location, chance))
