@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-# The first line of a query that needs no table of the graph but those of entities and facts.
+# The first line of a query that reads only entities' names, and facts' predicates and intervals.
 FACTS_ONLY = "// Reads only entities and facts.\n"
 _PACKAGE = Path(__file__).parent
 

@@ -15,6 +15,7 @@ from graphmem.model.record import Node
 from graphmem.store.embedded import EmbeddedStore, engine, graph
 from graphmem.store.embedded import store as store_module
 from tests.memory.stories import MOVE
+from graphmem.store.embedded.graph_schema import tables_for
 from tests.store.samples import (
     Card,
     delete,
@@ -122,7 +123,7 @@ def test_many_different_queries_do_not_pile_up(embedded, engines, monkeypatch):
 
 
 def test_the_engine_refuses_a_write_by_itself():
-    with closing(engine.Engine(1 << 28)) as bare:
+    with closing(engine.Engine(1 << 28, tables_for(NAMES))) as bare:
         with pytest.raises(RuntimeError, match="read-only"):
             bare.query("CREATE (:Entity {id: $id})", {"id": "a"})
         assert bare.query(NAMES, {}) == []

@@ -8,7 +8,7 @@ from typing import Any
 
 from graphmem.store.embedded import openssl
 from graphmem.store.embedded.dialect import parameter_name, translate
-from graphmem.store.embedded.graph_schema import Table, graph_tables
+from graphmem.store.embedded.graph_schema import Table
 from graphmem.store.encoding import bindable, valid_text
 from graphmem.store.interface import NoEngine
 from graphmem.store.sandbox import too_many_rows
@@ -36,7 +36,7 @@ _NO_ENGINE = (
 class Engine:
     """Raises RuntimeError as Ladybug does. It is for one thread at a time."""
 
-    def __init__(self, memory_limit: int) -> None:
+    def __init__(self, memory_limit: int, tables: Sequence[Table]) -> None:
         """`memory_limit` is a power of two."""
         openssl.supply()
         try:
@@ -53,7 +53,7 @@ class Engine:
         self._writer = self._connect()
         self._reader: Any = None
         self._prepared: set[str] = set()
-        for table in graph_tables().values():
+        for table in tables:
             self._writer.execute(table.definition)
 
     def close(self) -> None:

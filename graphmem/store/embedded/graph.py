@@ -16,7 +16,7 @@ _BYTES_PER_CHARACTER = 4
 _LEAST_POOL = 256 << 20
 _MOST_POOL = 4 << 30  # for one tenant's graph and the query that runs on it
 _POOL_PER_RECORD = 1_000
-_LOAD_BATCH = 50_000
+_LOAD_BATCH = 10_000
 # One change costs about as much as loading 50 elements, and an empty graph as much as 100 changes.
 _ELEMENTS_PER_CHANGE = 50
 _FEW_CHANGES = 100
@@ -86,7 +86,7 @@ class TenantGraph:
         (records,) = connection.execute(counted, (tenant.key,)).fetchone()
         while self._pool < min(records * _POOL_PER_RECORD, _MOST_POOL):
             self._pool *= 2
-        self._engine = engine = Engine(self._pool)
+        self._engine = engine = Engine(self._pool, self._tables)
         self.size = _EMPTY_SIZE
         nodes: dict[str, set[bytes]] = {}
         for table in self._tables:

@@ -11,6 +11,8 @@ from graphmem.resources import FACTS_ONLY, cypher
 
 _TABLE = re.compile(r"^CREATE (?:NODE|REL) TABLE (\w+) \((.*?)\);", re.MULTILINE | re.DOTALL)
 _COLUMN = re.compile(r"(\w+) (STRING\[\]|STRING|INT64|DOUBLE|BOOLEAN)")
+_WALKED = {"id", "user_id", "name", "predicate", "modality", "status"}
+_WALKED |= {"valid_from", "valid_to", "local_from", "local_to"}
 
 
 class Table(NamedTuple):
@@ -33,11 +35,21 @@ def graph_tables() -> dict[str, Table]:
 def tables_for(query: str) -> list[Table]:
     """The tables that a query may read.
 
-    Messages are most of a graph's bytes and loading time, and the planners' queries leave them
-    alone. Any other query gets everything, since it can match a node without naming its label.
+    The planners' queries read only what a walk needs, which is a small part of a graph's bytes.
+    Any other query gets everything, since it can match a node without naming its label.
     """
-    is_own = query.startswith(FACTS_ONLY)
-    return [t for t in graph_tables().values() if not is_own or t.label in ("Entity", "FACT")]
+    return _walked_tables() if query.startswith(FACTS_ONLY) else list(graph_tables().values())
+
+
+@cache
+def _walked_tables() -> list[Table]:
+    def narrowed(table: Table) -> Table:
+        columns = {name: kind for name, kind in table.columns.items() if name in _WALKED}
+        unread = "|".join(table.columns.keys() - columns.keys())
+        definition = re.sub(rf",\s+(?:{unread}) [^,\s]+", "", table.definition)
+        return table._replace(definition=definition, columns=columns)
+
+    return [narrowed(graph_tables()[label]) for label in ("Entity", "FACT")]
 
 
 def check_properties(label: str, properties: Mapping[str, object]) -> None:
