@@ -91,6 +91,18 @@ class TestRecords:
         put(store, *(Card(id=id, labels=("t",), rank=rank) for id, rank in ranks.items()))
         assert ids(store.reader("dana").range(Card, "t", **bounds)) == list(expected)
 
+    def test_ids_that_begin_alike_break_ties_by_all_of_their_text(self, store):
+        put(store, *(Card(id=f"card {end}", labels=("t",)) for end in "cadb"))
+        reader = store.reader("dana")
+        assert ids(reader.range(Card, "t", limit=2)) == ["card a", "card b"]
+        assert ids(reader.range(Card, "t", limit=2, reverse=True)) == ["card d", "card c"]
+
+    def test_tags_that_share_a_part_are_apart(self, store):
+        labels = ["a", ":a", "a:", "a:a", "b:a", "a:a:a", ":", ""]
+        put(store, *(Card(id=str(n), labels=(label,)) for n, label in enumerate(labels)))
+        for n, label in enumerate(labels):
+            assert ids(store.reader("dana").find(Card, [label])) == [str(n)]
+
     def test_replacing_and_deleting_keep_tags_and_counts_right(self, store):
         reader = store.reader("dana")
         put(store, Card(id="a", labels=("old", "kept"), rank="1"), Card(id="b", labels=("kept",)))

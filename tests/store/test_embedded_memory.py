@@ -186,7 +186,8 @@ def test_messages_load_only_for_a_query_that_may_read_them(tmp_path, engines):
         assert memory.ask("Where do I live?").values == ["New York"]
         memory.add(MOVE[2:])
         assert memory.ask("Where do I live?").values == ["San Francisco"]
-        assert engines[0].query("MATCH (m:Message) RETURN count(m) AS n", {}) == [{"n": 0}]
+        with pytest.raises(RuntimeError, match="Message does not exist"):
+            engines[0].query("MATCH (m:Message) RETURN count(m) AS n", {})
         unlabelled = "MATCH (a)-[]->(b) WHERE a.role = 'user' RETURN count(b) AS n"
         reader = memory.store.reader("default")
         assert reader.query(unlabelled, {}) == [{"n": 2}]
