@@ -14,8 +14,8 @@ from graphmem.model.message import Passage
 from graphmem.model.record import Node
 from graphmem.store.embedded import EmbeddedStore, engine, graph
 from graphmem.store.embedded import store as store_module
-from tests.memory.stories import MOVE
 from graphmem.store.embedded.graph_schema import tables_for
+from tests.memory.stories import MOVE
 from tests.store.samples import (
     Card,
     delete,
