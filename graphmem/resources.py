@@ -46,4 +46,4 @@ def weights(name: str) -> Features:
 
 def score(name: str, features: Features) -> float:
     known = weights(name)
-    return sum(known.get(feature, 0.0) * value for feature, value in features.items())
+    return sum(known.get(feature, 0.0) * value for feature, value in features.items() if value)

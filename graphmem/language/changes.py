@@ -1,8 +1,8 @@
 """What a clause hints of a change, from its wording alone. The words are in staleness.toml."""
 
 import re
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache
 
 from graphmem.language.cues import plain
 from graphmem.language.sentences import sentence_spans
@@ -24,17 +24,29 @@ class Clause:
     ends: bool
     changes: bool  # whatever ends also changes
     corrects: bool
+    _shown: dict[str, bool] = field(default_factory=dict, compare=False, repr=False)
 
     def shows(self, pattern: re.Pattern[str]) -> bool:
-        return pattern.search(plain(self.text)) is not None
+        if pattern.pattern not in self._shown:
+            self._shown[pattern.pattern] = pattern.search(plain(self.text)) is not None
+        return self._shown[pattern.pattern]
 
-    @property
+    @cached_property
+    def opening(self) -> list[str]:
+        """Its first term, if it has one."""
+        return terms(self.text)[:1]
+
+    @cached_property
+    def sentence_terms(self) -> frozenset[str]:
+        return frozenset(terms(self.sentence))
+
+    @cached_property
     def names(self) -> set[str]:
         """Its capitalised words after the first, as terms."""
         return set(terms(" ".join(word for word in _NAME.findall(self.text) if word[0].isupper())))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def clauses_of(text: str) -> tuple[Clause, ...]:
     sentences = [text[start:end] for start, end in sentence_spans(text)]
     return tuple(

@@ -1,6 +1,7 @@
 """Answering questions, and gathering context for a prompt."""
 
 import warnings
+from copy import deepcopy
 
 from graphmem import arguments
 from graphmem.errors import GraphmemWarning
@@ -42,7 +43,7 @@ class Asking(Core):
             if min_confidence is None
             else arguments.chance(min_confidence, "min_confidence")
         )
-        scope = self._scope(user_id, now).as_known_at(known_at, is_now=now is None, filters=filters)
+        scope = self._asked_of(user_id, now, known_at, filters)
         answer = answer_question(question, scope, self.planner, floor)
         if not answer.known and (advice := scope.profile.advice_on(question)):
             answer.text = f"{answer.text} {advice}"
@@ -51,7 +52,8 @@ class Asking(Core):
             from graphmem.llm.answering import improve  # the `openai` package is slow to import
 
             answer = improve(self.llm, question, scope, answer, floor)
-        answer.evidence = _with_labels(answer.evidence, scope)
+        # Their metadata is the caller's to change, and the records behind them are cached.
+        answer.evidence, answer.path = deepcopy((_with_labels(answer.evidence, scope), answer.path))
         return answer
 
     def recall(
@@ -71,7 +73,7 @@ class Asking(Core):
         `quotes_only` leaves out all that was computed, and the notes.
         """
         query = arguments.question(query)
-        scope = self._scope(user_id, now).as_known_at(known_at, is_now=now is None, filters=filters)
+        scope = self._asked_of(user_id, now, known_at, filters)
         answer = None
         if needs_plan(query) and not quotes_only:
             try:
@@ -79,6 +81,13 @@ class Asking(Core):
             except NoEngine as error:
                 warnings.warn(f"nothing was computed. {error}", GraphmemWarning, stacklevel=2)
         return _context(query, scope, answer, budget, count_tokens, quotes_only=quotes_only)
+
+    def _asked_of(
+        self, user_id: str, now: TimeLike | None, known_at: TimeLike | None, filters: Filters | None
+    ) -> Scope:
+        scope = self._scope(user_id, now)
+        scope.reader = self._reads.over(scope.reader)
+        return scope.as_known_at(known_at, is_now=now is None, filters=filters)
 
 
 def _with_labels(evidence: list[Evidence], scope: Scope) -> list[Evidence]:

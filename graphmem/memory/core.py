@@ -14,6 +14,7 @@ from graphmem.ingest.pipeline import Pipeline, profile_of
 from graphmem.language.embedder import Embedder, embedder_named
 from graphmem.model.ontology import load_ontology
 from graphmem.model.time import TimeLike
+from graphmem.query.cache import ReadCache
 from graphmem.query.planning.planner import LocalPlanner, Planner
 from graphmem.query.scope import Scope
 from graphmem.settings import settings
@@ -68,6 +69,7 @@ class Core:
         self._pipeline = Pipeline(store, self.ontology, self.embedder, draw)
         self._background = ThreadPoolExecutor(1, thread_name_prefix="graphmem")
         self._caught_up: set[str] = set()
+        self._reads = ReadCache()
         self._closed = False
 
     @property
@@ -81,6 +83,7 @@ class Core:
         self._background.shutdown()
         if not self._closed:
             self._closed = True
+            self._reads.clear()
             self._pipeline.store.close()
 
     def __enter__(self) -> Self:

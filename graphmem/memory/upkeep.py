@@ -31,6 +31,7 @@ class Upkeep(Core):
         targets = [(k, arguments.identifier(v, k)) for k, v in given.items() if v is not None]
         if len(targets) > 1:
             raise InputError("forget takes one of session_id, message_id, fact_id and entity")
+        self._reads.clear()
         if not targets:
             user_id = arguments.identifier(user_id, "user_id")
             return forgetting.forget_user(self.store, user_id, dry_run=dry_run)
