@@ -1,6 +1,7 @@
 """Fit the weights of recall's signals to labelled evidence, and print recall_weights.toml.
 
 With --check, it first fits on half of the conversations and scores the other half, both ways.
+With --surveys, it fits only what is added for questions of order and change, on those alone.
 """
 
 import argparse
@@ -15,6 +16,7 @@ import numpy as np
 
 from corpora import Question, locomo
 from graphmem import Memory
+from graphmem.language.cues import shows
 from graphmem.language.tokens import count_tokens
 from graphmem.query.context.offering import offer
 from graphmem.query.context.packing import pack
@@ -32,7 +34,8 @@ from score import READERS
 
 SUITES = {"realtalk": locomo, **READERS}
 # How closely each of a signal's three weights is held to the shipped one.
-PENALTIES = (1.5, 6.0, 12.0)
+PENALTIES = [1.5, 6.0, 12.0]
+SURVEY_PENALTIES = [1e9, 1e9, 1.0]
 BUDGETS = (500, 2000)
 CONSIDERED = 20_000  # characters, as for a budget of 2,000 tokens
 NEWTON_STEPS = 4
@@ -96,16 +99,18 @@ def fit(table: str, examples: list[Example]) -> np.ndarray:
     return weights
 
 
-def questions(suite: str, folder: Path, memories: Path, most: int | None) -> Iterator[Asked]:
+def questions(suite: str, args: argparse.Namespace) -> Iterator[Asked]:
     """A conversation is ingested only the first time."""
-    with Memory(memories / suite) as memory:
-        for number, conversation in enumerate(SUITES[suite](folder / suite)):
+    with Memory(args.memories / suite) as memory:
+        for number, conversation in enumerate(SUITES[suite](args.data / suite)):
             if conversation.name not in memory.store.tenants():
                 memory.add(conversation.messages, user_id=conversation.name)
             reader = memory.store.reader(conversation.name)
             scope = Scope(reader, memory.ontology, memory.embedder, conversation.now)
             labelled = [each for each in conversation.questions if each.evidence]
-            for question in Random(0).sample(labelled, min(most or len(labelled), len(labelled))):
+            labelled = [each for each in labelled if shows("survey", each.text) or not args.surveys]
+            most = min(args.most or len(labelled), len(labelled))
+            for question in Random(0).sample(labelled, most):
                 query = read_query(question.text, scope)
                 pool = gather(query, neighbourhood(query, scope), scope, wanted=NARROWEST)
                 texts = [passage.text for passage in pool.passages]
@@ -157,13 +162,11 @@ def main() -> None:
     parser.add_argument("--memories", type=Path, required=True, help="a folder to keep them in")
     parser.add_argument("--most", type=int, help="questions to take from each conversation")
     parser.add_argument("--check", action="store_true")
+    parser.add_argument("--surveys", action="store_true")
     args = parser.parse_args()
+    PENALTIES[:] = SURVEY_PENALTIES if args.surveys else PENALTIES
     args.memories.mkdir(parents=True, exist_ok=True)
-    asked = [
-        each
-        for suite in args.suites
-        for each in questions(suite, args.data, args.memories, args.most)
-    ]
+    asked = [each for suite in args.suites for each in questions(suite, args)]
     if args.check:
         check(asked)
     print("# Each signal's weight: [among people, with an assistant, added for a span of time].")

@@ -85,8 +85,7 @@ class Asking(Core):
     def _asked_of(
         self, user_id: str, now: TimeLike | None, known_at: TimeLike | None, filters: Filters | None
     ) -> Scope:
-        scope = self._scope(user_id, now)
-        scope.reader = self._reads.over(scope.reader)
+        scope = self._reads.over(self._scope(user_id, now))
         return scope.as_known_at(known_at, is_now=now is None, filters=filters)
 
 

@@ -1,11 +1,13 @@
 """Questions share what they read, until the tenant changes."""
 
+from datetime import UTC, datetime
 from unittest.mock import Mock
 
 from graphmem import Memory
 from graphmem.model.graph import Fact
 from graphmem.model.message import EVERY, Passage
 from graphmem.query.cache import ReadCache
+from graphmem.query.scope import Scope
 
 
 def test_a_cached_read_is_made_once_and_gives_what_the_store_gives(memory):
@@ -14,10 +16,10 @@ def test_a_cached_read_is_made_once_and_gives_what_the_store_gives(memory):
     tags = sorted({tag for fact in stored.scan(Fact) for tag in fact.tags()})
     counted = Mock(wraps=stored, user_id="default")
     counted.held.return_value = counted
-    cache = ReadCache()
+    cache, scope = ReadCache(), Scope(counted, memory.ontology, memory.embedder, datetime.now(UTC))
     for some in tags[:1], tags, ["absent", *tags[::2]], tags:
-        assert cache.over(counted).find(Fact, some) == stored.find(Fact, some)
-        assert cache.over(counted).range(Passage, EVERY) == stored.range(Passage, EVERY)
+        assert cache.over(scope).reader.find(Fact, some) == stored.find(Fact, some)
+        assert cache.over(scope).reader.range(Passage, EVERY) == stored.range(Passage, EVERY)
     assert len(stored.find(Fact, tags)) > 1
     assert (counted.find.call_count, counted.range.call_count) == (3, 1)
 
@@ -39,3 +41,12 @@ def test_changing_an_answer_changes_no_later_one(memory):
         said.metadata["project"] = "b"
     again = memory.ask("Where do I live?")
     assert again.evidence[0].metadata == again.path[0].evidence[0].metadata == {"project": "a"}
+
+
+def test_a_question_embeds_each_text_once(memory):
+    memory.add("The gate code is 4411, or so the porter told me.", at="2023-01-10")
+    memory.embedder = embedder = Mock(wraps=memory.embedder)
+    embedder.name = memory._pipeline.embedder.name
+    memory.ask("What did the porter tell me?")
+    texts = [text for call in embedder.embed.call_args_list for text in call.args[0]]
+    assert texts.count("What did the porter tell me?") == 1

@@ -20,6 +20,7 @@ from graphmem.query.staleness import later_mention
 
 MOST_EVIDENCE = 12
 TOKENS_PER_PASSAGE = 33  # about what is quoted from each passage that is used
+FEWEST_WANTED = 30  # a small budget too is better spent when there is a choice
 SMALL_BUDGET = 120  # below this, computed lines may take all of it
 BEST_CHECKED = 3  # passages whose facts are checked for a later mention
 
@@ -41,7 +42,7 @@ def build_context(
     graph = neighbourhood(query, scope)
     evidence = _evidence(answer, graph)
     graph.cited += [each.message_id for each in evidence]
-    pool = gather(query, graph, scope, wanted=budget // TOKENS_PER_PASSAGE)
+    pool = gather(query, graph, scope, wanted=max(FEWEST_WANTED, budget // TOKENS_PER_PASSAGE))
     found = rank(pool)
     doubts = _doubts(graph, found, scope)
     found = _with_later_mentions(found, doubts, scope)

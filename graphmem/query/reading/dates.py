@@ -14,7 +14,8 @@ from graphmem.query.reading.question import Question
 from graphmem.query.reading.support import Support
 
 
-def dates(support: Support) -> Iterator[Candidate]:
+def dates(support: Support, *, of_telling: bool = False) -> Iterator[Candidate]:
+    """With `of_telling`, the day on which each sentence was said, whatever dates it holds."""
     question = support.question
     is_ahead = "past" not in question.cues and "perfect" not in question.cues
     for excerpt in support.excerpts:
@@ -22,7 +23,8 @@ def dates(support: Support) -> Iterator[Candidate]:
         if not support.coverage(*(line.told for line in (*excerpt.prompt, *excerpt.lines))):
             continue
         said = excerpt.passage.said_at.date()
-        for line, start, part, period, signals in _dates(excerpt, telling, support):
+        found = _told_on(telling) if of_telling else _dates(excerpt, telling, support)
+        for line, start, part, period, signals in found:
             if is_quoted(line, line.said.strip('"“”')[-20:]):
                 continue
             signals |= support.signals(excerpt, telling, part)
@@ -37,6 +39,11 @@ def dates(support: Support) -> Iterator[Candidate]:
             answer = quoting(value, line, question, when=(period.first, period.last))
             answer.values = [str(period)]
             yield Candidate("date", signals, answer, line, start, period=period)
+
+
+def _told_on(line: Line) -> Iterator[tuple[Line, int, str, Period, Signals]]:
+    day = Period.day_of(line.passage.said_at)
+    yield line, len(line.told) - 1, line.told, day, {"same_sentence": True, "same_passage": True}
 
 
 def _dates(

@@ -17,9 +17,9 @@ from graphmem.query.inquiry import Inquiry
 from graphmem.query.reading.amounts import CURRENCIES, amounts
 from graphmem.query.reading.candidates import Candidate, Signals
 from graphmem.query.reading.cues import has_cue
-from graphmem.query.reading.dates import dates
+from graphmem.query.reading.ends import dated_ends, togetherness
 from graphmem.query.reading.excerpts import Line, retrieve
-from graphmem.query.reading.question import Kind, Question
+from graphmem.query.reading.question import Question
 from graphmem.query.reading.support import Support
 from graphmem.query.reading.tallies import things
 from graphmem.query.scope import Scope
@@ -37,7 +37,8 @@ _SPANS = (
     r".*?\bbetween (.+?),? and (.+)",
     r".*?\bfrom (.+?) (?:to|until) (.+)",
     r"how \w+(?: \w+)? (?:after|before) (.+?) (?:did|was|is|were|had) (.+)",
-    r".*?\b(?:since|ago|had|did it take|did|was|is) (.+?) (?:when|by the time|before|after) (.+)",
+    r".*?\b(?:since|ago|had|do (?:i|we) have|did it take|did|was|is) (.+?) "
+    r"(?:when|by the time|before|after) (.+)",
     r".*?\b(?:since|ago) (.+)",
     r"how \w+(?: \w+s)? ha(?:ve|s) (.+)",
 )
@@ -78,7 +79,7 @@ def on_dates(question: Question, scope: Scope) -> Iterator[Candidate]:
     asks_order = question.chance_of("order", "first", "last") > 0.2
     patterns = _SPANS if question.kind == "duration" else _CHOICES if asks_order else ()
     spans = _cut(question, patterns)
-    chosen = _operands(spans, question, scope, "when")
+    chosen = _ends(spans, question, scope) if spans else ()
     if not chosen:
         return
     events = [_event(each.line, each.start, _day(each)) for each in chosen if each.line]
@@ -95,6 +96,19 @@ def on_dates(question: Question, scope: Scope) -> Iterator[Candidate]:
         asked, extra = question.chance_of("order", "first", "last"), {"order": 1}
     if answer.known and answer.days != 0:
         yield _candidate(answer, chosen, asked, question, extra)
+
+
+def _ends(spans: Spans, question: Question, scope: Scope) -> Sequence[Candidate]:
+    """The best date for each phrase, with none taken twice. Nothing, if one has none."""
+    options = []
+    for support, dated in dated_ends(spans, question, scope):
+        found = _sound(dated, support.question, scope)
+        options.append(sorted(found, key=lambda each: -_worth(each, question))[:MOST_OPERANDS])
+    return max(
+        (c for c in product(*options) if len({(e.line, e.start) for e in c}) == len(c)),
+        key=lambda c: sum(_worth(each, question) for each in c) + togetherness(c),
+        default=(),
+    )
 
 
 def tally(question: Question, scope: Scope) -> Iterator[Candidate]:
@@ -140,15 +154,12 @@ def _support(question: Question, scope: Scope, limit: int = 8) -> Support:
     return Support(question, scope, retrieve(question, scope, limit))
 
 
-def _operands(
-    spans: Spans, question: Question, scope: Scope, kind: Kind | None = None
-) -> Sequence[Candidate]:
-    """The best date or amount for each phrase, with none taken twice. Nothing, if one has none."""
+def _operands(spans: Spans, question: Question, scope: Scope) -> Sequence[Candidate]:
+    """The best amount for each phrase, with none taken twice. Nothing, if one has none."""
     options = []
     for start, end in spans if len(spans) <= MOST_OPERANDS else ():
-        part = question.about(start, end, kind or question.kind)
-        source = dates if kind else amounts
-        found = _sound(source(_support(part, scope)), part, scope)
+        part = question.about(start, end, question.kind)
+        found = _sound(amounts(_support(part, scope)), part, scope)
         options.append(sorted(found, key=lambda each: -_worth(each, question))[:3])
     choices = [
         choice

@@ -136,9 +136,13 @@ def _is_unsettled(facts: list[Fact]) -> bool:
 
 
 def _is_meant(predicate: Predicate, asked: set[str]) -> bool:
-    verbs = [predicate.phrase] if predicate.cardinality == "one" else []
-    cues = map(_cue_terms, [*predicate.nouns, *verbs])
-    return any(held and asked.issuperset(held) for held in cues)
+    verb = predicate.phrase if predicate.cardinality == "one" else ""
+    return any(map(asked.issuperset, _cues(predicate.nouns, verb)))
+
+
+@cache
+def _cues(nouns: tuple[str, ...], verb: str) -> list[tuple[str, ...]]:
+    return [held for phrase in (*nouns, verb) if (held := _cue_terms(phrase))]
 
 
 @cache

@@ -1,9 +1,11 @@
 """Gathering the candidates for a question, in a fixed number of bounded reads."""
 
 from collections.abc import Collection, Iterable, Sequence
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from graphmem.language import markers
 from graphmem.model.message import EVERY, Passage, Succession, time_order
@@ -11,6 +13,7 @@ from graphmem.query.search.keyword import Column, Keywords
 from graphmem.query.search.query import FRAMING_WEIGHT, Query, binding_terms
 from graphmem.store.interface import Reader, Vector
 
+Groups = NDArray[np.intp]  # the number of each candidate's group
 STANDING_CONSIDERED = 200
 STANDING_KEPT = 12
 OPENING_PASSAGES = 2  # of a neighbouring message
@@ -41,11 +44,27 @@ class Pool:
         self._link({passage.message_id for passage in self._held.values()} - self._linked)
         self.passages = sorted(self._held.values(), key=spoken_order)
 
-    def vectors(self, passages: Sequence[Passage]) -> Column:
+    @cached_property
+    def sittings(self) -> Groups:
+        """Each candidate's sitting, which is one day of one session. They are numbered in order."""
+        numbers: dict[tuple[str, date], int] = {}
+        keys = ((passage.session_id, passage.said_at.date()) for passage in self.passages)
+        return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+
+    @cached_property
+    def in_one_sitting(self) -> NDArray[np.bool_]:
+        """A row for each candidate: which others share its sitting."""
+        return np.asarray(self.sittings[:, None] == self.sittings)
+
+    def ahead_in_sitting(self, values: Column) -> NDArray[np.bool_]:
+        """A row for each candidate: which others of its sitting have a higher value."""
+        return np.asarray(self.in_one_sitting & (values > values[:, None]))
+
+    def vectors(self, passages: Sequence[Passage]) -> Vector:
         """A row for each passage, of zeros where it has no vector."""
         none = np.zeros_like(self.query.vector)
         rows = [self._vectors.get(passage.id, none) for passage in passages]
-        return np.array(rows, dtype=np.float64).reshape(len(rows), len(none))
+        return np.array(rows, dtype=np.float32).reshape(len(rows), len(none))
 
     def _indexed(self, width: int) -> list[str]:
         query = self.query

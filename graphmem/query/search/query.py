@@ -18,8 +18,9 @@ MOST_TERMS = 48
 MOST_RELATED = 80
 LONGEST_QUESTION = 4000  # characters; a longer one is read at its two ends
 FRAMING_WEIGHT = 0.2
+_OF_A_THREAD = frozenset({"survey", "first_mention", "last_mention"})
 _INTENTS = (
-    "survey",
+    *_OF_A_THREAD,
     "about_assistant",
     "request",
     "asks_when",
@@ -38,6 +39,11 @@ class Query:
     intents: frozenset[str]  # the cues of recall.toml that it shows
     related: tuple[str, ...] = ()  # terms that it does not hold but may mean
 
+    @property
+    def follows_thread(self) -> bool:
+        """Whether it is about when a topic came up, and so about more than its best matches."""
+        return bool(self.intents & _OF_A_THREAD)
+
 
 def read_query(question: str, scope: Scope) -> Query:
     text = question.strip()
@@ -51,8 +57,8 @@ def read_query(question: str, scope: Scope) -> Query:
     if scope.profile.owner in speakers:
         speakers.add("user")  # turns with no name are the owner's
     periods = [time.whole for time in find_times(text, scope.now, tense="past")]
-    weighted = _weighted_terms(spoken, survey="survey" in intents)
-    if "survey" in intents:
+    weighted = _weighted_terms(spoken, survey=bool(intents & _OF_A_THREAD))
+    if intents & _OF_A_THREAD:
         spoken = _topic(spoken)
     return Query(
         text=text,
@@ -102,7 +108,7 @@ def _concerns() -> list[tuple[frozenset[str], frozenset[str]]]:
 
 def _intents(text: str, *, names_a_speaker: bool) -> set[str]:
     intents = {name for name in _INTENTS if shows(name, text)}
-    if intents & {"survey", "about_assistant"}:
+    if intents & {*_OF_A_THREAD, "about_assistant"}:
         intents.discard("request")
     elif not names_a_speaker and not shows("about_the_past", text):
         intents.add("request")

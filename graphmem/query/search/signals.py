@@ -2,23 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from datetime import date
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from graphmem.language import markers
 from graphmem.language.traits import Trait
 from graphmem.model.message import Passage
 from graphmem.model.time import Period
 from graphmem.query.search.keyword import Column
-from graphmem.query.search.pool import TOLD_WITHIN, Pool
+from graphmem.query.search.pool import TOLD_WITHIN, Groups, Pool
 from graphmem.query.search.query import binding_terms
+from graphmem.query.search.threads import thread_signals
 from graphmem.query.search.traits import trait_signals
+from graphmem.store.interface import Vector
 
 Signals = dict[str, Column]
-Groups = NDArray[np.intp]  # the number of each candidate's group
 FEEDBACK_PASSAGES = 20
 NEAREST = 10
 TURNS_AROUND = 4
@@ -28,7 +27,8 @@ def passage_signals(pool: Pool) -> Signals:
     passages = pool.passages
     counts = pool.keywords.counts([passage.terms for passage in passages])
     vectors = pool.vectors(passages)
-    own = _match(pool, counts, vectors)
+    lengths = [_word_count(passage) for passage in passages]
+    own = _match(pool, counts, vectors, lengths)
     relevance = (own["keyword"] + own["similarity"]) / 2
     speakers = _speakers(pool)
     aside = speakers["other_speaker"] + speakers["long_reply"] + speakers["pasted"]
@@ -39,25 +39,20 @@ def passage_signals(pool: Pool) -> Signals:
         **_neighbours(pool, counts, relevance),
         **_sitting(pool, counts, wanted),
         **_feedback(vectors, wanted),
-        **_substance(pool),
+        **_substance(pool, lengths),
         "rank": np.log(_nearness_to_top(relevance + 1e-9)) / 2,
         **_time(pool),
+        **thread_signals(pool),
         **_traits(pool, own["similarity"]),
         "cited": _column(passage.message_id in pool.cited for passage in passages),
     }
 
 
-def ahead_in_sitting(pool: Pool, values: Column) -> NDArray[np.bool_]:
-    """A row for each candidate: which others of its sitting have a higher value."""
-    sittings = _sittings(pool)
-    return np.asarray((sittings[:, None] == sittings) & (values > values[:, None]))
-
-
-def _match(pool: Pool, counts: Column, vectors: Column) -> Signals:
+def _match(pool: Pool, counts: Column, vectors: Vector, lengths: list[int]) -> Signals:
     """The passage's own likeness to the question."""
-    bm25 = pool.keywords.bm25(counts, _column(map(_word_count, pool.passages)))
+    bm25 = pool.keywords.bm25(counts, _column(lengths))
     embedded = np.asarray(vectors.any(axis=1), dtype=np.float64)
-    cosine = np.maximum(vectors @ pool.query.vector, 0)
+    cosine = np.maximum(vectors @ pool.query.vector, 0).astype(np.float64)
     related = set(pool.query.related)
     pairs = set(pairwise(pool.query.terms))
     pairs |= set(pairwise(markers.in_bulk(pool.query.terms)))
@@ -133,20 +128,20 @@ def _neighbours(pool: Pool, counts: Column, relevance: Column) -> Signals:
 
 def _sitting(pool: Pool, counts: Column, relevance: Column) -> Signals:
     """How a passage stands within its sitting: one day of one session."""
-    sittings = _sittings(pool)
+    sittings = pool.sittings
     size = int(sittings.max()) + 1
     best = _best_by(sittings, relevance, size)[sittings]
-    earlier = np.tril(sittings[:, None] == sittings, -1).sum(axis=1)
+    earlier = np.tril(pool.in_one_sitting, -1).sum(axis=1)
     return {
         "early_in_sitting": 1 / np.sqrt(1 + earlier),
         "sitting": _share_of_best(best),
         "sitting_coverage": pool.keywords.coverage(_best_by(sittings, counts, size))[sittings],
-        "sitting_rank": 1 / (1 + ahead_in_sitting(pool, relevance).sum(axis=1)),
+        "sitting_rank": 1 / (1 + pool.ahead_in_sitting(relevance).sum(axis=1)),
         "first_of_all": np.maximum(relevance - np.maximum.accumulate([0, *relevance[:-1]]), 0),
     }
 
 
-def _feedback(vectors: Column, relevance: Column) -> Signals:
+def _feedback(vectors: Vector, relevance: Column) -> Signals:
     """Likeness to the best candidates, which name the topic in the conversation's own words."""
     best = np.argsort(-relevance, kind="stable")[:FEEDBACK_PASSAGES]
     likeness = vectors @ vectors.T
@@ -160,10 +155,10 @@ def _feedback(vectors: Column, relevance: Column) -> Signals:
     }
 
 
-def _substance(pool: Pool) -> Signals:
+def _substance(pool: Pool, lengths: list[int]) -> Signals:
     """Whether a passage brings something up, whatever the question is."""
-    held = [set(passage.terms[: _word_count(passage)]) for passage in pool.passages]
-    holders = Counter(term for terms in held for term in terms)
+    held = [set(p.terms[:length]) for p, length in zip(pool.passages, lengths, strict=True)]
+    topical = {term for term, holders in Counter(chain(*held)).items() if 1 < holders <= 8}
     seen: set[str] = set()
     new = []
     for terms in held:
@@ -171,7 +166,7 @@ def _substance(pool: Pool) -> Signals:
         seen |= terms
     return {
         "new_words": np.log1p(_column(new)),
-        "topic_words": np.log1p(_column(sum(1 < holders[t] <= 8 for t in each) for each in held)),
+        "topic_words": np.log1p(_column(len(terms & topical) for terms in held)),
     }
 
 
@@ -215,12 +210,6 @@ def _trait_bits(passage: Passage) -> int:
 
 def _column(values: Iterable[float]) -> Column:
     return np.fromiter(values, dtype=np.float64)
-
-
-def _sittings(pool: Pool) -> Groups:
-    numbers: dict[tuple[str, date], int] = {}
-    keys = ((passage.session_id, passage.said_at.date()) for passage in pool.passages)
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
 
 
 def _best_by(groups: Groups, values: Column, size: int) -> Column:
