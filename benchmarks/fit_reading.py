@@ -9,7 +9,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import datetime
+from datetime import date, datetime
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -29,28 +29,23 @@ from metrics import meets, on_the_mark, period_is_right
 from regression import logistic
 
 HERE = Path(__file__).parent
-STORIES = {
-    "work": sorted(HERE.parent.glob("training/stories/work_0[456].jsonl")),
-    "personal": sorted(HERE.parent.glob("training/stories/personal_0[12].jsonl")),
-    "passing": [HERE / "told_in_passing.jsonl"],
-}
+STORIES = HERE.parent / "training" / "stories"
 # The variance of a weight: what all tables share, what is its table's, and what is its own.
-SHARED, BY_TABLE, OWN = 0.3, 0.1, 0.05
+SHARED, BY_TABLE, OWN = 0.6, 0.4, 0.15
 # So few examples cannot be trusted with the direction of these.
 SIGNS = {
     1: """prior similarity part_coverage line_coverage coverage own_coverage verb_in_line in_period
-        dated_so margin answers named of_the_kind like_the_noun has_noun in_graph told_as_new
-        former_wanted asks_value asks_date same_sentence same_passage right_unit running_total
-        all_words asked weakest least_coverage tally_asked tally_coverage lead alone agreement
-        overtakes_present""",
-    -1: """behind_best behind_rival name_missing noun_missing verb_missing never_said other_speaker
-        hearsay assistant asks other_kind other_ordinal relative before_period
-        after_period changed_later of_another_verb
-        value_changed_later spoken_of_later later_changes ended_in_graph told_as_former unreal
-        negated intended only_asked anothers runner_up not_a_thing points_elsewhere wrong_tense
-        out_of_period combines increment imprecise rival later_rival_present later_rival_past
-        overtaken_present overtaken_past""",
+        dated_so margin named of_the_kind like_the_noun in_graph told_as_new former_wanted
+        asks_value same_sentence same_passage right_unit all_words asked weakest least_coverage
+        tally_asked gap all_of_them lead alone agreement share
+        overtakes_present overtakes_current""",
+    -1: """unrelated name_missing noun_missing verb_missing never_said other_speaker hearsay
+        other_kind before_period after_period of_another_verb value_changed_later spoken_of_later
+        later_changes ended_in_graph unreal negated intended only_asked anothers runner_up
+        not_a_thing wrong_tense out_of_period combines later_found rival later_rival_present
+        later_rival_current later_rival_past overtaken_present overtaken_current overtaken_past""",
 }
+PAIR = ("Helena", "Marcus")
 FOLDS = 5
 BANDS = (0.0, 0.3, 0.5, 0.7, 0.85, 1.0)
 
@@ -64,7 +59,7 @@ class Asked(NamedTuple):
     right: list[bool]  # for each of those
 
 
-def stories(paths: list[Path]) -> Iterator[Conversation]:
+def stories(paths: Iterable[Path]) -> Iterator[Conversation]:
     for path in paths:
         for story in map(json.loads, path.read_text(encoding="utf-8").splitlines()):
             questions = [
@@ -73,6 +68,29 @@ def stories(paths: list[Path]) -> Iterator[Conversation]:
             ]
             now = datetime.fromisoformat(story["now"])
             yield Conversation(story["id"], story["messages"], questions, now)
+
+
+def long_chats(paths: list[Path]) -> Iterator[Conversation]:
+    """A file's chats as one, between two people. A short chat has too little to mislead."""
+    for path in paths:
+        parts, messages, questions = list(stories([path])), [], []
+        for part in parts:
+            names = list(zip(dict.fromkeys(m["name"] for m in part.messages), PAIR, strict=True))
+            messages += [
+                m | {key: rename(m[key], names) for key in ("name", "content")}
+                for m in part.messages
+            ]
+            questions += [_loosely(replace(q, text=rename(q.text, names))) for q in part.questions]
+        yield Conversation(path.stem, messages, questions, max(part.now for part in parts))
+
+
+def _loosely(question: Question) -> Question:
+    """An answer says where its date is rough or its list may be short, and is judged so."""
+    if days := question.expect.get("when"):
+        return replace(question, expect=None, when=tuple(map(date.fromisoformat, days)))
+    if len(values := question.expect.get("values", ())) > 1:
+        return replace(question, expect=None, kind="multi_hop", answer=str(values))
+    return question
 
 
 def sort_of(question: Question) -> str:
@@ -101,7 +119,7 @@ def about_the_other(questions: list[Question], speakers: tuple[str, ...]) -> lis
     a, b = speakers
     about_one = [q for q in questions if (q.when or q.expect) and (a in q.text) != (b in q.text)]
     return [
-        replace(q, text=rename(q.text, [(a, b), (b, a)]), unanswerable=True) for q in about_one[::4]
+        replace(q, text=rename(q.text, [(a, b), (b, a)]), unanswerable=True) for q in about_one[::2]
     ]
 
 
@@ -196,7 +214,14 @@ def main() -> None:
     parser.add_argument("--memories", type=Path, required=True, help="a folder to keep them in")
     args = parser.parse_args()
     args.memories.mkdir(parents=True, exist_ok=True)
-    suites = {"chats": chats(), **{suite: stories(paths) for suite, paths in STORIES.items()}}
+    suites = {
+        "chats": chats(),
+        "friends": long_chats(sorted(STORIES.glob("chat_*.jsonl"))),
+        "passing": stories([HERE / "told_in_passing.jsonl"]),
+        "work": stories(STORIES / f"work_0{n}.jsonl" for n in (4, 5, 6)),
+        "personal": stories(STORIES / f"personal_0{n}.jsonl" for n in (1, 2)),
+        "assistant": stories(STORIES / f"assistant_0{n}.jsonl" for n in (1, 2)),
+    }
     asked = [each for suite in suites.items() for each in gather(*suite, args.memories)]
     print(*report(list(held_out(asked))), sep="\n", file=sys.stderr)
     fit(asked)

@@ -4,7 +4,7 @@ import warnings
 
 from graphmem.errors import GraphmemWarning, ModelError
 from graphmem.model.results import Answer
-from graphmem.query.reading.candidates import ranked
+from graphmem.query.reading.candidates import listed, ranked
 from graphmem.query.reading.question import read_question
 from graphmem.query.reading.reader import candidates
 from graphmem.query.scope import Scope
@@ -20,6 +20,4 @@ def from_sentences(text: str, scope: Scope) -> Answer | None:
         return None
     if not (question and found):
         return None
-    if "plural" in question.cues and found[0].table == "phrase":
-        found[0].answer.text += " There may be more that were told elsewhere."
-    return found[0].answer
+    return listed(found) if question.wants_list and found[0].table == "phrase" else found[0].answer

@@ -61,8 +61,6 @@ def amounts_in(line: Line) -> list[Amount]:
 def amounts(support: Support) -> Iterator[Candidate]:
     question = support.question
     for excerpt in support.excerpts:
-        if not support.coverage(*(line.told for line in (*excerpt.before, *excerpt.lines))):
-            continue
         for line in excerpt.lines:
             if has_cue("asks_average", question.text) and not has_cue("asks_average", line.told):
                 continue  # it is one of the terms, at most
@@ -76,11 +74,10 @@ def amounts(support: Support) -> Iterator[Candidate]:
                     **support.currency(line, amount.start, written),
                     **doubts(line, amount.start, question, support.scope),
                     "right_unit": fit,
-                    "bare": not amount.unit,
                     "one": amount.number == 1,
-                    "running_total": has_cue("running_total", part),
-                    "increment": has_cue("increment", line.told[: amount.end][-len(written) - 8 :]),
                     "duration": amount.unit == "day",
+                    "total_wanted": has_cue("totals", question.text),
+                    "change_wanted": has_cue("asks_change", question.text),
                 }
                 value, count = _spelt(amount, written, question)
                 days = round(amount.number) if amount.unit == "day" else None
@@ -99,8 +96,11 @@ def _fit(amount: Amount, support: Support) -> bool | None:
         return not question.unit or 0.1 < amount.number / UNIT_DAYS[question.unit] < 200
     if has_cue("asks_share", question.text):
         return amount.unit == "%" or None
+    if amount.unit and stem(amount.unit) in question.keywords and question.kind == "amount":
+        return True
     if question.kind != "count":
-        return is_money if has_cue("paying", question.text) else not is_money and bool(amount.unit)
+        is_measured = question.noun or has_cue("measuring", question.text)
+        return is_money if has_cue("paying", question.text) or not is_measured else not is_money
     if is_money or amount.unit == "%":
         return None
     noun = stem(question.noun or "times")

@@ -8,14 +8,16 @@ from typing import Literal
 from graphmem.language.terms import terms
 from graphmem.model.results import Answer, Plan
 from graphmem.model.time import Period
+from graphmem.query.reading.cues import has_cue
 from graphmem.query.reading.excerpts import SITTING, Line
 from graphmem.query.reading.narration import rename
 from graphmem.query.reading.question import Question
 from graphmem.query.wording import quoted, sentence
 from graphmem.resources import data
 
-Table = Literal["phrase", "date", "amount", "check", "reply", "computed", "final"]
+Table = Literal["phrase", "date", "amount", "check", "reply", "item", "computed", "final"]
 Signals = dict[str, float]
+ONE_MORE = 0.3  # the chance at which a further value joins a list
 
 
 @dataclass(eq=False)
@@ -48,6 +50,7 @@ def chance(odds: float) -> float:
 
 def quoting(value: str, line: Line, question: Question, **fields: object) -> Answer:
     """An answer that leads with a value, and quotes the sentence that it is from."""
+    value = value.replace("**", "")
     if question.personal:
         value = rename(value, [(f"{question.owner}'s", "your"), (question.owner, "you")])
     steps = [f"search the passages for: {question.asked.strip()}", f"take {value!r} from the best"]
@@ -70,6 +73,21 @@ def ranked(found: Sequence[Candidate], question: Question) -> list[Candidate]:
     return sorted(found, key=lambda each: -each.answer.confidence)
 
 
+def listed(found: Sequence[Candidate]) -> Answer:
+    """The likeliest phrase, with each other likely one that says something else."""
+    kept = [found[0]]
+    for each in found[1:]:
+        is_likely = each.table == "phrase" and each.answer.confidence >= ONE_MORE
+        if is_likely and not any(_agree(each, other) for other in kept):
+            kept.append(each)
+    text = " ".join(
+        [*(each.answer.text for each in kept), "There may be more that were told elsewhere."]
+    )
+    values = [value for each in kept for value in each.answer.values]
+    evidence = [each.answer.evidence[0] for each in kept]
+    return found[0].answer.model_copy(update={"text": text, "values": values, "evidence": evidence})
+
+
 def _rivalry(own: Candidate, chances: Mapping[Candidate, float], question: Question) -> Signals:
     """Agreement helps. Another value hurts, and most where it was told later and so replaces it."""
     others = [each for each in chances if each is not own]
@@ -83,21 +101,26 @@ def _rivalry(own: Candidate, chances: Mapping[Candidate, float], question: Quest
         "alone": own.score(question),
         f"is_{own.table}": 1.0,
         "agreement": log(1 + sum(chances[each] for each in agreeing)),
-        "rival": strongest(differing) * ("plural" not in question.cues),
+        "share": chances[own] / sum(chances.values()),
+        "long_message": own.signals.get("long_message", 0),
+        "rival": strongest(differing) * (not question.wants_list),
     }
     if own.table not in ("date", "computed") and not question.period:
         tense = "past" if "past" in question.cues else "present"
+        tense = next((n for n in ("earliest", "current") if has_cue(n, question.text)), tense)
         signals[f"later_rival_{tense}"] = strongest([e for e in differing if _follows(e, own)])
         signals[f"earlier_rival_{tense}"] = strongest([e for e in differing if _follows(own, e)])
-        alike = [each for each in differing if _counts_the_same(each, own)]
-        signals[f"overtaken_{tense}"] = any(_follows(each, own) for each in alike)
-        signals[f"overtakes_{tense}"] = any(_follows(own, each) for each in alike)
+        signals[f"overtaken_{tense}"] = max((_retells(e, own) for e in differing), default=0)
+        signals[f"overtakes_{tense}"] = max((_retells(own, e) for e in differing), default=0)
     return signals
 
 
-def _counts_the_same(one: Candidate, other: Candidate) -> bool:
-    is_counted = all(each.signals.get("right_unit") for each in (one, other))
-    return is_counted and one.unit == other.unit and one.unit.isalpha() and one.unit != "day"
+def _retells(later: Candidate, earlier: Candidate) -> float:
+    """How far it gives a new figure for the same thing: both in one unit, and both to the point."""
+    pair = later, earlier
+    if not (_follows(*pair) and all(each.signals.get("right_unit") for each in pair)):
+        return 0
+    return 2 * min(each.signals["line_coverage"] for each in pair)
 
 
 def _agree(one: Candidate, other: Candidate) -> bool:

@@ -26,12 +26,13 @@ def checks(support: Support) -> Iterator[Candidate]:
             doubted = doubts(line, last, question, support.scope)
             is_over = clause.ends and "ends" not in question.cues and "past" not in question.cues
             yes = not (doubted.pop("negated") or is_over)
+            all_words = all(support.held(line.told).values())
             signals = {
                 **support.signals(excerpt, line, clause.text),
                 **support.currency(line, last, clause.text),
                 **doubted,
                 "no": not yes,
-                "all_words": all(support.held(line.told).values()),
+                "all_words": all_words * (1 + len(question.keywords) / 4),
             }
             answer = quoting("yes" if yes else "no", line, question, yes=yes, values=[])
             yield Candidate("check", signals, answer, line)

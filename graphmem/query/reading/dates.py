@@ -2,16 +2,19 @@
 
 import math
 from collections.abc import Iterator
+from datetime import time as clock
 from datetime import timedelta
 
 from graphmem.dates import TimeExpression
 from graphmem.model.time import Period
 from graphmem.query.reading.candidates import Candidate, Signals, quoting
-from graphmem.query.reading.cues import has_cue
 from graphmem.query.reading.excerpts import Excerpt, Line
 from graphmem.query.reading.factuality import doubts, is_quoted
 from graphmem.query.reading.question import Question
 from graphmem.query.reading.support import Support
+
+# "Today" may then be the day that is over by the clock. A bare date is stamped with midnight.
+_SMALL_HOURS = clock(0, 1), clock(5)
 
 
 def dates(support: Support, *, of_telling: bool = False) -> Iterator[Candidate]:
@@ -33,7 +36,6 @@ def dates(support: Support, *, of_telling: bool = False) -> Iterator[Candidate]:
                 "wrong_tense": period.last < said if is_ahead else period.first > said,
                 "out_of_period": bool(question.period and not question.period.overlaps(period)),
                 "vague": math.log(period.days) / 3,
-                "asks_date": math.log(question.chance_of("start", "end", "value", "last") + 0.02),
             }
             value = f"about {period}" if period.approximate else str(period)
             answer = quoting(value, line, question, when=(period.first, period.last))
@@ -57,9 +59,6 @@ def _dates(
             signals: Signals = {
                 "same_sentence": line is telling,
                 "same_passage": line.passage is excerpt.passage,
-                "one_of_several": len(line.times) > 1,
-                "recently": time.text.lower() == "recently",
-                "since": time.relation == "since",
             }
             yield line, time.start, part, _meant(time, line, support.question), signals
     is_dated_nearby = any(line.times for line in excerpt.lines)
@@ -69,18 +68,19 @@ def _dates(
         period = Period.of_days(yesterday, said.date(), said.tzinfo, "days", approximate=True)
         signals = {
             "undated": True,
-            "news": has_cue("new", telling.said),
-            "undated_past": any(token.tag_ == "VBD" for token in telling.doc),
             "dated_nearby": is_dated_nearby,
         }
         yield telling, len(telling.told) - 1, telling.told, period, signals
 
 
 def _meant(time: TimeExpression, line: Line, question: Question) -> Period:
-    """Of a range, the end that is asked for. What has gone on "for the past year" began then."""
-    if line.told[: time.start].endswith("for ") and time.text.startswith(("the past", "the last")):
-        first, zone = time.period.first, time.period.start.tzinfo
-        return Period.of_days(first, first, zone, "day", approximate=True)
+    """Of a range, the end that is asked for."""
+    said, day = line.passage.said_at, time.whole.first
+    if (
+        time.text.lower() in ("today", "tonight", "tomorrow")
+        and _SMALL_HOURS[0] < said.time() < _SMALL_HOURS[1]
+    ):
+        return Period.of_days(day - timedelta(days=1), day, said.tzinfo, "days", approximate=True)
     if time.until and "ends" in question.cues:
         return time.until
     return time.period if "begins" in question.cues else time.whole

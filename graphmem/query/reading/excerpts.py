@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
 from itertools import pairwise
@@ -14,7 +14,7 @@ from graphmem.language.parser import parse_all
 from graphmem.language.sentences import sentence_spans
 from graphmem.model.graph import Evidence
 from graphmem.model.message import Passage, in_session
-from graphmem.query.reading.narration import narrate, rename
+from graphmem.query.reading.narration import narrate
 from graphmem.query.reading.question import ASSISTANT, Question
 from graphmem.query.scope import Scope
 from graphmem.query.search import Found, search
@@ -23,11 +23,14 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
 
 CANDIDATES = 8
-RIVALS = 3
 TURNS_BEFORE = 4
 SITTING = timedelta(hours=6)  # turns further apart than this do not explain each other
 REACH = 90  # characters on each side of a figure that can be about it
 _JOINT = re.compile(r"[;,] (?:and|but|so|while)\b| (?:and|but|after|before|while|since) |[,;] ")
+_LASTED = re.compile(
+    r"(?:\b(?:has|have)|'s been|\bBeen) .*?\bfor (?:[a-z]+ ){,2}?"
+    r"(?P<length>(?:an? (?:few |couple of )?|(?!past|last)\w+ )(?:day|week|month|year)s?)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,14 @@ class Line:
 
     @cached_property
     def times(self) -> list[TimeExpression]:
-        return find_times(self.told, self.passage.said_at)
+        """What has gone on "for six weeks now" began six weeks ago."""
+        found = find_times(self.told, self.passage.said_at)
+        for lasted in _LASTED.finditer(self.told):
+            start, end = lasted.span("length")
+            for ago in find_times(f"{lasted['length']} ago", self.passage.said_at):
+                found = [time for time in found if time.end <= start or end <= time.start]
+                found.append(replace(ago, start=start, end=end, relation="since"))
+        return sorted(found, key=lambda time: time.start)
 
     def token_at(self, offset: int) -> "Token":
         return next((t for t in self.doc if t.idx + len(t) > offset), self.doc[-1])
@@ -84,52 +94,27 @@ class Excerpt:
         turn = [line for line in self.before if line.passage is self.before[-1].passage]
         return [line for line in turn if line.asks][-2:] or turn[-1:]
 
-    @cached_property
-    def opening(self) -> str:
-        return " ".join([*(line.told for line in self.prompt), f"{self.speaker} said: "])
-
-    @cached_property
-    def text(self) -> str:
-        return self.opening + " ".join(line.told for line in self.lines)
-
-    def line_at(self, offset: int) -> tuple[Line, int] | None:
-        """The message's own sentence that holds an offset of `text`, and where it starts."""
-        start = 0
-        for line in self.prompt:  # a long message is cut into passages anywhere
-            if (
-                offset < start + len(line.told)
-                and line.passage.message_id == self.passage.message_id
-            ):
-                return line, start
-            start += len(line.told) + 1
-        start = len(self.opening)
-        for line in self.lines:
-            if start <= offset < start + len(line.told):
-                return line, start
-            start += len(line.told) + 1
-        return None
-
 
 def retrieve(question: Question, scope: Scope, limit: int = CANDIDATES) -> list[Excerpt]:
     """Code, pasted documents and an assistant's essays tell nothing of anyone's life."""
     found = search(question.asked, scope, limit=3 * limit)
-    said = [each for each in found if not is_bulk(each.passage) and "```" not in each.passage.text]
+    if question.subject == ASSISTANT:
+        found = [reply for each in found[:limit] for reply in _replies(each, scope)]
+        said = list({each.passage.id: each for each in found[::-1]}.values())
+        said.sort(key=lambda each: -each.score)
+    else:
+        said = [each for each in found if not is_bulk(each.passage)]
+    said = [each for each in said if "```" not in each.passage.text]
     return _excerpts(said[:limit], question, scope)
 
 
-def rivals(question: Question, scope: Scope, near: Sequence[Excerpt]) -> list[Excerpt]:
-    """What the other person in the conversation said that would answer the same question.
-
-    Where that fits much better, the question has given one person's story to another.
-    """
-    speakers, subject = scope.profile.speakers, question.subject
-    present = (line.passage.speaker for e in near for line in (*e.lines, *e.before))
-    other = next((name for name in present if name != subject and name in speakers), None)
-    if other is None or subject is None or subject not in speakers:
-        return []
-    swapped = rename(question.asked, [(subject, other), (other, subject)])
-    found = search(swapped, scope, limit=RIVALS)
-    return _excerpts([f for f in found if f.passage.speaker == other], question, scope)
+def _replies(found: Found, scope: Scope) -> list[Found]:
+    """A request has the subject's words, and its reply may have none of them."""
+    passage = found.passage
+    after = scope.reader.range(
+        Passage, in_session(passage.session_id), start=passage.order(), limit=2
+    )
+    return [Found(each, found.score) for each in after if each.speaker == "assistant"][:1]
 
 
 def _excerpts(found: Sequence[Found], question: Question, scope: Scope) -> list[Excerpt]:

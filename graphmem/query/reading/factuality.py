@@ -45,6 +45,8 @@ def _is_anothers(token: "Token", question: Question, scope: Scope) -> bool:
     subject = next((child for child in clause if child.dep_.startswith("nsubj")), None)
     if subject is None or subject == token or subject.is_ancestor(token):
         return False
+    if subject.lower_ in ("he", "she"):
+        return any(t.dep_ == "nsubj" and t.lower_ in ("i", "we") for t in question.parsed.doc)
     asked = set(terms(question.asked))
     if any(word.text == question.subject for word in (subject, *subject.conjuncts)):
         return False

@@ -25,18 +25,20 @@ from graphmem.query.reading.tallies import things
 from graphmem.query.scope import Scope
 from graphmem.query.withdrawal import was_withdrawn
 
-MOST_PASSAGES = 30  # for a tally, or a sum of all that there is
 MOST_OPERANDS = 6
 LEAST_COVERAGE = 0.2
-NEAR_BEST = 0.3  # of the best coverage: what one more term of a sum must reach
 _DOUBTS = ("unreal", "negated", "intended", "only_asked", "anothers", "hearsay")
+_NOBODY = Entity(
+    id="-", name="", type="thing"
+)  # to select from; "me" may be either of two speakers
 Spans = list[tuple[int, int]]
 
 # Each pattern's groups are the operands.
 _SPANS = (
     r".*?\bbetween (.+?),? and (.+)",
+    r".*?\b(?:apart|separate[ds]?) (.+?),? and (.+)",
     r".*?\bfrom (.+?) (?:to|until) (.+)",
-    r"how \w+(?: \w+)? (?:after|before) (.+?) (?:did|was|is|were|had) (.+)",
+    r"how \w+(?: \w+)? (?:after|before|ahead of|into) (.+?) (?:did|was|is|were|had) (.+)",
     r".*?\b(?:since|ago|had|do (?:i|we) have|did it take|did|was|is) (.+?) "
     r"(?:when|by the time|before|after) (.+)",
     r".*?\b(?:since|ago) (.+)",
@@ -45,33 +47,60 @@ _SPANS = (
 _CHOICES = (r".*?[,:] (.+?),? or (.+)", r"(?:did|was|were) (.+?) before or after (.+)")
 _DIFFERENCES = (
     r".*?\bdifference\b.*?\bbetween (.+?) and (.+)",
-    r"how (?:much|many) (.+?) (?:than|compared (?:to|with)|instead of) (.+)",
+    r".*?how (?:much|many) (.+?) (?:than|compared (?:to|with)|instead of) (.+)",
 )
-_LIST = re.compile(r" (?:on|for|in|from|to|of|at) (?!.* (?:on|for) .* and )(.+ and .+)")
+_LIST = re.compile(
+    r" (?:on|for|in|from|to|of|at|(?:did|were) (?=the|my)) ?\b(?!.* (?:on|for) .* and )(.+ and .+)"
+)
 
 
-def on_amounts(question: Question, scope: Scope) -> Iterator[Candidate]:
+def on_amounts(support: Support) -> Iterator[Candidate]:
     """A difference of two amounts, a sum of those that are listed, or a sum of all."""
-    if question.kind not in ("count", "amount", "duration"):
-        return
-    is_total = has_cue("totals", question.text)
+    question, scope = support.question, support.scope
     if spans := _cut(question, _DIFFERENCES):
-        yield from _of_amounts("difference", _operands(spans, question, scope), question, scope)
-    elif has_cue("intervals", question.text) and not is_total:
+        yield from _of_amounts("difference", _operands(spans, question, scope), support)
+    elif _cut(question, _SPANS[:-1]) and question.kind == "duration" and not _is_total(question):
         return
     elif chosen := _operands(_listed(question), question, scope):
-        yield from _of_amounts("sum", chosen, question, scope)
-    elif " and " not in question.text and (is_total or has_cue("accumulating", question.text)):
-        found = _sound(amounts(_support(question, scope, MOST_PASSAGES)), question, scope)
-        least = NEAR_BEST * max(map(_coverage, found), default=0)
-        # The same amount is nearly always the same thing, told again.
-        once = {e.number: e for e in reversed(found) if _coverage(e) >= least and _in_period(e)}
-        extra: Signals = {
-            "open_sum": 1,
-            "total_wanted": is_total,
-            "running_total": any(each.signals["running_total"] for each in once.values()),
+        yield from _of_amounts("sum", chosen, support)
+    elif not _listed(question) or question.kind != "count":
+        yield from _of_unnamed(support)
+
+
+def _of_unnamed(support: Support) -> Iterator[Candidate]:
+    """Where the question names no terms, each run of the likeliest amounts may be what is meant."""
+    question = support.question
+    found = [e for e in _sound(amounts(support), support) if _in_period(e)]
+    found.sort(key=_bearing, reverse=True)
+    alike = [e for e in found if question.kind == "count" or stem(e.unit) == stem(found[0].unit)]
+    # The same amount is nearly always the same thing, told again.
+    terms = sorted({e.number: e for e in alike[::-1]}.values(), key=_bearing, reverse=True)
+    for size in range(2, min(len(terms), MOST_OPERANDS) + 1):
+        chosen = sorted(terms[:size], key=lambda each: each.answer.evidence[0].said_at)
+        signals = {
+            "gap": 3 * (_bearing(terms[size - 1]) - max(map(_bearing, terms[size:]), default=0)),
+            "all_of_them": size == len(terms),
+            "sittings": len({each.answer.evidence[0].said_at.date() for each in chosen}) / size,
         }
-        yield from _of_amounts("sum", list(once.values())[::-1], question, scope, extra)
+        if has_cue("asks_change", question.text):
+            ends = sorted((chosen[0], chosen[-1]), key=lambda each: -(each.number or 0))
+            yield from _of_amounts("difference", ends, support, {"change": size - 1, **signals})
+        signals |= {
+            "open_sum": 1,
+            "sum_plural": any(
+                question.parsed.doc[i].tag_ == "NNS" for i in question.keywords.values()
+            ),
+            "sum_current": has_cue("current", question.text),
+        }
+        yield from _of_amounts("sum", chosen, support, signals)
+
+
+def _is_total(question: Question) -> bool:
+    return has_cue("totals", question.text)
+
+
+def _bearing(each: Candidate) -> float:
+    return _coverage(each) + each.signals["similarity"] / 3
 
 
 def on_dates(question: Question, scope: Scope) -> Iterator[Candidate]:
@@ -88,8 +117,7 @@ def on_dates(question: Question, scope: Scope) -> Iterator[Candidate]:
         unit = question.unit if question.unit in ("day", "week", "month", "year") else ""
         answer = _run("between", events, scope, unit=unit)
         asked = question.chance_of("between", "ago", "duration")
-        vaguest = max(event.period.days for event in events)
-        extra = {"between": 1, "imprecise": vaguest / (vaguest + (answer.days or 0))}
+        extra: Signals = {"between": 1}
     else:
         pick = "last" if has_cue("latest", question.parsed.doc.text[: spans[0][0]]) else "first"
         answer = _run("order", events, scope, labels=labels, pick=pick)
@@ -102,7 +130,7 @@ def _ends(spans: Spans, question: Question, scope: Scope) -> Sequence[Candidate]
     """The best date for each phrase, with none taken twice. Nothing, if one has none."""
     options = []
     for support, dated in dated_ends(spans, question, scope):
-        found = _sound(dated, support.question, scope)
+        found = _to_the_point(dated, support)
         options.append(sorted(found, key=lambda each: -_worth(each, question))[:MOST_OPERANDS])
     return max(
         (c for c in product(*options) if len({(e.line, e.start) for e in c}) == len(c)),
@@ -111,10 +139,9 @@ def _ends(spans: Spans, question: Question, scope: Scope) -> Sequence[Candidate]
     )
 
 
-def tally(question: Question, scope: Scope) -> Iterator[Candidate]:
-    if question.kind != "count" or not question.noun:
-        return
-    found = things(_support(question, scope, MOST_PASSAGES))
+def tally(support: Support) -> Iterator[Candidate]:
+    scope, question = support.scope, support.question
+    found = things(support) if question.kind == "count" and question.noun else []
     found = [each for each in found if not was_withdrawn(each.line.evidence(), each.label, scope)]
     if len(found) < 2:
         return
@@ -128,9 +155,7 @@ def tally(question: Question, scope: Scope) -> Iterator[Candidate]:
     signals = {
         "tally": 1,
         "tally_asked": math.log(question.chance_of("count") + 0.02),
-        "tally_size": math.log(len(found) / 3),
         "tally_groups": sum(each.number > 1 for each in found),
-        "tally_coverage": min(each.coverage for each in found),
     }
     yield Candidate("computed", signals, answer)
 
@@ -150,39 +175,42 @@ def _listed(question: Question) -> Spans:
     return [item.span(1) for item in items]
 
 
-def _support(question: Question, scope: Scope, limit: int = 8) -> Support:
-    return Support(question, scope, retrieve(question, scope, limit))
-
-
 def _operands(spans: Spans, question: Question, scope: Scope) -> Sequence[Candidate]:
     """The best amount for each phrase, with none taken twice. Nothing, if one has none."""
     options = []
     for start, end in spans if len(spans) <= MOST_OPERANDS else ():
         part = question.about(start, end, question.kind)
-        found = _sound(amounts(_support(part, scope)), part, scope)
+        support = Support(part, scope, retrieve(part, scope))
+        found = _to_the_point(amounts(support), support)
         options.append(sorted(found, key=lambda each: -_worth(each, question))[:3])
     choices = [
         choice
         for choice in product(*options)
         if len({(each.line, each.start) for each in choice}) == len(choice)
+        if question.kind == "count" or len({stem(each.unit) for each in choice}) == 1
     ]
     return max(choices, key=lambda c: sum(_worth(each, question) for each in c), default=())
 
 
-def _sound(found: Iterator[Candidate], question: Question, scope: Scope) -> list[Candidate]:
+def _sound(found: Iterator[Candidate], support: Support) -> list[Candidate]:
     """A date may be that of a plan, but an amount must be the subject's own, and real."""
     return [
         each
         for each in found
-        if _coverage(each) >= LEAST_COVERAGE and each.signals.get("right_unit", True)
-        if not (each.signals["name_missing"] or each.signals["other_kind"])
+        if each.signals.get("right_unit", True)
+        if not each.signals["name_missing"]
         if each.period or not any(each.signals[name] for name in _DOUBTS)
-        if not was_withdrawn(each.answer.evidence[0], each.answer.values[0], scope)
+        if not was_withdrawn(each.answer.evidence[0], each.answer.values[0], support.scope)
     ]
 
 
+def _to_the_point(found: Iterator[Candidate], support: Support) -> list[Candidate]:
+    sound = _sound(found, support)
+    return [e for e in sound if _coverage(e) >= LEAST_COVERAGE and not e.signals["other_kind"]]
+
+
 def _coverage(each: Candidate) -> float:
-    places = ("part_coverage", "line_coverage", "coverage")
+    places = ("part_coverage", "line_coverage", "coverage", "own_coverage")
     return sum(each.signals[name] for name in places) / len(places)
 
 
@@ -202,10 +230,10 @@ def _day(each: Candidate) -> Period | None:
 def _of_amounts(
     op: Operation,
     chosen: Sequence[Candidate],
-    question: Question,
-    scope: Scope,
+    support: Support,
     extra: Signals | None = None,
 ) -> Iterator[Candidate]:
+    question, scope = support.question, support.scope
     if len(chosen) < 2:
         return
     is_time = chosen[0].unit == "day"
@@ -231,7 +259,9 @@ def _of_amounts(
         answer.days = round(
             float(answer.values[0].split()[0].replace(",", "")) * UNIT_DAYS[time_unit]
         )
-    yield _candidate(answer, chosen, question.chance_of(op), question, {op: 1, **(extra or {})})
+    is_cued = has_cue("totals" if op == "sum" else "asks_change", question.text)
+    asked = max(question.chance_of(op), is_cued / 2) + is_cued / 2
+    yield _candidate(answer, chosen, asked, question, {op: 1, **(extra or {})})
 
 
 def _event(line: Line, start: int, period: Period | None) -> Event:
@@ -265,7 +295,8 @@ def _run(
     ids = [event.id for event in inquiry.keep(events)]
     groups = [ids] if op in ("sum", "count") else [[each] for each in ids]
     named = zip(groups, labels or [""] * len(groups), strict=True)
-    select = [Select(events=tuple(group), role=role, label=label) for group, label in named]
+    inquiry.keep([_NOBODY])
+    select = [Select(start=_NOBODY.id, events=tuple(g), role=role, label=n) for g, n in named]
     return run(Query(op=op, select=tuple(select), **options), inquiry)
 
 
@@ -277,7 +308,7 @@ def _candidate(
     signals = {
         "asked": math.log(asked + 0.05),
         "weakest": min(each.score(question) for each in chosen) / 2,
-        "undated": any(e.signals.get("undated") and not e.signals["news"] for e in chosen),
+        "undated": any(e.signals.get("undated") for e in chosen),
         "least_coverage": 2 * min(map(_coverage, chosen)),
         **{
             name: max(each.signals.get(name, 0) for each in chosen)

@@ -3,11 +3,10 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, islice
-from typing import TYPE_CHECKING
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
 
 from graphmem.language import comprehension
-from graphmem.language.comprehension import AnswerSpan
 from graphmem.language.terms import terms
 from graphmem.query.reading.candidates import Candidate, Signals, quoting
 from graphmem.query.reading.cues import has_cue
@@ -15,74 +14,118 @@ from graphmem.query.reading.excerpts import Excerpt, Line
 from graphmem.query.reading.factuality import doubts, is_quoted
 from graphmem.query.reading.question import Question
 from graphmem.query.reading.support import Support, kinds_in
-from graphmem.query.reading.widening import whole_phrase
 from graphmem.resources import words
 
 if TYPE_CHECKING:
     from spacy.tokens import Span
 
-MOST_READ = 5  # excerpts
-LONGEST_TEXT = 1500  # characters, about 400 tokens
+MOST_PHRASES = 4
+MOST_WORDS = 12
+LONGEST_TEXT = 750  # characters; the model's time grows with them
 MARGIN_LIMIT = 12.0
+_BEFORE_NOUN = ("compound", "amod", "nmod", "poss", "nummod", "det", "case", "quantmod")
+_LOOSE_ENDS = ("CCONJ", "SCONJ", "ADP", "PART", "DET", "AUX")
 _CLOCK = re.compile(r"\d:\d\d|\d ?[ap]\.?m\b|o'clock|noon|midnight|half past|quarter", re.I)
 _LIST_JOINT = re.compile(r",? (?:and|or) |, ")
 
 
+class Pick(NamedTuple):
+    excerpt: Excerpt
+    line: Line
+    start: int
+    end: int
+    margin: float
+
+
 def phrases(support: Support) -> Iterator[Candidate]:
     question = support.question
-    for excerpt, spans in read(support):
-        for line, phrase, span in islice(_phrases(question, excerpt, spans), 2):
-            start, value = phrase.start_char, phrase.text
-            if is_quoted(line, value):
-                continue
-            signals = {
-                **support.signals(excerpt, line, line.parts([(start, phrase.end_char)])[0]),
-                **support.currency(line, start, value),
-                **doubts(line, start, question, support.scope),
-                **_shape(phrase, support),
-                **certainty(span.margin),
-                "runner_up": min(spans[0].margin - span.margin, MARGIN_LIMIT / 2) / 3,
-            }
-            period = next((t.whole for t in line.times if t.text == value), None)
-            answer = quoting(value, line, question, when=period and (period.first, period.last))
-            if question.personal and "plural" in question.cues:
-                answer.values = _LIST_JOINT.split(answer.values[0])
-            yield Candidate("phrase", signals, answer, line, start)
+    picks = list(read(support))
+    found = list(islice(_phrases(question, picks), MOST_PHRASES))
+    for pick, phrase in found:
+        line, start, value = pick.line, phrase.start_char, phrase.text
+        is_related = question.period or support.own_coverage(pick.excerpt)
+        if is_quoted(line, value) or not (is_related or pick.margin > 0):
+            continue
+        others = [each.margin for each, _ in found if each is not pick]
+        signals = {
+            **support.signals(pick.excerpt, line, line.parts([(start, phrase.end_char)])[0]),
+            **support.currency(line, start, value),
+            **doubts(line, start, question, support.scope),
+            **_shape(phrase, support),
+            **certainty(pick.margin),
+            "runner_up": min(picks[0].margin - pick.margin, MARGIN_LIMIT / 2) / 3,
+            "lead": max(0, min(pick.margin - max(others, default=-99), 8)) / 4,
+            "widened": math.log(len(value) / (pick.end - pick.start)),
+            "question_length": math.log(1 + len(question.keywords)) - 1,
+        }
+        period = next((t.whole for t in line.times if t.text == value), None)
+        answer = quoting(
+            value.rstrip(".,!"), line, question, when=period and (period.first, period.last)
+        )
+        if question.personal and "plural" in question.cues:
+            answer.values = _LIST_JOINT.split(answer.values[0])
+        yield Candidate("phrase", signals, answer, line, start)
 
 
 def certainty(margin: float) -> Signals:
-    return {"margin": max(-MARGIN_LIMIT, min(margin, MARGIN_LIMIT)) / 4, "answers": margin > 0}
+    return {"margin": max(-MARGIN_LIMIT, min(margin, MARGIN_LIMIT)) / 4}
 
 
-def read(support: Support) -> Iterator[tuple[Excerpt, list[AnswerSpan]]]:
-    """The model's spans in the most promising excerpts. Only in one pass do its scores compare."""
-    covered = {id(each): support.own_coverage(each) for each in support.excerpts}
-    excerpts = [e for e in support.excerpts if covered[id(e)] or not support.question.keywords]
-    excerpts.sort(key=lambda each: -math.log(each.prior + 0.01) - 2 * covered[id(each)])
-    ends = accumulate(len(excerpt.text) + 1 for excerpt in excerpts[:MOST_READ])
-    excerpts = excerpts[: max(1, sum(end <= LONGEST_TEXT for end in ends))]
-    text, offset = " ".join(excerpt.text for excerpt in excerpts), 0
-    spans = comprehension.answer_spans(support.question.text, text) if excerpts else []
-    for excerpt in excerpts:
-        moved = (AnswerSpan(start - offset, end - offset, margin) for start, end, margin in spans)
-        yield excerpt, [span for span in moved if 0 <= span.start < len(excerpt.text)]
-        offset += len(excerpt.text) + 1
+def read(support: Support) -> Iterator[Pick]:
+    """What the model points at in the most promising sentences, best first."""
+    question = support.question
+    covered = [e for e in support.excerpts if question.personal or support.own_coverage(e)]
+    covered.sort(key=lambda each: -math.log(each.prior + 0.01) - 2 * support.own_coverage(each))
+    text, places = "", []
+    left = LONGEST_TEXT * (1 + question.personal)  # turns with an assistant are long
+    for excerpt in covered:
+        prompt = [line for line in excerpt.prompt if line.asks or support.coverage(line.told)]
+        lines = [line for line in excerpt.lines if not line.asks or support.coverage(line.told)]
+        size = sum(len(line.told) for line in (*prompt, *lines))
+        if places and size > left:
+            break
+        left -= size
+        for line in (*prompt, *lines):
+            text += f"{excerpt.speaker} said: " * ([line] == lines[:1])
+            if line.passage.message_id == excerpt.passage.message_id:
+                places.append((excerpt, line, len(text)))
+            text += f"{line.told} "
+    for start, end, margin in comprehension.answer_spans(question.text, text) if places else ():
+        for excerpt, line, at in places:
+            if 0 <= start - at < len(line.told):
+                yield Pick(excerpt, line, start - at, end - at, margin)
 
 
-def _phrases(
-    question: Question, excerpt: Excerpt, spans: Sequence[AnswerSpan]
-) -> "Iterator[tuple[Line, Span, AnswerSpan]]":
+def _phrases(question: Question, picks: Sequence[Pick]) -> "Iterator[tuple[Pick, Span]]":
     """The spans that could be an answer, as whole phrases, none overlapping an earlier one."""
-    taken: list[tuple[int, int]] = []
-    for span in spans:
-        located = excerpt.line_at(span.start)
-        if located is None or any(span.start < end and start < span.end for start, end in taken):
+    taken: list[tuple[Line, Span]] = []
+    for pick in picks:
+        near = (phrase for line, phrase in taken if line == pick.line)
+        if any(pick.start < each.end_char and each.start_char < pick.end for each in near):
             continue
-        line, offset = located
-        phrase = whole_phrase(line.doc, span.start - offset, span.end - offset, question)
-        if phrase and _could_answer(phrase, line, question):
-            taken.append((offset + phrase.start_char, offset + phrase.end_char))
-            yield line, phrase, span
+        phrase = _whole_phrase(pick, question)
+        if phrase and _could_answer(phrase, pick.line, question):
+            taken.append((pick.line, phrase))
+            yield pick, phrase
+
+
+def _whole_phrase(pick: Pick, question: Question) -> "Span | None":
+    """From "yoga" to "a beginner's yoga class", and to "took" it where a deed is asked for."""
+    doc = pick.line.doc
+    span = doc.char_span(pick.start, min(pick.end, len(doc.text)), alignment_mode="expand")
+    if not span:
+        return None
+    head = span.root
+    while head.dep_ in _BEFORE_NOUN[:3] and question.kind != "person":
+        head = head.head
+    starts = [span.start, *(c.left_edge.i for c in head.lefts if c.dep_ in _BEFORE_NOUN)]
+    is_new = question.keywords.keys().isdisjoint(terms(head.head.text))
+    if head.dep_ == "dobj" and is_new and question.kind in ("action", "open"):
+        starts.append(head.head.i)
+    span = doc[min(starts) : max(span.end, head.i + 1)]
+    while len(span.text.split()) > MOST_WORDS or (span[1:] and span[-1].pos_ in _LOOSE_ENDS):
+        span = span[:-1]
+    return span
 
 
 def _could_answer(phrase: "Span", line: Line, question: Question) -> bool:
@@ -117,7 +160,6 @@ def _shape(phrase: "Span", support: Support) -> Signals:
     verbs = [t for t in phrase.doc if question.terms_of("verb").intersection(terms(t.text))]
     vectors = support.scope.embedder.embed([phrase.text, wanted] if wanted else [])
     return {
-        "open_question": question.kind in ("open", "action"),
         "asks_who": question.kind == "person",
         "not_a_thing": question.kind == "thing" and not is_nominal,
         "named": _is_named(phrase, question),
@@ -126,12 +168,9 @@ def _shape(phrase: "Span", support: Support) -> Signals:
         "has_clause": any(
             token.dep_.startswith("nsubj") for token in phrase if token != phrase.root
         ),
-        "echo": len(held & question.keywords.keys()) / len(held),
-        "has_noun": not held.isdisjoint(terms(question.noun)),
         "of_the_kind": not kinds_in(phrase.text, support.scope).isdisjoint(terms(wanted)),
         "like_the_noun": 3 * (float(vectors[0] @ vectors[1]) - 0.3) if wanted else 0,
-        "points_elsewhere": any(token.lower_ in ("that", "this", "it", "ones") for token in phrase),
         "of_another_verb": 2 * (bool(verbs) and not any(v.is_ancestor(phrase.root) for v in verbs)),
-        "list_wanted": "plural" in question.cues,
+        "list_wanted": question.wants_list,
         "listed": any(token.dep_ == "conj" for token in phrase),
     }

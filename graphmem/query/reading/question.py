@@ -8,6 +8,7 @@ from typing import Literal
 
 import numpy as np
 
+from graphmem.language.lexicon import stemmed
 from graphmem.language.sentences import sentence_spans
 from graphmem.language.terms import terms
 from graphmem.model.time import Period
@@ -41,7 +42,9 @@ _EMBEDDED = re.compile(
     r"(?i)^(?!wh|how\b).*?\b(?:remind me|tell me|remember|recall|know|confirm|wondering)\b,? "
     r"(?:(?=wh|how\b)|(?P<noun>of |about |(?=the |my |that |its )))"
 )
-_TIME_UNIT = re.compile(r"(?i)\bhow many (minute|hour|day|night|week|month|year)s\b")
+_TIME_UNIT = re.compile(
+    r"(?i)\b(?:how many|number of|^total|how long.* in) (minute|hour|day|night|week|month|year)s\b"
+)
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,8 @@ class Question:
             asked=" ".join(filter(None, (self.speaker, doc.text[start:end]))),
             kind=kind,
             period=next(iter(times), None),
-            keywords={term: i for term, i in own.items() if term in self.keywords},
+            keywords={term: i for term, i in own.items() if term in self.keywords}
+            or {t: word.i for word in doc if start <= word.idx < end for t in terms(word.text)},
             cues=frozenset(self.cues - {"begins", "ends", "present", "perfect"} | phases),
             operations={"value": 0.5, "start": 0.5},
         )
@@ -82,6 +86,12 @@ class Question:
     def speaker(self) -> str:
         """The speaker whom it names."""
         return "" if self.personal else self.subject or ""
+
+    @property
+    def wants_list(self) -> bool:
+        """ "Which books has she read?", or "What has he built?"."""
+        is_open = "perfect" in self.cues and "singular" not in self.cues
+        return self.kind in ("thing", "place", "action") and (is_open or "plural" in self.cues)
 
     def chance_of(self, *operations: str) -> float:
         return sum(self.operations.get(name, 0) for name in operations)
@@ -98,7 +108,8 @@ def read_question(asked: str, scope: Scope) -> Question | None:
         return None
     parsed = planning.read_question(text, scope.now)
     personal = not named or bool(parsed.of("self").any())
-    if personal and has_cue("advice", text) and not has_cue("recalling", asked):
+    recalls = has_cue("recalling", asked) and not re.search(r"\b(?:did|do|have|was|am) I\b", text)
+    if personal and has_cue("advice", text) and not recalls:
         return None
     owner = scope.profile.owner or next(
         (name for name in data("reading")["stand_ins"] if name not in asked), "Owner"
@@ -108,20 +119,29 @@ def read_question(asked: str, scope: Scope) -> Question | None:
     undated, period = _without_dates(parsed)
     if period is None and len(list(sentence_spans(asked))) > 1:  # "I shopped on Monday. Where?"
         period = _without_dates(planning.read_question(asked, scope.now))[1]
-    cast = {*terms(" ".join([*named, owner, *words("reading", "framing")]))}
+    idle = [*named, owner, *words("reading", "framing"), *cue("totals").findall(text)]
+    idle += [
+        *cue("comparing").findall(text),
+        *(words("reading", "looking_back") if recalls else ()),
+    ]
+    cast = set(terms(" ".join(idle)))
+    keywords = dict(_terms(parsed))
+    if recalls:  # "You mentioned an app for birdsong. What was it called?"
+        cast |= stemmed("framing")
+        keywords = dict.fromkeys(terms(asked), len(parsed) - 1) | keywords
     unit = _TIME_UNIT.search(text)
     return Question(
         asked=asked,
         parsed=parsed,
-        text=narrate(undated, owner, ASSISTANT),
+        text=narrate(cue("reporting").sub("", undated), owner, ASSISTANT),
         kind="duration" if unit else _kind(parsed),
         unit=unit[1].lower() if unit else "",
         owner=owner,
-        subject=ASSISTANT if parsed.of("you").any() else subject,
+        subject=ASSISTANT if recalls else subject,
         personal=personal,
         period=period,
-        keywords={term: i for term, i in _terms(parsed) if term not in cast},
-        noun=_noun(parsed),
+        keywords={term: i for term, i in keywords.items() if term not in cast},
+        noun="" if cast.issuperset(terms(_noun(parsed))) else _noun(parsed),
         cues=frozenset(parsed.cues(everything)),
         operations=classifier.chances("operation", parsed.masked(everything)),
     )
@@ -185,8 +205,11 @@ def _kind(parsed: planning.Question) -> Kind:
         return "thing"
     if text.startswith("When ") and "," not in text:  # whatever "who" or "what" it goes on to hold
         return "when"
-    if asks := cue("asks_amount").search(text):
-        return "count" if "number" in asks[0] else "amount"
+    if not parsed.opening.startswith(("how", "whether", "whe", "who")):
+        if re.search(r"(?i)(?<!phone )\bnumber of|^total \w+s\b", text):
+            return "count"
+        if has_cue("asks_amount", text):
+            return "amount"
     if parsed.opening in _KINDS or parsed.opening.startswith("how"):
         return _KINDS.get(parsed.opening, "open")
     does = any(token.lemma_ == "do" and token.pos_ == "VERB" for token in parsed.doc[2:])

@@ -1,34 +1,39 @@
 """From a question to its candidates, each from the source that its kind calls for."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from graphmem.query.reading import operations
 from graphmem.query.reading.amounts import amounts
 from graphmem.query.reading.candidates import Candidate
 from graphmem.query.reading.checks import checks
 from graphmem.query.reading.dates import dates
-from graphmem.query.reading.excerpts import retrieve, rivals
+from graphmem.query.reading.excerpts import CANDIDATES, retrieve
 from graphmem.query.reading.phrases import MARGIN_LIMIT, certainty, phrases, read
-from graphmem.query.reading.question import Question
-from graphmem.query.reading.replies import asks_for_reply, replies
+from graphmem.query.reading.question import ASSISTANT, Question
+from graphmem.query.reading.replies import items
 from graphmem.query.reading.support import Support
 from graphmem.query.scope import Scope
 from graphmem.query.withdrawal import was_withdrawn
 
+MOST_PASSAGES = 30  # for a tally, or a sum of all that there is
 # Nearly any sentence has a place or a date to offer, so these must be of the very thing asked.
 _MISMATCHES = {"place": "of_another_verb", "when": "other_kind"}
 
 
 def candidates(question: Question, scope: Scope) -> list[Candidate]:
-    if asks_for_reply(question):
-        return list(replies(question, scope))
-    computed = [
-        *operations.on_amounts(question, scope),
-        *operations.on_dates(question, scope),
-        *operations.tally(question, scope),
-    ]
-    excerpts = retrieve(question, scope)
-    support = Support(question, scope, excerpts, rivals(question, scope, excerpts))
+    if question.subject == ASSISTANT:
+        support = Support(question, scope, retrieve(question, scope))
+        told = [replace(each, table="reply") for each in _told_outright(support)]
+        return [*items(support), *told] if question.kind != "whether" else []
+    is_numeric = question.kind in ("count", "amount", "duration")
+    excerpts = retrieve(question, scope, MOST_PASSAGES if is_numeric else CANDIDATES)
+    computed = list(operations.on_dates(question, scope))
+    if is_numeric:
+        everything = Support(question, scope, excerpts)
+        computed += operations.on_amounts(everything)
+        computed += operations.tally(everything)
+    support = Support(question, scope, excerpts[:CANDIDATES])
     return computed + [
         each
         for each in _told_outright(support)
@@ -59,14 +64,9 @@ def _told_outright(support: Support) -> Iterator[Candidate]:
 
 def _with_the_models_word(found: list[Candidate], support: Support) -> Iterator[Candidate]:
     """Of several numbers in a sentence, the model knows best which one is asked for."""
-    margins = dict.fromkeys(found, -MARGIN_LIMIT)
-    for excerpt, spans in read(support) if found else ():
-        for span in spans:
-            line, offset = excerpt.line_at(span.start) or (None, 0)
-            for each in (each for each in found if each.line == line):
-                if abs(span.start - offset - each.start) <= 6 and span.end - offset > each.start:
-                    margins[each] = max(margins[each], span.margin)
+    picks = list(read(support)) if found else []
     for each in found:
-        each.signals |= certainty(margins[each])
+        near = (p for p in picks if p.line == each.line and p.start - 6 <= each.start < p.end)
+        each.signals |= certainty(max((pick.margin for pick in near), default=-MARGIN_LIMIT))
         each.signals["combines"] = support.question.chance_of("sum", "difference", "between", "ago")
         yield each

@@ -22,19 +22,12 @@ from graphmem.query.reading.excerpts import SITTING, Excerpt, Line
 from graphmem.query.reading.question import ASSISTANT, Question
 from graphmem.query.scope import Scope
 from graphmem.query.search.pool import TOLD_WITHIN
-from graphmem.resources import words
 
 BY_SYNONYM = 0.8
 
 
 class Support:
-    def __init__(
-        self,
-        question: Question,
-        scope: Scope,
-        excerpts: Sequence[Excerpt],
-        rivals: Sequence[Excerpt] = (),
-    ) -> None:
+    def __init__(self, question: Question, scope: Scope, excerpts: Sequence[Excerpt]) -> None:
         self.question, self.scope, self.excerpts = question, scope, excerpts
         keywords = list(question.keywords)
         statistics = scope.reader.term_statistics([*keywords, *markers.in_bulk(keywords)])
@@ -47,7 +40,6 @@ class Support:
             self._weights |= {t: self._weights[t] / 3 for t in terms(question.noun) if t in counts}
         self._held: dict[str, dict[str, float]] = {}
         self._vector = scope.embedder.embed([question.text])[0]
-        self._rival = max((self.coverage(*_told(each.lines)) for each in rivals), default=0)
 
     def held(self, *texts: str) -> dict[str, float]:
         """How plainly the texts hold each keyword: itself, its family, a synonym or its kind."""
@@ -79,7 +71,6 @@ class Support:
         around = self.held(*_told([*excerpt.before, *excerpt.lines]))
         absent = {term for term in around if not around[term]} - set(terms(question.noun))
         in_line, verbs = self.held(line.told), question.terms_of("verb")
-        best = max(self.coverage(*_told(each.lines)) for each in self.excerpts)
         is_others = question.subject not in (None, excerpt.speaker)
         return {
             "prior": math.log(excerpt.prior + 0.01),
@@ -88,21 +79,17 @@ class Support:
             "line_coverage": self.coverage(line.told),
             "coverage": self.coverage(*near),
             "own_coverage": self.own_coverage(excerpt),
-            "behind_best": best - self.coverage(*_told(excerpt.lines)),
-            "behind_rival": max(self._rival - self.coverage(*_told(excerpt.lines)), 0),
+            "unrelated": not self.own_coverage(excerpt) and not question.period,
             "name_missing": bool(absent & question.terms_of("name", "titled")),
             "noun_missing": bool(absent & question.terms_of("noun", "rare", "number")),
             "verb_missing": bool(absent & verbs),
             "never_said": bool(absent & self._never_said),
             "verb_in_line": any(in_line[verb] for verb in verbs),
+            "own_life": question.subject == question.owner,
             "other_speaker": is_others,
             "hearsay": is_others and (question.subject or "") not in line.told,
-            "assistant": excerpt.speaker == ASSISTANT,
-            "asks": line.asks,
             "long_message": math.log(len(excerpt.passage.text) + excerpt.passage.start + 30) - 5,
             "other_kind": 3 * _is_other_kind(question, line, in_line),
-            "other_ordinal": _has_other_ordinal(question.text, excerpt.text),
-            "relative": has_cue("relative", question.text[5:]),
             **self._time(excerpt, line),
         }
 
@@ -140,12 +127,10 @@ class Support:
         )
         asks_former = question.chance_of("previous", "first")
         signals = {
-            "changed_later": max((self.coverage(clause.text) for clause in changes), default=0),
             "value_changed_later": any(own & clause.terms for clause in changes),
             "spoken_of_later": max((self.coverage(clause.text) for clause in later), default=0),
             "later_changes": math.log(1 + len(changes)),
             "ended_in_graph": any(f.valid_to and f.valid_to <= moment for f in facts),
-            "told_as_former": is_former,
             "told_as_new": has_cue("new", line.told),
         }
         is_current = "past" not in question.cues or question.period is not None
@@ -153,7 +138,7 @@ class Support:
             **{name: value * is_current * (1 - asks_former) for name, value in signals.items()},
             "former_wanted": asks_former * (is_former or bool(changes)),
             "in_graph": bool(facts),
-            "asks_value": math.log(question.chance_of("value", "why", "events", "last") + 0.02),
+            "asks_value": math.log(question.chance_of("value", "why", "count", "last") + 0.02),
             "past": "past" in question.cues,
         }
 
@@ -192,11 +177,3 @@ def _is_other_kind(question: Question, line: Line, held: dict[str, float]) -> bo
         each.dep_ == "compound" and each.head.lemma_ in heads and asked.isdisjoint(terms(each.text))
         for each in line.doc
     )
-
-
-def _has_other_ordinal(question: str, text: str) -> bool:
-    """Whether it tells of the first tournament where the question asks about the third."""
-    asked, told = (
-        words("dates", "ordinals") & {*each.lower().split()} for each in (question, text)
-    )
-    return bool(asked and told) and asked.isdisjoint(told)

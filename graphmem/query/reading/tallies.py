@@ -27,7 +27,6 @@ class Thing:
     marks: set[str]  # the terms that tell it from others of its kind
     number: int
     period: Period
-    coverage: float
 
 
 def things(support: Support) -> list[Thing]:
@@ -77,8 +76,9 @@ def _mentions(support: Support) -> Iterator[Thing]:
                 if not is_outside and period.first <= said.last:
                     first = min(word.i for word in _described(token))
                     label = line.doc[first : token.i + 1].text
-                    marks = {t for w in _described(token) for t in terms(w.text)} - common
-                    yield Thing(line, label, marks, size, period, support.coverage(line.told))
+                    marks = {t for w in _described(token) if not w.like_num for t in terms(w.text)}
+                    marks -= common
+                    yield Thing(line, label, marks, size, period)
 
 
 def _described(noun: "Token") -> "list[Token]":
