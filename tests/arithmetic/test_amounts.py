@@ -15,6 +15,18 @@ WORKED_OUT = [
         "03-02 I started reading Piranesi today. What else has she written?",
         "03-18 I just finished Piranesi today and I need something similar.",
     ),
+    (
+        "What did the jacket and the mudguards come to?",
+        "£115",
+        "03-02 I bought a waterproof jacket for £85 today.",
+        "03-18 The mudguards were £30, and they rattle.",
+    ),
+    (
+        "How much dearer was the opera than the jazz night?",
+        "£56",
+        "03-02 I went to the opera on Saturday, and it was £68.",
+        "03-18 The jazz night was £12 on the door.",
+    ),
 ]
 
 

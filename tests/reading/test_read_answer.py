@@ -24,6 +24,11 @@ FRIENDS = {
         ("Tomas", "I'm going to Lisbon next month for a jazz festival."),
         ("Priyanka", "Nice! My necklace came from there. It stands for courage and patience."),
         ("Tomas", "I have been playing the trumpet for six years."),
+        ("Priyanka", "I have knitted a scarf."),
+    ],
+    "2024-07-10T01:30:00+00:00": [
+        ("Tomas", "I passed my driving test today!"),
+        ("Priyanka", "Well done! I have knitted a cardigan."),
     ],
 }
 OWNER = {
@@ -103,10 +108,23 @@ def test_a_phrase_of_the_passage_answers(read, question, value):
         ("When did Priyanka run the pottery workshop?", date(2024, 3, 9), date(2024, 3, 9)),
         ("When did Tomas get his dog?", date(2024, 3, 13), date(2024, 3, 13)),
         ("When is Tomas going to the jazz festival?", date(2024, 7, 1), date(2024, 7, 31)),
+        ("When did Tomas start playing the trumpet?", date(2018, 1, 1), date(2018, 12, 31)),
+        ("When did Tomas pass his driving test?", date(2024, 7, 9), date(2024, 7, 10)),
     ],
 )
 def test_when_is_the_date_of_the_sentence(read, question, first, last):
     assert read(question, "friends").when == (first, last)
+
+
+def test_a_list_has_what_several_passages_give(read):
+    answer = read("What has Priyanka knitted?", "friends")
+    assert sorted(answer.values) == ["a cardigan", "a scarf"]
+    assert "may be more" in answer.text
+
+
+def test_days_are_counted_between_the_events_of_named_speakers(read):
+    question = "How many days passed between the pottery workshop and Tomas adopting a greyhound?"
+    assert read(question, "friends").days == 4
 
 
 def test_a_length_of_time_is_given_in_days(read):

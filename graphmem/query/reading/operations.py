@@ -63,7 +63,7 @@ def on_amounts(support: Support) -> Iterator[Candidate]:
         return
     elif chosen := _operands(_listed(question), question, scope):
         yield from _of_amounts("sum", chosen, support)
-    elif not _listed(question) or question.kind != "count":
+    elif not _listed(question):
         yield from _of_unnamed(support)
 
 
