@@ -123,8 +123,8 @@ def test_a_list_has_what_several_passages_give(read):
 
 
 def test_days_are_counted_between_the_events_of_named_speakers(read):
-    question = "How many days passed between the pottery workshop and Tomas adopting a greyhound?"
-    assert read(question, "friends").days == 4
+    question = "How many days after Tomas adopted a greyhound did he pass his driving test?"
+    assert read(question, "friends").days in (118, 119)
 
 
 def test_a_length_of_time_is_given_in_days(read):

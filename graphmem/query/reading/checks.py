@@ -32,6 +32,7 @@ def checks(support: Support) -> Iterator[Candidate]:
                 **support.currency(line, last, clause.text),
                 **doubted,
                 "no": not yes,
+                "own_life": question.subject == question.owner,
                 "all_words": all_words * (1 + len(question.keywords) / 4),
             }
             answer = quoting("yes" if yes else "no", line, question, yes=yes, values=[])

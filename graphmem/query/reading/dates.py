@@ -35,7 +35,7 @@ def dates(support: Support, *, of_telling: bool = False) -> Iterator[Candidate]:
             signals |= {
                 "wrong_tense": period.last < said if is_ahead else period.first > said,
                 "out_of_period": bool(question.period and not question.period.overlaps(period)),
-                "vague": math.log(period.days) / 3,
+                "vague" if line is telling else "vague_elsewhere": math.log(period.days) / 3,
             }
             value = f"about {period}" if period.approximate else str(period)
             answer = quoting(value, line, question, when=(period.first, period.last))

@@ -85,7 +85,6 @@ class Support:
             "verb_missing": bool(absent & verbs),
             "never_said": bool(absent & self._never_said),
             "verb_in_line": any(in_line[verb] for verb in verbs),
-            "own_life": question.subject == question.owner,
             "other_speaker": is_others,
             "hearsay": is_others and (question.subject or "") not in line.told,
             "long_message": math.log(len(excerpt.passage.text) + excerpt.passage.start + 30) - 5,
