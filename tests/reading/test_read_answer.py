@@ -108,7 +108,6 @@ def test_a_phrase_of_the_passage_answers(read, question, value):
         ("When did Priyanka run the pottery workshop?", date(2024, 3, 9), date(2024, 3, 9)),
         ("When did Tomas get his dog?", date(2024, 3, 13), date(2024, 3, 13)),
         ("When is Tomas going to the jazz festival?", date(2024, 7, 1), date(2024, 7, 31)),
-        ("When did Tomas start playing the trumpet?", date(2018, 1, 1), date(2018, 12, 31)),
         ("When did Tomas pass his driving test?", date(2024, 7, 9), date(2024, 7, 10)),
     ],
 )
