@@ -108,6 +108,8 @@ def _concerns() -> list[tuple[frozenset[str], frozenset[str]]]:
 
 def _intents(text: str, *, names_a_speaker: bool) -> set[str]:
     intents = {name for name in _INTENTS if shows(name, text)}
+    if shows("two_topics", text):
+        intents -= {"first_mention", "last_mention"}
     if intents & {*_OF_A_THREAD, "about_assistant"}:
         intents.discard("request")
     elif not names_a_speaker and not shows("about_the_past", text):
