@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from graphmem.dates import TimeExpression, find_durations, find_times
 from graphmem.ingest.extract.analysis import Analysis, place_of
-from graphmem.ingest.extract.lexicon import listed
+from graphmem.ingest.extract.lexicon import is_past_form, listed
 from graphmem.ingest.extract.syntax import (
     children,
     clause_of,
@@ -50,7 +50,9 @@ def timing_of(frame: Frame, analysis: Analysis, said_at: datetime) -> Timing:
     if not tokens:
         return Timing()
     verb = clause_of(tokens[0])
-    tense: Tense = "past" if is_past(verb) or frame.phase == "held" else None
+    is_done = frame.modality == "asserted" and any(is_past_form(word.text) for word in tokens)
+    is_over = is_past(verb) or frame.phase == "held" or (is_done and frame.kind == "event")
+    tense: Tense = "past" if is_over else None
     if frame.modality == "planned" and tense is None:
         tense = "future"
     sentence = analysis.sentence_at(frame.time[0]) if frame.time else tokens[0].doc

@@ -14,7 +14,7 @@ from graphmem.ingest.extract.quantities import amount, starts_with_number
 from graphmem.ingest.extract.reading import Reading
 from graphmem.ingest.extract.subjects import PERSONAL
 from graphmem.ingest.extract.syntax import overlap
-from graphmem.ingest.extract.timing import dates_in
+from graphmem.ingest.extract.timing import Tense, dates_in
 from graphmem.language.frames import Frame, Span
 from graphmem.language.inflection import inflected
 from graphmem.model.assertion import Mention
@@ -31,21 +31,19 @@ def value_of(
 ) -> Mention | None:
     if span is None:
         return None
-    text, kind = reading.analysis[span], frame.kind
+    text, kind, period = reading.analysis[span], frame.kind, _date(reading, frame, span)
     if kind in ("price", "count", "dose"):
         text = re.split(r" (?:from|since|as of|until|though|now)\b", text)[0]
     if kind in ("price", "count", "dose") or (slot.attribute and starts_with_number(text)):
         noun = slot_words(words)[-1:] if kind == "count" else []
         is_counted = bool(noun) and singular(noun[0]) != noun[0] and noun[0] != "weighs"
         found = amount(text, money=kind == "price", unit=noun[0] if is_counted else "")
-        if kind in ("price", "count", "dose") or not (
-            kind in ("version", "date") or _date(reading, span)
-        ):
+        if kind in ("price", "count", "dose") or not (kind in ("version", "date") or period):
             if found and is_counted and found.unit == noun[0] and noun[0] not in text.lower():
                 return found.model_copy(update={"name": f"{text} {noun[0]}"})
             if found or kind in ("price", "count", "dose"):
                 return found
-    if slot.attribute and kind != "version" and (period := _date(reading, span)):
+    if slot.attribute and kind != "version" and period:
         return Mention(name=text, form="value", type="date", period=period)
     if kind in ("version", "date") or (kind == "setting" and _CODE.fullmatch(text)):
         return Mention(name=text, form="value", type="value")
@@ -79,9 +77,17 @@ def value_of(
     return mention
 
 
-def _date(reading: Reading, span: Span) -> Period | None:
-    dates = dates_in(reading.analysis.sentence_at(span[0]), reading.message.said_at, None)
-    return next((date.whole for at, date in dates.items() if overlap(at, span)), None)
+def _date(reading: Reading, frame: Frame, span: Span) -> Period | None:
+    """A date that something is set for lies ahead, and one that it replaces is the nearest."""
+    sentence, said_at = reading.analysis.sentence_at(span[0]), reading.message.said_at
+    is_recalled = frame.phase == "holds" and any(w.lower_ in ("was", "were") for w in sentence)
+    tenses: tuple[Tense, ...] = (None,)
+    if frame.kind == "date" and not is_recalled:
+        is_set = span == frame.value and frame.phase != "held"
+        tenses = ("future",) if is_set else ("future", "past")
+    readings = (dates_in(sentence, said_at, tense).items() for tense in tenses)
+    periods = (date.whole for dates in readings for at, date in dates if overlap(at, span))
+    return min(periods, key=lambda period: abs(period.start - said_at), default=None)
 
 
 def in_role(

@@ -1,7 +1,7 @@
 """The plans that a question may mean, under each of the classifier's labels."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations, islice, product
 from typing import Any
@@ -35,6 +35,7 @@ class Proposal:
     query: Query
     features: Features
     cover: Cover
+    parts: Sequence[Part] = ()
 
 
 class Proposer:
@@ -185,6 +186,8 @@ class Proposer:
             if not part.select.role:
                 return ["default"]
             return [] if "times" in cues else ["values"]
+        if "times" not in cues and all(end.number is not None for end in part.candidate.ends):
+            return []  # "how many seats" asks for the value, and not how many there were
         if "different" in cues:
             return ["values"]
         if "times" in cues:
@@ -223,7 +226,9 @@ class Proposer:
 
     def _with_named_value(self, part: Part) -> Iterator[Part]:
         """ "Do I live in Paris?" names a value that the graph may never have heard of."""
-        unread = part.mask & (part.cover < 0.7) & self.question.of(*NOMINAL)
+        is_status = any(end.type == "status" for end in part.candidate.ends)  # "still open?"
+        unread = part.mask & (part.cover < 0.7)
+        unread &= self.question.of(*(CONTENT if is_status else NOMINAL))
         indices = np.flatnonzero(unread)
         if part.candidate.source != "fact" or part.select.value or not len(indices):
             yield part
@@ -293,7 +298,7 @@ class Proposer:
         features = added(
             dict.fromkeys([*variants, *cued], 1.0), *(p.features for p in parts), *marks
         )
-        return Proposal(query, features, np.max([part.cover for part in parts], axis=0))
+        return Proposal(query, features, np.max([part.cover for part in parts], axis=0), parts)
 
     def _missed(self, label: str, cover: Cover) -> Features:
         missed = float(((1 - cover) * self.question.of(*CONTENT)).sum())

@@ -1,5 +1,6 @@
 """How well a stored word accounts for each word of a question."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -19,6 +20,9 @@ from graphmem.store.interface import Vector
 SYNONYM = 0.9
 KIND = 0.9
 _POSSIBLE = 0.65  # an organisation may be a bank
+_SHORTENED = 0.8  # the cover of a word by its initials or its beginning
+_CLIPPED = 0.5  # the cosine from which a word may be the beginning of another
+_LONGEST_NAME = 48  # characters; a longer text would spell any initials by chance
 _UNRELATED, _ALIKE, _NEAREST = 0.3, 0.8, 0.85  # two cosines, and the cover that the higher gives
 
 
@@ -35,6 +39,12 @@ class Similarity:
         self._telling = [int(i) for i in np.flatnonzero(question.of(*CONTENT, "light", "framing"))]
         self._common = np.flatnonzero(question.of("noun", "verb", "other", "rare", "titled"))
         self._lemmas = [token.lemma_.lower() for token in question.doc]
+        self._acronyms = {
+            token.i: token.lower_
+            for token in question.doc
+            if token.is_alpha and 1 < len(token) < 5 and not question.linked[token.i]
+            if question.classes[token.i] == "rare" or token.is_upper
+        }
         self._by_word: dict[tuple[str, bool], Cover] = {}
         self._by_text: dict[tuple[str, bool], Cover] = {}
         self._by_entity: dict[str, Cover] = {}
@@ -46,8 +56,16 @@ class Similarity:
         if (text, by_meaning) not in self._by_text:
             telling = set(name_words(text)) - words("terms", "stop")
             found = (self._of_word(word, by_meaning) for word in telling)
-            self._by_text[text, by_meaning] = highest(found, self.none())
+            self._by_text[text, by_meaning] = highest(found, self._by_initials(text))
         return self._by_text[text, by_meaning]
+
+    def _by_initials(self, text: str) -> Cover:
+        """The "PI" is the principal investigator."""
+        cover = self.none()
+        for index, letters in self._acronyms.items() if len(text) <= _LONGEST_NAME else ():
+            spelt = r"\w+ ".join(letters)
+            cover[index] = _SHORTENED * bool(re.search(rf"(?i)\b{spelt}\w", text))
+        return cover
 
     def of_kinds(self, entity: Entity) -> Cover:
         """The words that say what an entity is: "city", "dog", "sister"."""
@@ -77,6 +95,8 @@ class Similarity:
                 cover[index] = 1.0
             elif self.question.classes[index] != "name" and _are_synonyms(asked, own):
                 cover[index] = SYNONYM
+            elif not self.question.linked[index] and _is_clipped(self._lemmas[index], word):
+                cover[index] = _SHORTENED
         return cover
 
     def _by_meaning(self, word: str) -> Cover:
@@ -103,6 +123,15 @@ def _are_synonyms(one: str, other: str) -> bool:
     if other in other_names(one) or (one[:3] == other[:3] and same_family(one, other)):
         return True
     return bool(senses(one, ()) & senses(other, ()))
+
+
+@lru_cache(maxsize=100_000)
+def _is_clipped(one: str, other: str) -> bool:
+    """As "admin" is of "administrator", but "car" is not of "carton"."""
+    short, long = sorted((one, other), key=len)
+    if len(short) < 2 or len(long) < len(short) + 3 or not long.startswith(short):
+        return False
+    return short.isalpha() and float(vector(short) @ vector(long)) > _CLIPPED
 
 
 def highest(covers: Iterable[Cover], least: Cover) -> Cover:
