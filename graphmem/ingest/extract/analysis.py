@@ -29,6 +29,7 @@ _OPENING = re.compile(
     r"(?:just |finally |also |recently )?([a-z]+) (?!by |of |or |and )", re.IGNORECASE
 )
 _EXCLAIMED = re.compile(r", \w+ed (?!\w+,)")
+_LASTING = re.compile(r"(?i)(?:liv|work)(?:ed|ing)\b")
 _PAIR = re.compile(r"([A-Z]\w+) and ([A-Z]\w*)")
 _CAPITAL = re.compile(r" (?!I\b)[A-Z]|^(?!(?:I|My|We|Our|It|The|That|This|And|But|So)\b)[A-Z]")
 
@@ -76,6 +77,7 @@ class Analyser:
                 sentence.user_data["offset"] = start
                 sentence.user_data["dates"] = [(start + d.start, start + d.end) for d in dates]
             matched = [_with_doer(frame, frames) for s in sentences for frame in self._match(s)]
+            matched = [frame for frame in matched if not _retells(frame, frames, text)]
             analysis = Analysis(text, sentences)
             checked = [_checked(analysis, frame) for frame in frames]
             analyses.append(replace(analysis, frames=_combined(checked, matched)))
@@ -144,6 +146,14 @@ def _with_doer(frame: Frame, tagged: list[Frame]) -> Frame:
     subjects = (other.subject for other in tagged if overlap(other.value, frame.value))
     beside = (s for s in subjects if isinstance(s, tuple) and s[1] + 1 == frame.value[0])
     return replace(frame, subject=next(beside, frame.subject))
+
+
+def _retells(frame: Frame, tagged: list[Frame], text: str) -> bool:
+    """Whether an event is only a state that lasted: "lived in Reno from 2018 to 2021"."""
+    if frame.kind != "event" or not (frame.value and _LASTING.match(text, frame.value[0])):
+        return False
+    states = (each for each in tagged if each.kind != "event" and each.confidence >= SURE)
+    return any(overlap(state.value, frame.value) for state in states)
 
 
 def _combined(tagged: list[Frame], matched: list[Frame]) -> list[Frame]:

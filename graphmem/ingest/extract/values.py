@@ -116,6 +116,8 @@ def is_chatter(reading: Reading, slot: Slot, value: Mention) -> bool:
         return True
     if value.form in ("name", "value", "speaker"):
         return False
+    if slot.predicate == "has_pet" and value.owner:  # "my tomato", but a breed may be unknown
+        return "animal" not in kinds(value.noun, reading.ontology)
     known = reading.ontology.predicates.get(slot.predicate)
     is_empty = known and value.name in (*known.nouns, "work", "job") and slot.predicate in PERSONAL
     is_a_slot = slot.implied and called(singular(value.name), reading.ontology)

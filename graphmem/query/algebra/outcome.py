@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from graphmem.model.results import Answer
 from graphmem.model.time import Period
 from graphmem.query.algebra.findings import Finding
 
@@ -16,3 +17,9 @@ class Outcome:
     count: int | None = None
     yes: bool | None = None
     is_worded: bool = False  # whether the lead says it all
+
+
+def typed_field(result: Outcome | Answer) -> str:
+    """The name of the field that holds its point, or nothing where its values do."""
+    fields = ("yes", "days", "when", "count")
+    return next((name for name in fields if getattr(result, name) is not None), "")

@@ -43,7 +43,6 @@ class Candidate:
     described: Mask | None = None  # the words that only say who its start is
     valued: Cover | None = None  # the words that name one of those
     distance: Cover | None = None  # in a sentence, how far each word is from its date
-    elsewhere: Cover | None = None  # by the messages that it was not drawn from
     unasked: int = 0  # how many of an event's own words the question does not have
     features: Features = field(default_factory=dict)  # those that no choice of words changes
 

@@ -11,7 +11,7 @@ from graphmem.query.planning.candidates import Candidate
 from graphmem.query.planning.happenings import Happenings
 from graphmem.query.planning.linking import Link
 from graphmem.query.planning.question import CONTENT
-from graphmem.query.planning.similarity import Similarity, highest
+from graphmem.query.planning.similarity import Similarity
 from graphmem.query.planning.slots import Slots
 
 PASSAGES = 30
@@ -49,9 +49,7 @@ def gather(similarity: Similarity, links: list[Link], inquiry: Inquiry) -> list[
     found += happenings.sentences(passages[:SENTENCES_FROM], drawn)
     matches = _matches(passages, similarity)
     for candidate in found:
-        cited = {said.message_id for record in candidate.records for said in record.evidence}
-        others = (similarity.of_text(p.text) for p in passages if p.message_id not in cited)
-        candidate.elsewhere = highest(others, similarity.none())
+        cited = (said.message_id for record in candidate.records for said in record.evidence)
         match = max((matches.get(id_, 0.0) for id_ in cited), default=0.0)
         candidate.features = {**candidate.features, f"{candidate.source}:match": match}
     return found

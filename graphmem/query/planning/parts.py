@@ -33,7 +33,6 @@ class Part:
     mask: Mask
     cover: Cover
     features: Features
-    anchor: "Part | None" = None  # the part that gives its time
 
     def but(self, features: Features | None = None, **changes: object) -> "Part":
         select = self.select.model_copy(update=changes)
@@ -67,7 +66,7 @@ class Parts:
                 marks["anchor:elsewhere"] = anchor.features["elsewhere"]  # a cut in the wrong place
                 for part in self.best(main, want)[: kept - 1]:
                     joined = part.but(added(anchor.features, marks), time=time)
-                    yield replace(joined, cover=np.maximum(part.cover, anchor.cover), anchor=anchor)
+                    yield replace(joined, cover=np.maximum(part.cover, anchor.cover))
 
     def dated(self, part: Part) -> Part:
         times = self.question.times_in(part.mask)

@@ -8,7 +8,7 @@ import numpy as np
 from graphmem.model.graph import Event, Fact
 from graphmem.model.query import Query, Time
 from graphmem.model.words import name_words
-from graphmem.query.algebra.outcome import Outcome
+from graphmem.query.algebra.outcome import Outcome, typed_field
 from graphmem.query.algebra.running import outcome_of
 from graphmem.query.algebra.selection import Declined
 from graphmem.query.algebra.windows import DOOM
@@ -148,16 +148,8 @@ def _by_verdict(features: Features) -> Features:
 
 
 def _form(outcome: Outcome) -> str:
-    fields = {
-        "yes": outcome.yes,
-        "days": outcome.days,
-        "when": outcome.when,
-        "count": outcome.count,
-    }
-    if filled := [name for name, value in fields.items() if value is not None]:
-        return filled[0]
     value = outcome.findings[0].value if outcome.findings else None
-    return "text" if value is None else type_of(value)
+    return typed_field(outcome) or ("text" if value is None else type_of(value))
 
 
 def _agrees(record: Fact | Event, time: Time) -> bool:
@@ -180,6 +172,7 @@ def _results(
         sides = [found for found in outcome.findings if found.record.status == "disputed"]
         size = "several" if len(outcome.values) > max(1, len(sides)) else "one"
         cues = question.cues(np.ones(len(question), dtype=bool))
+        cues = ["number"] if "number" in cues else cues  # "how many seats" wants no list
         names += [f"{query.op}:long list"] * (len(outcome.values) > 3)
         names += [f"{query.op}:{size}", *(f"{query.op}:{size}:{cue}" for cue in cues)]
     if time := query.select[0].time:
@@ -188,6 +181,9 @@ def _results(
     if query.op not in ("order", "compare", "paths") and outcome.values and not outcome.when:
         said = {word for words in question.spellings for word in words}
         names += ["echo"] * all(set(name_words(value)) <= said for value in outcome.values)
+    if outcome.days is not None and "undated" in inquiry.doubts:
+        ended = (isinstance(f.record, Fact) and f.record.valid_to for f in outcome.findings)
+        names += ["neither end"] * (not any(ended))
     if query.op == "check":
         names.append(f"check:{outcome.yes}")
     return dict.fromkeys(names, 1.0) | _trust(query, outcome, inquiry)

@@ -1,7 +1,7 @@
 """The plans that a question may mean, under each of the classifier's labels."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, islice, product
 from typing import Any
@@ -17,13 +17,14 @@ from graphmem.query.planning.fitting import added
 from graphmem.query.planning.linking import Link, continuation
 from graphmem.query.planning.parts import Part, Parts, Want
 from graphmem.query.planning.question import CONTENT, NOMINAL, Cover, Mask
+from graphmem.query.planning.similarity import vector
 from graphmem.query.scope import Scope
 from graphmem.resources import Features
 
 _LATER = r"\b(?:last|lat(?:er|est)|recent(?:ly)?|new(?:er|est)|after|second)\b"
 _LATEST = r"\b(?:latest|most recent|last(?! (?:day|week|month|year|night)))"
 _SEQUENCE = r"\b(?:before|after|pre|prior|former|old|last|next|succe|replac|follow|used|ex\b)"
-_USED_TO = r"\b(?:did \w+ use|(?:i|we) used) to\b"
+_USED_TO = r"\b(?:did (?:\w+ ){1,3}use to|(?:i|we) used to|formerly)\b"
 _SMALLER = r"\b(?:short|brief|less|least|few|low|small|cheap)"
 _NEWEST_FIRST = r"\b(?:reverse|backwards|(?:newest|latest|recent)(?: one)? (?:first|to))\b"
 _SPEAKING = r"mention|bring|brought|talk|rais|discuss|say|said|ask|view|opinion|feel|attitud|chang"
@@ -35,7 +36,6 @@ class Proposal:
     query: Query
     features: Features
     cover: Cover
-    parts: Sequence[Part] = ()
 
 
 class Proposer:
@@ -186,7 +186,8 @@ class Proposer:
             if not part.select.role:
                 return ["default"]
             return [] if "times" in cues else ["values"]
-        if "times" not in cues and all(end.number is not None for end in part.candidate.ends):
+        is_numeric = all(end.number is not None for end in part.candidate.ends)
+        if is_numeric and {"times", "change", "different"}.isdisjoint(cues):
             return []  # "how many seats" asks for the value, and not how many there were
         if "different" in cues:
             return ["values"]
@@ -235,7 +236,13 @@ class Proposer:
         elif indices[-1] - indices[0] == len(indices) - 1 and not self.parts.are_values(unread):
             value = self.question.doc[int(indices[0]) : int(indices[-1]) + 1].text
             kinds = [f"stranger:{self.question.classes[index]}" for index in indices]
-            named = part.but(dict.fromkeys(kinds, 1.0), value=value)
+            likeness = max(
+                float(vector(value) @ vector(end.name)) for end in part.candidate.ends[:3]
+            )
+            # "A teacher" rivals "a nurse", and says nothing against "Leeds".
+            features = {"stranger:unlike": 0.5 - likeness}
+            features["stranger:unsupported"] = 1 - part.features["open:support"]
+            named = part.but(dict.fromkeys(kinds, 1.0) | features, value=value)
             yield replace(named, cover=np.maximum(part.cover, unread))
 
     def _entities(self, label: str) -> Iterator[Proposal]:
@@ -298,7 +305,7 @@ class Proposer:
         features = added(
             dict.fromkeys([*variants, *cued], 1.0), *(p.features for p in parts), *marks
         )
-        return Proposal(query, features, np.max([part.cover for part in parts], axis=0), parts)
+        return Proposal(query, features, np.max([part.cover for part in parts], axis=0))
 
     def _missed(self, label: str, cover: Cover) -> Features:
         missed = float(((1 - cover) * self.question.of(*CONTENT)).sum())

@@ -1,0 +1,48 @@
+"""What the reading model makes of the sentences that a plan's answer rests on.
+
+It knows that a start of "letrozole" is no start of "radiotherapy", which matching words cannot.
+"""
+
+from graphmem.language.comprehension import answer_spans
+from graphmem.language.terms import terms
+from graphmem.model.assertion import ASSISTANT, USER
+from graphmem.model.results import Answer
+from graphmem.query.algebra.outcome import typed_field
+from graphmem.query.reading.narration import narrate
+from graphmem.resources import Features
+
+_QUOTES = 3
+_LONGEST_TEXT = 500  # characters
+_SPANS = 12
+_SLACK = 25  # characters by which a span may be longer than the values that it stands for
+_LIMIT = 12.0  # of the model's log odds
+
+
+def verification(question: str, answer: Answer, owner: str) -> Features:
+    """Whether the model finds an answer in them, and whether that is the plan's."""
+    told = (
+        narrate(said.quote, owner if said.speaker == USER else said.speaker, None)
+        for said in answer.evidence[:_QUOTES]
+    )
+    text = " ".join(dict.fromkeys(told))[:_LONGEST_TEXT]
+    spans = answer_spans(narrate(question, owner, ASSISTANT), text)[:_SPANS] if text else []
+    if not spans:
+        return {}
+    best, form = spans[0].margin, typed_field(answer) or "values"
+    features = {"answered": _scaled(best), f"answered:{form}": _scaled(best)}
+    if form in ("values", "count"):
+        given = " ".join(answer.values)
+        own = (
+            span.margin
+            for span in spans
+            if span.end - span.start < len(given) + _SLACK
+            if {*terms(given)} & {*terms(text[span.start : span.end])}
+        )
+        margin = max(own, default=spans[-1].margin - _LIMIT / 4)
+        features[f"pointed at:{form}"] = _scaled(margin)
+        features[f"passed over:{form}"] = _scaled(best - margin)
+    return features
+
+
+def _scaled(margin: float) -> float:
+    return 2 * max(-1.0, min(margin / _LIMIT, 1.0))
