@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from fit_classifier import descend
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
 
 from graphmem import resources
 
@@ -17,7 +18,7 @@ RAREST = 3  # a feature gets a weight only if this many stories show it
 class Choice(NamedTuple):
     story: str
     options: list[dict[str, float]]  # the features of each
-    right: list[bool]
+    right: list[float]  # how far each is right
 
 
 def fitted(choices, decay, prior, bounds=lambda name: (-np.inf, np.inf)):
@@ -28,22 +29,22 @@ def fitted(choices, decay, prior, bounds=lambda name: (-np.inf, np.inf)):
     column = {name: index for index, name in enumerate(names)}
     options = [features for choice in choices for features in choice.options]
     cells = [(r, column[k], v) for r, f in enumerate(options) for k, v in f.items() if k in column]
-    rows, columns, values = map(np.array, zip(*cells, strict=True))
+    rows, columns, values = zip(*cells, strict=True)
+    table = csr_array((values, (rows, columns)), shape=(len(options), len(names)))
     owner = np.repeat(np.arange(len(choices)), [len(choice.options) for choice in choices])
     right = np.concatenate([choice.right for choice in choices])
     start = np.array([prior.get(name, 0.0) for name in names])
     # A feature that joins several conditions is seen less, and so is held nearer to nothing.
     decays = decay * np.array([1 + name.count(":") * (name not in prior) for name in names])
-    lowest, highest = np.array([*map(bounds, names)]).T
 
-    def gradient(weights):
-        np.clip(weights, lowest, highest, out=weights)
-        odds = np.exp(np.bincount(rows, weights[columns] * values, len(options)).clip(-40, 40))
-        every, good = (np.bincount(owner, each)[owner] for each in (odds, odds * right))
-        error = odds / every - odds * right / good
-        return [np.bincount(columns, error[rows] * values, len(names)) + decays * (weights - start)]
+    def loss(weights):
+        odds = np.exp((table @ weights).clip(-40, 40))
+        every, good = np.bincount(owner, odds), np.bincount(owner, odds * right)
+        error, moved = odds / every[owner] - odds * right / good[owner], weights - start
+        return np.log(every / good).sum() + decays @ moved**2 / 2, error @ table + decays * moved
 
-    weights = descend([start.copy()], gradient, 200, 0.05)[0].clip(lowest, highest)
+    limits = {"bounds": [*map(bounds, names)], "options": {"maxiter": 200}}
+    weights = minimize(loss, start, jac=True, **limits).x
     return {n: round(float(w), 2) for n, w in zip(names, weights, strict=True) if abs(w) > 0.02}
 
 

@@ -31,6 +31,7 @@ from graphmem.query.passages import from_sentences
 from graphmem.query.planning import fitting
 from graphmem.query.planning.planner import Proposal, tried_plans
 from graphmem.query.scope import Scope
+from graphmem.query.verifying import verified
 
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "benchmarks"))
@@ -43,6 +44,9 @@ STORIES = [
     ROOT / "benchmarks/missed/rewordings.jsonl",
 ]
 FOLDS = 4
+# How often a plan that has not understood the question would be right if it always said no, or
+# always yes. Declining earns as much, so that such a plan earns no weight.
+BY_LUCK = {False: 0.65, True: 0.35}
 TOO_EARLY = timedelta(days=20)
 PAST = re.compile(r"\b(?:did|was|were)\b")
 # A weight may only have the sign that its feature has by nature.
@@ -52,7 +56,7 @@ FOR = (
 )
 AGAINST = (
     r"missed|worst|elsewhere|another|doubt|stranger$|unsupported|silent|linked$|asked|echo|rival|"
-    r"unread|borrowed|unlabelled"
+    r"unread|borrowed|unlabelled|unlike"
 )
 # The stories seldom ask about the wrong person or thing, so they cannot show what that costs.
 SELDOM_SHOWN = (
@@ -93,7 +97,7 @@ PRIOR = {
 CHOOSER_PRIOR = {"planned": 1.0, "read alone": 1.0}
 # benchmarks/fit_reading.py learns from these, so they would flatter the reading.
 READ_BEFORE = ("work-04", "work-05", "work-06", "personal-01", "personal-02")
-KINDS = ("work", "personal", "chat", "typed")
+KINDS = ("work", "personal", "chat", "assistant", "typed")
 
 
 @dataclass
@@ -123,7 +127,8 @@ class Case:
         right = [*map(self.is_sound, answers)]
         is_hopeless = not any(right)
         wanted = [not a.known for a in answers] if is_hopeless else right
-        return choices.Choice(self.story, [*features, {}], [*wanted, is_hopeless])
+        declining = max(is_hopeless, BY_LUCK.get(self.expect.get("yes"), 0))
+        return choices.Choice(self.story, [*features, {}], [*wanted, declining])
 
     @property
     def is_open(self) -> bool:
@@ -156,7 +161,9 @@ def plan(memory: Memory, case: Case) -> None:
 
 
 def read(memory: Memory, case: Case) -> None:
-    case.read = from_sentences(case.question, scope_of(memory, case))
+    scope = scope_of(memory, case)
+    case.options = verified(case.question, case.options, scope)
+    case.read = from_sentences(case.question, scope)
 
 
 def fit_plans(cases: list[Case], decay: float) -> dict[str, float]:

@@ -1,5 +1,8 @@
 """Choosing an answer: of the plans that a question may mean, and of what the passages say."""
 
+import warnings
+
+from graphmem.errors import GraphmemWarning, ModelError
 from graphmem.model.message import Message
 from graphmem.model.predicates import ONE_OBJECT
 from graphmem.model.query import Query
@@ -11,10 +14,11 @@ from graphmem.query.passages import from_sentences
 from graphmem.query.planning.planner import Planner
 from graphmem.query.scope import Scope
 from graphmem.query.staleness import later_mention
+from graphmem.query.verifying import verified
 from graphmem.query.wording import quoted
 
 DEFAULT_FLOOR = 0.5
-SURE = 0.85  # the chance of a plan beside which the passages are not worth reading
+SURE = 0.9  # the chance of a plan beside which the passages are not worth reading
 _LIKELY = 0.5
 NEGLIGIBLE = 0.02  # the chance of a plan that is not worth running
 _DOUBTED = 8  # facts of one answer for which a later word is looked for
@@ -31,7 +35,12 @@ def answer_question(
         if chance >= NEGLIGIBLE
     )
     if read and not (options and _is_settled(options[0], scope)):
-        options = beside_reading(question, options, from_sentences(question, scope))
+        try:
+            options = beside_reading(
+                question, verified(question, options, scope), from_sentences(question, scope)
+            )
+        except ModelError as error:
+            warnings.warn(f"not answering from passages: {error}", GraphmemWarning, stacklevel=2)
     if not options or options[0].chance < floor:
         return Answer(known=False, text=_UNKNOWN)
     best = options[0]

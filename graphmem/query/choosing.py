@@ -1,13 +1,14 @@
 """The chance of each answer, given the plans that lead to it and what the passages say."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from graphmem.language.terms import terms
 from graphmem.model.query import Query
 from graphmem.model.results import Answer
+from graphmem.query.algebra.outcome import typed_field
 from graphmem.resources import Features, score
 
 WEIGHTS = "chooser_weights"  # made by training/fit_planner.py
@@ -19,6 +20,7 @@ class Option:
     answer: Answer
     chance: float
     query: Query | None = None  # the likeliest of the plans that give it
+    verified: Features = field(default_factory=dict)
 
 
 def substance(answer: Answer) -> Hashable:
@@ -47,13 +49,10 @@ def beside_reading(question: str, planned: Sequence[Option], read: Answer | None
     """The options with their chances anew, once the passages have been read."""
     found = described(question, planned, read)
     odds = np.exp([score(WEIGHTS, features) for _, features in found])
-    weighed = []
-    for (option, features), chance in zip(found, odds / (1 + odds.sum()), strict=True):
-        if read and _names_the_speaker(question, read) and features.keys() & {"read", "read alone"}:
-            # The graph of such a chat is thin, so only a likely plan takes much from a reading.
-            rival = max((other.chance for other in planned if other is not option), default=0)
-            chance = max(chance, read.confidence * (1 - rival**2))
-        weighed.append(Option(option.answer, float(chance), option.query))
+    weighed = (
+        Option(option.answer, float(chance), option.query)
+        for (option, _), chance in zip(found, odds / (1 + odds.sum()), strict=True)
+    )
     return sorted(weighed, key=lambda option: -option.chance)
 
 
@@ -64,33 +63,29 @@ def described(
     unplanned = max(_LEAST, 1 - sum(option.chance for option in planned))
     sureness = read.confidence if read else 0.0
     ally = next((o for o in planned if read and _bears_out(read, o.answer)), None)
-    teller = "named speaker" if read and _names_the_speaker(question, read) else "owner"
     found = []
     for option in planned:
-        source = _source(option)
-        stance = "agrees" if option is ally else "differs"
-        if option is not ally and read and _shares_evidence(read, option.answer):
-            stance = "quotes it"
-        features = {
-            "planned": float(np.log(max(option.chance, _LEAST) / unplanned)),
-            source: 1.0,
-            f"{source}:{stance}": float(bool(read)),
-            f"{source}:{stance}:sureness": sureness,
-            f"{_form(option.answer)}:{stance}:sureness": sureness,
-        }
+        source, form, teller = _source(option), _form(option.answer), _teller(question, option)
+        features = {"planned": float(np.log(max(option.chance, _LEAST) / unplanned))}
+        features |= dict.fromkeys((source, form, f"{teller}:{source}", f"{teller}:{form}"), 1.0)
+        features |= option.verified or {"unverified": 1.0}
         if option is ally:
-            features |= {"read": _odds(sureness), f"{teller}:agrees": sureness}
+            # It is at least as likely as the reading would be alone.
+            features = {f"agreed {name}": value for name, value in features.items()}
+            features |= {"agreed": 1.0, "agreed read": _odds(sureness)}
+        elif read:
+            stance = "quotes it" if _shares_evidence(read, option.answer) else "differs"
+            features |= {f"{source}:{stance}": sureness, f"{form}:{stance}": sureness}
         found.append((option, features))
     if read and not ally:
-        features = {"read alone": _odds(sureness), f"{teller}:{_form(read)}": 1.0}
-        features["read:planned"] = float(-np.log(unplanned))
-        found.append((Option(read, sureness), features))
+        found.append((Option(read, sureness), {"read alone": _odds(sureness)}))
     return found
 
 
-def _names_the_speaker(question: str, read: Answer) -> bool:
-    """Whether it asks about someone who speaks for themselves, as in a chat between friends."""
-    return any({*terms(said.speaker)} & {*terms(question)} for said in read.evidence)
+def _teller(question: str, option: Option) -> str:
+    """In a chat between friends, people speak for themselves, and the graph is thin."""
+    speakers = (said.speaker for said in option.answer.evidence)
+    return "named speaker" if {*terms(" ".join(speakers))} & {*terms(question)} else "owner"
 
 
 def _odds(chance: float) -> float:
@@ -107,9 +102,7 @@ def _source(option: Option) -> str:
 
 
 def _form(answer: Answer) -> str:
-    fields = ("yes", "days", "when", "count")
-    plain = "list" if len(answer.values) > 1 else "value"
-    return next((name for name in fields if getattr(answer, name) is not None), plain)
+    return typed_field(answer) or ("list" if len(answer.values) > 1 else "value")
 
 
 def _shows_more(one: Option, other: Option) -> bool:
@@ -127,10 +120,17 @@ def _are_one(one: Answer, other: Answer) -> bool:
         return one.count == other.count
     if {_form(one), _form(other)} - {"value", "list"} or len(one.values) != len(other.values):
         return False
-    words = ([set(terms(value)) for value in answer.values] for answer in (one, other))
+    is_same_place = _shares_evidence(one, other)
+    pairs = zip(map(terms, one.values), map(terms, other.values), strict=True)
     return bool(one.values) and all(
-        a and b and (a <= b or b <= a) for a, b in zip(*words, strict=True)
+        _is_shortened(*sorted(pair, key=len), is_same_place) for pair in pairs
     )
+
+
+def _is_shortened(short: Sequence[str], long: Sequence[str], is_same_place: bool) -> bool:
+    """ "Tom" stands for "Tom Reyes", but "York" for "New York" only in the same message."""
+    is_within = {*short} <= {*long} if is_same_place else long[: len(short)] == short
+    return bool(short) and is_within
 
 
 def _bears_out(read: Answer, planned: Answer) -> bool:

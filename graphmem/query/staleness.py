@@ -99,6 +99,14 @@ class Slot:
         return [frozenset(name) for name in (*whole, *short)]
 
     @cached_property
+    def _wording(self) -> tuple[set[str], set[str], set[str], set[str]]:
+        """The subject's terms, the value's, the starts of the slot's, and all that are no news."""
+        subject = set().union(*self.names) - self.slot_terms
+        value = {term for term in self.value - self.slot_terms if not term[0].isdigit()}
+        known = self.context | subject | self.value | self.slot_terms | _plain_terms()
+        return subject, value, {term[:5] for term in self.slot_terms}, known
+
+    @cached_property
     def is_single(self) -> bool:
         """Whether a new value would end this one."""
         fact, ontology = self.fact, self.scope.ontology
@@ -129,8 +137,9 @@ class Slot:
     def _runs(self) -> Iterator[Sequence[Passage]]:
         """Stretches of consecutive turns: the newest, and those that use the fact's words."""
         reader = self.scope.reader
-        start, stop = time_order(self.told.said_at), time_order(self.scope.now + TICK)
-        latest = reader.range(Passage, EVERY, start=start, stop=stop, limit=LATEST, reverse=True)
+        stop = time_order(self.scope.now + TICK)
+        newest = reader.range(Passage, EVERY, stop=stop, limit=LATEST, reverse=True)
+        latest = [passage for passage in newest if passage.said_at >= self.told.said_at]
         by_session = sorted(latest, key=lambda passage: (passage.session_id, passage.order()))
         yield from (list(run) for _, run in groupby(by_session, key=lambda p: p.session_id))
         if len(latest) < LATEST:
@@ -140,7 +149,8 @@ class Slot:
         searches = own, {*terms(slot)}.union(*self.nouns), _foreign_terms()
         hits = [hit for held in searches if held for hit in reader.match(sorted(held), MATCHED)]
         matched = reader.get(Passage, {hit.passage_id for hit in hits}).values()
-        matched_later = sorted((p for p in matched if start <= p.order() < stop), key=Passage.order)
+        later = (p for p in matched if self.told.said_at <= p.said_at <= self.scope.now)
+        matched_later = sorted(later, key=Passage.order)
         yield from ([passage] for passage in matched_later)
         mentions = [passage for passage in matched_later if not own.isdisjoint(passage.terms)]
         told = reader.range(Passage, from_message(self.told.message_id), limit=1, reverse=True)
@@ -191,16 +201,15 @@ class Slot:
 
     def _signals(self, passage: Passage, clause: Clause, topic: str) -> Features:
         """Whether it speaks of the value, the subject and the slot, and tells of a change."""
-        sentence, subject = set(terms(clause.sentence)), set().union(*self.names) - self.slot_terms
-        known = self.context | subject | self.value | self.slot_terms
-        value_words = {term for term in self.value - self.slot_terms if not term[0].isdigit()}
+        subject, value_words, slot_starts, known = self._wording
         is_whole = _holds(clause, [self.value])
         has_value = is_whole or not value_words.isdisjoint(clause.terms)
         has_slot = clause.shows(slot_wording(self.fact.predicate, foreign=False)) or any(
-            term[:5] == own[:5] for term in clause.terms for own in self.slot_terms
+            term[:5] in slot_starts for term in clause.terms
         )
-        is_about, has_subject = self._is_about(passage, clause, topic), bool(subject & sentence)
-        strangers = _names_in(clause) - known - _plain_terms()
+        is_about = self._is_about(passage, clause, topic)
+        has_subject = not subject.isdisjoint(clause.sentence_terms)
+        strangers = _names_in(clause) - known
         has_rival = not is_whole and self._has_rival(clause, strangers)
         is_brief = len(clause.terms) <= 3  # "she quit", but not "she dropped a hint about lunch"
         points_back = clause.shows(_IT) or (is_brief and clause.shows(_PRONOUN))
@@ -319,14 +328,14 @@ def _holds(clause: Clause, names: Iterable[frozenset[str]]) -> bool:
 
 
 def _opens_with(clause: Clause, names: Iterable[frozenset[str]]) -> bool:
-    return any(name.intersection(terms(clause.text)[:1]) for name in names)
+    return any(name.intersection(clause.opening) for name in names)
 
 
 def _is_typed(passage: Passage, scope: Scope) -> bool:
     return any(m.typed for m in scope.reader.get(Message, [passage.message_id]).values())
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=8192)
 def _names_in(clause: Clause) -> set[str]:
     """Where capitals tell nothing, a name is a word that is in no dictionary."""
     unmarked = re.findall(r"\b[a-z]{4,}\b", clause.text.lower())[

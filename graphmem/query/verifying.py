@@ -3,14 +3,20 @@
 It knows that a start of "letrozole" is no start of "radiotherapy", which matching words cannot.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 from graphmem.language.comprehension import answer_spans
 from graphmem.language.terms import terms
 from graphmem.model.assertion import ASSISTANT, USER
 from graphmem.model.results import Answer
 from graphmem.query.algebra.outcome import typed_field
-from graphmem.query.reading.narration import narrate
+from graphmem.query.choosing import Option
+from graphmem.query.reading.narration import narrate, owners_name
+from graphmem.query.scope import Scope
 from graphmem.resources import Features
 
+_MOST_ASKED, _WORTH_ASKING = 2, 0.1
 _QUOTES = 3
 _LONGEST_TEXT = 500  # characters
 _SPANS = 12
@@ -18,7 +24,18 @@ _SLACK = 25  # characters by which a span may be longer than the values that it 
 _LIMIT = 12.0  # of the model's log odds
 
 
-def verification(question: str, answer: Answer, owner: str) -> Features:
+def verified(question: str, options: Sequence[Option], scope: Scope) -> list[Option]:
+    """The options, of which the likely ones have been put to the model."""
+    owner = owners_name(question, scope)
+    return [
+        replace(option, verified=_verification(question, option.answer, owner))
+        if option.answer.known and option.chance >= _WORTH_ASKING and rank < _MOST_ASKED
+        else option
+        for rank, option in enumerate(options)
+    ]
+
+
+def _verification(question: str, answer: Answer, owner: str) -> Features:
     """Whether the model finds an answer in them, and whether that is the plan's."""
     told = (
         narrate(said.quote, owner if said.speaker == USER else said.speaker, None)

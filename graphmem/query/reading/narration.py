@@ -7,6 +7,9 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
+from graphmem.query.scope import Scope
+from graphmem.resources import data
+
 _QUOTED = r"(?P<quoted>\"[^\"]*\"|“[^”]*”|`[^`]*`)"
 _PRONOUN = re.compile(
     rf"{_QUOTED}|(?<![\w.-])(?P<person>[Ii]|[Ww]e|[Yy]ou)"
@@ -32,6 +35,12 @@ _INVERTED = re.compile(
     r"\b(?P<verb>do|am|are|have|were|did|will|can|could|would|should) (?P<person>i|we|you)\b", re.I
 )
 _GREETING = r"(?:[Hh]ey|[Hh]i|[Hh]ello|[Tt]hanks|[Tt]hank you|[Ww]ow|[Cc]ongrats|[Yy]eah|[Oo]h)"
+
+
+def owners_name(question: str, scope: Scope) -> str:
+    """Their own, or else one that the question does not use."""
+    unused = (name for name in data("reading")["stand_ins"] if name not in question)
+    return scope.profile.owner or next(unused, "Owner")
 
 
 def narrate(sentence: str, speaker: str, listener: str | None) -> str:
