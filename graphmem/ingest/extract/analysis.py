@@ -30,6 +30,7 @@ _OPENING = re.compile(
 )
 _EXCLAIMED = re.compile(r", \w+ed (?!\w+,)")
 _LASTING = re.compile(r"(?i)(?:liv|work)(?:ed|ing)\b")
+_CLAUSE = re.compile(r".*(?:[!?;:]|\b(?:is|are|was|(?:I|[Ww]e) [a-z]+(?: the)?)) (?=\w)")
 _PAIR = re.compile(r"([A-Z]\w+) and ([A-Z]\w*)")
 _CAPITAL = re.compile(r" (?!I\b)[A-Z]|^(?!(?:I|My|We|Our|It|The|That|This|And|But|So)\b)[A-Z]")
 
@@ -234,13 +235,15 @@ def _same_words(one: Frame, other: Frame) -> bool:
     return overlap(one.value, other.value) or (len(pair) == 1 and not one.value and not other.value)
 
 
-def _with_sound_subject(frame: Frame) -> Frame:
+def _with_sound_subject(frame: Frame, text: str) -> Frame:
     """A deed is not done by its own object, and a slot's name is not what has the slot."""
     subject, words = frame.subject, frame.words
     if isinstance(subject, str):
         return frame
     if frame.kind == "event" and frame.value and frame.value[0] < subject[0] < frame.value[1]:
         return replace(frame, subject="speaker")
+    if clause := _CLAUSE.match(text, *subject):
+        return replace(frame, subject=(clause.end(), subject[1]))
     if words and overlap(subject, words) and frame.kind != "relative":
         is_within = words[0] <= subject[0] and subject[1] <= words[1]
         return replace(frame, subject="earlier") if is_within else frame
@@ -249,7 +252,7 @@ def _with_sound_subject(frame: Frame) -> Frame:
 
 def _checked(analysis: Analysis, frame: Frame) -> Frame:
     """A wrong fact costs more than a missing one, so the grammar can overrule the tagger."""
-    frame, tokens = _with_sound_subject(frame), analysis.tokens(place_of(frame))
+    frame, tokens = _with_sound_subject(frame, analysis.text), analysis.tokens(place_of(frame))
     if not tokens or frame.modality != "asserted" or frame.kind in ("relative", "role", "alias"):
         return frame
     start, verb = place_of(frame)[0], clause_of(tokens[-1])

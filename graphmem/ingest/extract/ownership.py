@@ -2,7 +2,7 @@
 
 import re
 
-from graphmem.ingest.extract.lexicon import listed
+from graphmem.ingest.extract.lexicon import lemmas, listed
 from graphmem.language.frames import Span
 
 _HYPHENATED = re.compile(r"-in-law\b")
@@ -24,7 +24,8 @@ def with_determiner(text: str, span: Span) -> Span:
     found = _BEFORE.search(text, max(0, span[0] - 60), span[0])
     if found is None or (found[1] or "").lower() in listed("pronouns"):  # "it's Leeds"
         return span
-    return found.start(), span[1]
+    is_contracted = found[1] and "NOUN" in lemmas(found[1]) and text[span[0]].isupper()
+    return span if is_contracted else (found.start(), span[1])  # "the drummer's Sef"
 
 
 def split_owner(text: str, span: Span) -> tuple[Span | None, Span]:

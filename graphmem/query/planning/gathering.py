@@ -9,7 +9,7 @@ from graphmem.model.record import from_message
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.planning.candidates import Candidate
 from graphmem.query.planning.happenings import Happenings
-from graphmem.query.planning.linking import Link
+from graphmem.query.planning.linking import Link, is_passed_over
 from graphmem.query.planning.question import CONTENT
 from graphmem.query.planning.similarity import Similarity
 from graphmem.query.planning.slots import Slots
@@ -35,7 +35,8 @@ def gather(similarity: Similarity, links: list[Link], inquiry: Inquiry) -> list[
     facts.sort(key=lambda fact: min(rank.get(e.message_id, PASSAGES) for e in fact.evidence))
     linked = {link.entity.id for link in links}
     unnamed = [id_ for id_ in dict.fromkeys(f.subject_id for f in facts) if id_ not in linked]
-    starts = inquiry.get(Entity, unnamed[:UNNAMED_STARTS]).values()
+    subjects = inquiry.get(Entity, unnamed[:UNNAMED_STARTS]).values()
+    starts = [entity for entity in subjects if not is_passed_over(entity, question)]
     slots = Slots(similarity, inquiry, passages)
     found = [candidate for link in links for candidate in slots.paths_from(link)]
     is_personal = question.of("self").any() or question.linked.any()

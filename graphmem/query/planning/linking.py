@@ -37,13 +37,24 @@ def link_entities(question: Question, inquiry: Inquiry) -> tuple[Question, list[
     links = [link for link in links if not any(_outdoes(other, link) for other in links)]
     linked = np.zeros(len(question), dtype=bool)
     for link in (link for link in links if link.entity.named and link.fit != _DESCRIBED):
-        linked |= link.words & (link.fit == 1 or ~question.of("noun", "verb", "other"))
+        linked |= link.words & _may_name(link, question)
     for id_, mask in (OWNER_ID, question.of("self")), (ASSISTANT, question.of("you")):
         if mask.any():
             links[:0] = [
                 Link(e, mask.astype(float), 1.0) for e in inquiry.get(Entity, [id_]).values()
             ]
     return question.with_names(linked), links[:MOST_LINKS]
+
+
+def _may_name(link: Link, question: Question) -> Mask:
+    """From someone who writes capitals, "lab" is a noun, though there is a "Quantum Lab"."""
+    common = question.of("noun", "verb", "other")
+    if question.doc.text.islower():
+        return ~(question.of("verb") if link.fit == 1 else common)
+    lower = np.array([token.is_lower for token in question.doc])
+    if link.fit < 1:
+        return ~(common | lower)
+    return ~(common & (link.words.sum() == 1 and link.entity.name.islower()))
 
 
 def name_cover(names: Iterable[str], question: Question) -> tuple[Cover, float]:
@@ -81,6 +92,13 @@ def description(link: Link, question: Question) -> Mask:
     while index >= 0 and doc[index].pos_ in ("NOUN", "PROPN", "ADJ"):
         described[index], index = True, index - 1
     return described & ~link.words & ~continuation(link.words, question)
+
+
+def is_passed_over(entity: Entity, question: Question) -> bool:
+    """Whether the question gives a name that is like this one, and is another."""
+    names = [entity.name, *entity.aliases]
+    cover, share = name_cover(names, question)
+    return 0 < share < 1 and _is_another_name(question, cover, names)
 
 
 def continuation(name: Mask, question: Question) -> Mask:
@@ -130,13 +148,15 @@ def _link(entity: Entity, question: Question) -> Link | None:
 def _is_another_name(question: Question, cover: Cover, names: list[str]) -> bool:
     """ "Person 11" is not "Person 1", nor "Acme Labs" "Acme Foods"."""
     matched = np.flatnonzero(cover)
-    proper, beside = question.of("name", "titled", "number"), []
+    hyphens = np.pad([t.text == "-" and not t.whitespace_ for t in question.doc], 1)
+    proper = question.of("name", "titled", "number") | hyphens[:-2] | hyphens[1:-1] | hyphens[2:]
+    beside = [int(index) for index in matched if cover[index] < 1]
     for step, index in (-1, matched[0] - 1), (1, matched[-1] + 1):
         while 0 <= index < len(question) and proper[index]:
             beside.append(int(index))
             index += step
     extra = [word for index in beside for word in question.spellings[index]]
-    said = {word for index in matched for word in question.spellings[index]}
+    said = {word for index in np.flatnonzero(cover == 1) for word in question.spellings[index]}
     unsaid = [word for word in _without_titles(name_words(names[0])) if word not in said]
     if not extra or not unsaid:
         return False
@@ -144,7 +164,7 @@ def _is_another_name(question: Question, cover: Cover, names: list[str]) -> bool
         cover[beside] = 0.9
         return False
     is_fuller = len(extra) > len(unsaid) or (len(said) > 1 and name_words(names[0])[-1] in said)
-    is_fuller &= not any(map(str.isdigit, "".join(unsaid)))
+    is_fuller &= not any(map(str.isdigit, "".join(unsaid))) and (cover[matched] == 1).all()
     if is_fuller:
         cover[beside] = 0.6
     return not is_fuller

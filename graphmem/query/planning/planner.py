@@ -36,6 +36,7 @@ _CUED = {
     "listing": ["history", "order"],
     "whether": ["check"],
     "dated": ["value"],
+    "none": ["value"],
 }
 _VERDICTS = ("check:True", "check:False", "value:several", "history:several")
 _TELLING = (
@@ -102,12 +103,11 @@ def _proposals(question: Question, scope: Scope) -> list[Proposal]:
         return []
     similarity = Similarity(question, scope.ontology)
     proposer = Proposer(Parts(gather(similarity, links, inquiry), similarity), links, scope)
-    # A name that a plan does not account for rules it out.
-    names = question.of("name") | (question.linked & [token.is_title for token in question.doc])
     found = []
     for label in labels:
         for proposal in proposer.under(label):
-            if (proposal.cover[names] > 0.4).all():
+            # A name that a plan does not account for rules it out.
+            if (proposal.cover[question.names] > 0.4).all():
                 proposal.features |= {
                     "plan": 1.0,
                     "label": float(np.log(max(chances[label], LEAST_CHANCE))),

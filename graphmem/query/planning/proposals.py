@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from graphmem.dates.vocabulary import number
-from graphmem.model.graph import OWNER_ID
+from graphmem.model.graph import OWNER_ID, Fact
 from graphmem.model.query import MOST_SELECTIONS, Query, Select, Time
 from graphmem.query.algebra.entities import EVERYONE
 from graphmem.query.planning import classifier, clauses
@@ -86,7 +86,10 @@ class Proposer:
         cues = {*self.question.cues(part.mask)}
         is_disputed = any(record.status == "disputed" for record in part.candidate.records)
         if is_disputed or part.select.time or cues.isdisjoint(("past", "perfect", "ever")):
-            return ["value"]
+            # Where several seem to hold and one is asked for, the latest may have replaced them.
+            held = [f for f in part.candidate.records if isinstance(f, Fact) and not f.valid_to]
+            is_doubted = len(held) > 1 and all(fact.confidence < 1 for fact in held)
+            return ["value", "last"] if is_doubted and "singular" in cues else ["value"]
         return ["history"] if {"perfect", "plural"} <= cues else ["value", "last", "history"]
 
     def _with_asides(self, part: Part) -> Part:

@@ -81,10 +81,19 @@ class Question:
     @cached_property
     def spellings(self) -> list[list[str]]:
         """Each token as names are compared."""
-        return [name_words(token.text) if token.tag_ != "POS" else [] for token in self.doc]
+        return [name_words(token.text) if token.lower_ != "'s" else [] for token in self.doc]
 
     def of(self, *classes: WordClass) -> Mask:
         return self._remembered(classes, lambda: np.array([c in classes for c in self.classes]))
+
+    @cached_property
+    def names(self) -> Mask:
+        """The words of names, known or not. Two words with capitals are one: "Daily Chronicle"."""
+        capitals = self.of("name", "titled") & [token.is_title for token in self.doc]
+        padded = np.pad(capitals, 1)
+        is_paired = capitals & (padded[:-2] | padded[2:])
+        names: Mask = self.of("name") | (capitals & self.linked) | is_paired
+        return names
 
     @cached_property
     def focus(self) -> int | None:
@@ -215,8 +224,11 @@ def _word_class(token: "Token") -> WordClass:
     is_idle = word in words("terms", "stop") or token.pos_ in _GRAMMATICAL or token.tag_ == "WRB"
     if not name_words(word) or word[0] == "'" or (is_idle and not is_capital):
         return ""
-    if word.rstrip(".") in words("identity", "titles"):
+    is_addressed = token.doc[token.i + 1 : token.i + 2].text.istitle() or len(word) < 5
+    if word.rstrip(".") in words("identity", "titles") and is_addressed:
         return "framing"
+    if "_" in word:
+        return "name"
     if any(map(str.isdigit, word)):
         return "name" if token.text[0].isupper() else "number"
     is_english = bool(lemmas(word)) or is_idle
@@ -239,7 +251,7 @@ def _tense(tokens: "list[Token]") -> str:
     verbs = [token for token in tokens if token.pos_ in ("AUX", "VERB") and token.tag_ != "VB"]
     if not verbs:
         return "tenseless"
-    if verbs[0].lemma_ == "have" and any(verb.tag_ == "VBN" for verb in verbs):
+    if verbs[0].lemma_ == "have" and any(v.tag_ in ("VBN", "VBD") for v in verbs[1:]):
         return "perfect"
     return "past" if verbs[0].tag_ in ("VBD", "VBN") else "present"
 

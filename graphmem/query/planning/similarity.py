@@ -39,6 +39,9 @@ class Similarity:
         self._telling = [int(i) for i in np.flatnonzero(question.of(*CONTENT, "light", "framing"))]
         self._common = np.flatnonzero(question.of("noun", "verb", "other", "rare", "titled"))
         self._lemmas = [token.lemma_.lower() for token in question.doc]
+        self._compounds = [
+            index for index in np.flatnonzero(question.of("name")) if question.spellings[index][1:]
+        ]
         self._acronyms = {
             token.i: token.lower_
             for token in question.doc
@@ -56,7 +59,10 @@ class Similarity:
         if (text, by_meaning) not in self._by_text:
             telling = set(name_words(text)) - words("terms", "stop")
             found = (self._of_word(word, by_meaning) for word in telling)
-            self._by_text[text, by_meaning] = highest(found, self._by_initials(text))
+            cover = highest(found, self._by_initials(text))
+            for index in self._compounds:  # "K-19" has a part of "K-91"
+                cover[index] *= {*self.question.spellings[index]} <= {*name_words(text)}
+            self._by_text[text, by_meaning] = cover
         return self._by_text[text, by_meaning]
 
     def _by_initials(self, text: str) -> Cover:
@@ -70,7 +76,9 @@ class Similarity:
     def of_kinds(self, entity: Entity) -> Cover:
         """The words that say what an entity is: "city", "dog", "sister"."""
         if entity.id not in self._by_entity:
+            head = name_words(entity.name)[1:][-1:] * (entity.type != "person")  # "Kelby Yard"
             kinds = self._naming(kinds_of(entity, self.ontology))
+            kinds |= self._naming(head) & self.question.of("noun", "rare")
             possible = self._naming(data("lexicon")["types"].get(entity.type, ()))
             self._by_entity[entity.id] = np.maximum(KIND * kinds, _POSSIBLE * possible)
         return self._by_entity[entity.id]

@@ -19,6 +19,7 @@ from graphmem.query.algebra.paths import is_literal
 from graphmem.query.algebra.sources import kinds_of
 from graphmem.query.inquiry import Inquiry
 from graphmem.query.planning.candidates import NEARBY, QUOTED, Candidate, Step
+from graphmem.query.planning.classifier import relevance
 from graphmem.query.planning.linking import Link, description, name_cover
 from graphmem.query.planning.question import CONTENT, UNNAMED, Cover, Mask
 from graphmem.query.planning.similarity import KIND, SYNONYM, Similarity, highest
@@ -73,15 +74,28 @@ class Slots:
             reached = [
                 self._extended(before, name, slot)
                 for before in beam
-                for name, slot in (self._slots(before.ends) if depth else slots).items()
-                if not depth or self._adds_to(before, slot.step)
+                for name, slot in (self._onward(before) if depth else slots).items()
             ]
             for candidate in reached:
                 yield candidate
                 yield from self._with_values(candidate)
                 yield from self._of_a_kind(candidate)
-            onward = [c for c in reached if ((c.cover < 1) & content).any() and self._leads_on(c)]
+            is_place = self.question.opening == "where"
+            onward = [c for c in reached if is_place or ((c.cover < 1) & content).any()]
+            onward = list(filter(self._leads_on, onward))
             beam = sorted(onward, key=lambda c: -(c.cover * content).sum())[:BEAM]
+
+    def _onward(self, before: Candidate) -> dict[str, _Slot]:
+        """The hops that a word speaks for, or else the one most like the rest of the question."""
+        slots = self._slots(before.ends)
+        found = {name: slot for name, slot in slots.items() if self._adds_to(before, slot.step)}
+        forwards = [name for name, slot in slots.items() if not slot.step.backwards]
+        is_named = (before.steps[-1].label * self.question.of(*UNNAMED)).max() > QUOTED
+        if forwards and is_named and all(name.startswith("^") for name in found):
+            rest = self.question.masked(before.steps[-1].label <= QUOTED)
+            name = max(forwards, key=lambda name: relevance(rest, slots[name].step.phrase))
+            found[name] = slots[name]
+        return found
 
     def _adds_to(self, before: Candidate, step: Step) -> bool:
         """Whether any word that is not a name speaks for one more hop."""
