@@ -70,9 +70,8 @@ def described(
         features |= dict.fromkeys((source, form, f"{teller}:{source}", f"{teller}:{form}"), 1.0)
         features |= option.verified or {"unverified": 1.0}
         if option is ally:
-            # It is at least as likely as the reading would be alone.
-            features = {f"agreed {name}": value for name, value in features.items()}
-            features |= {"agreed": 1.0, "agreed read": _odds(sureness)}
+            features |= dict.fromkeys(("agreed", f"agreed:{form}", f"agreed:{teller}"), 1.0)
+            features |= {"agreed planned": features["planned"], "agreed read": _odds(sureness)}
         elif read:
             stance = "quotes it" if _shares_evidence(read, option.answer) else "differs"
             features |= {f"{source}:{stance}": sureness, f"{form}:{stance}": sureness}

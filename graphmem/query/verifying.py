@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from graphmem.language.comprehension import answer_spans
 from graphmem.language.terms import terms
-from graphmem.model.assertion import ASSISTANT, USER
+from graphmem.model.assertion import ASSISTANT
 from graphmem.model.results import Answer
 from graphmem.query.algebra.outcome import typed_field
 from graphmem.query.choosing import Option
@@ -38,7 +38,7 @@ def verified(question: str, options: Sequence[Option], scope: Scope) -> list[Opt
 def _verification(question: str, answer: Answer, owner: str) -> Features:
     """Whether the model finds an answer in them, and whether that is the plan's."""
     told = (
-        narrate(said.quote, owner if said.speaker == USER else said.speaker, None)
+        narrate(said.quote, owner if said.speaker == "user" else said.speaker, None)
         for said in answer.evidence[:_QUOTES]
     )
     text = " ".join(dict.fromkeys(told))[:_LONGEST_TEXT]

@@ -97,3 +97,35 @@ def test_what_was_meant_replaces_the_name_just_given(memory, said, then, holds):
     memory.add(said, at="2025-03-01T10:00:00Z")
     memory.add(then, at="2025-03-01T10:01:00Z")
     assert [fact.object for fact in memory.facts()] == [holds]
+
+
+@pytest.mark.parametrize(
+    ("said", "day"),
+    [
+        ("The thesis deadline was 20 August but I've been given until 16 October.", "2025-10-16"),
+        ("varga tribunal hearing listed for 18 nov", "2025-11-18"),
+    ],
+)
+def test_a_date_that_something_is_set_for_lies_ahead(shared, said, day):
+    shared.add(said, at="2025-06-11T10:00Z", user_id=said)
+    [fact] = shared.facts(user_id=said)
+    answer = shared.follow(fact.subject, [fact.predicate], user_id=said)
+    assert str(answer.when[0]) == day
+
+
+def test_a_clipped_note_of_what_was_done_is_in_the_past(shared):
+    shared.add("pavel seen in clinic saturday, dizzy", at="2025-06-11T10:00Z", user_id="clipped")
+    [event] = shared.events(user_id="clipped")
+    assert (event.status, str(event.period.first)) == ("happened", "2025-06-07")
+
+
+@pytest.mark.parametrize(
+    ("said", "holds"),
+    [
+        ("My tutor's Dr Ansa Weld.", ("me", "has_tutor", "Dr Ansa Weld")),
+        ("The equity allocation went up to 55%.", ("me", "equity_allocation", "55%")),
+    ],
+)
+def test_the_name_of_a_slot_is_no_part_of_its_subject_or_value(shared, said, holds):
+    shared.add(said, at="2025-06-11T10:00Z", user_id=said)
+    assert current(shared, said) == {holds}

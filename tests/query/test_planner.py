@@ -93,3 +93,54 @@ def test_a_later_word_that_was_not_understood_is_quoted(crm):
     answer = crm.ask("What plan is Acme on?", now=NOW)
     assert not answer.known and "gewechselt" in answer.text and "gewechselt" in answer.context.text
     assert crm.ask("What plan was Acme on in December 2024?", now=NOW).values == ["Pro"]
+
+
+STUDIO = [
+    ("Ferrow Mills", "owner", "Tove Aal"),
+    ("rack-amber", "site", "Dover"),
+    ("tbl_orders", "steward", "Ravi Nand"),
+    ("Lease B-27", "owner", "Sela Ott"),
+    ("Countess Irma of Dalen", "spouse", "Piet Roos"),
+    ("Nia Cole", "mentor", "Oren Gask"),
+    ("Oren Gask", "lab", "Photon Lab"),
+    ("Truck 8", "driver", "Uma Reed"),
+    ("Uma Reed", "depot", "Tarn Yard"),
+    ("Moth Study", "principal_investigator", "Ben Ito"),
+]
+
+
+@pytest.fixture
+def studio(memory):
+    fields = ("subject", "predicate", "object")
+    facts = [dict(zip(fields, row, strict=True), valid_from="2020") for row in STUDIO]
+    memory.add_facts(facts, at=NOW)
+    return memory
+
+
+def test_a_name_that_is_only_like_one_is_another(studio):
+    cases = {
+        "Who owns Ferrow Mills?": ["Tove Aal"],
+        "Who owns Ferrow Metals?": None,
+        "Which site is rack-onyx at?": None,
+        "Who is the steward of tbl_refunds?": None,
+        "Who owns Lease B-72?": None,
+        "Who was Countess Hedda of Dalen married to in 2021?": None,
+    }
+    assert wrong_among(studio, cases) == {}
+
+
+def test_a_question_that_goes_on_past_a_role_gets_the_next_hop(studio):
+    cases = {
+        "Who is Nia Cole's mentor?": ["Oren Gask"],
+        "Which lab is Nia Cole's mentor in?": ["Photon Lab"],
+        "Which yard does the driver of Truck 8 belong to?": ["Tarn Yard"],
+        "Who is the PI of Moth Study?": ["Ben Ito"],
+    }
+    assert wrong_among(studio, cases) == {}
+
+
+def test_a_value_that_is_unlike_those_of_a_slot_is_no_reason_for_a_no(memory):
+    memory.add("I work at Kestrel Labs and I live in Leeds.", at="2024-01-10")
+    assert memory.ask("Do I live in Paris?", now=NOW).yes is False
+    assert not memory.ask("Am I a bookworm?", now=NOW).known
+    assert not memory.ask("Do I have an athletic build?", now=NOW).known

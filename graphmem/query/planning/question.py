@@ -251,7 +251,8 @@ def _tense(tokens: "list[Token]") -> str:
     verbs = [token for token in tokens if token.pos_ in ("AUX", "VERB") and token.tag_ != "VB"]
     if not verbs:
         return "tenseless"
-    if verbs[0].lemma_ == "have" and any(v.tag_ in ("VBN", "VBD") for v in verbs[1:]):
+    is_done = any(verb.tag_ == "VBN" or verb.lower_ == "had" for verb in verbs[1:])
+    if verbs[0].lemma_ == "have" and is_done:
         return "perfect"
     return "past" if verbs[0].tag_ in ("VBD", "VBN") else "present"
 
