@@ -56,7 +56,7 @@ FOR = (
 )
 AGAINST = (
     r"missed|worst|elsewhere|another|doubt|stranger$|unsupported|silent|linked$|asked|echo|rival|"
-    r"unread|borrowed|unlabelled|unlike|left over"
+    r"unread|borrowed|unlabelled|unlike|left over|stops short"
 )
 # The stories seldom ask about the wrong person or thing, so they cannot show what that costs.
 SELDOM_SHOWN = (

@@ -156,30 +156,26 @@ def _path_features(candidate: Candidate, mask: Mask, question: Question) -> Feat
             way = "backwards" if step.backwards else "forwards"
             features[f"{way}:{step.shape}:{_relation(before, token)}"] = 1.0
     if said_by[-1] is not None and not is_valued and last.shape == "noun":
-        features |= _words_left(candidate, said_by[-1], mask, question)
+        features["left over"] = _left_over(candidate, said_by[-1], mask, question)
+        # In "which farms does it run?" the farms are asked for, and not what has them as its farm.
+        features["focus walked back"] = float(last.backwards and said_by[-1] == question.focus)
     if len(supports) > 1 and supports[-1] < 0.3:
-        features |= {"last unsaid": 1.0, "last unsaid:relevance": relevances[-1]}
+        features["last unsaid"] = 1.0
     depths = [len(list(question.doc[i].ancestors)) for i in said_by if i is not None]
     features["inside out"] = float(sum(outer > inner for inner, outer in pairwise(depths)))
     return features
 
 
-def _words_left(candidate: Candidate, noun: int, mask: Mask, question: Question) -> Features:
+def _left_over(candidate: Candidate, noun: int, mask: Mask, question: Question) -> float:
     """In "which lab is her mentor in?" the mentor is given, and the rest asks for more."""
     if not question.of(*NOMINAL)[noun] or noun == question.focus:
-        return {}
-    left = (1 - candidate.own_cover) * mask
+        return 0.0
     words = [token for token in question.doc if mask[token.i] and not token.is_punct]
-    signs = {
-        "verb": (left * question.of("verb")).max(),
-        "focus": left[question.focus] if question.focus is not None else 0,
-        "preposition": words[-1].pos_ == "ADP",
-        "where": question.opening == "where",
-        "of it": any(left[t.i] > 0.5 and t.pos_ == "NOUN" for t in question.doc[noun].ancestors),
-    }
-    is_certain = all(record.confidence == 1 for record in candidate.records)
-    found = {f"left over {sign}": float(value) for sign, value in signs.items()}
-    return found | {f"left over, certain {is_certain}": max(found.values())}
+    asking = question.of("verb").copy()
+    asking[[each.i for each in question.doc[noun].ancestors if each.pos_ == "NOUN"]] = True
+    asking[[] if question.focus is None else [question.focus]] = True
+    left = float(((1 - candidate.own_cover) * (mask & asking)).max())
+    return max(left, float(words[-1].pos_ == "ADP" or question.opening == "where"))
 
 
 def _speakers_for(

@@ -37,7 +37,7 @@ def link_entities(question: Question, inquiry: Inquiry) -> tuple[Question, list[
     links = [link for link in links if not any(_outdoes(other, link) for other in links)]
     linked = np.zeros(len(question), dtype=bool)
     for link in (link for link in links if link.entity.named and link.fit != _DESCRIBED):
-        linked |= link.words & _may_name(link, question)
+        linked |= _naming(link, question)
     for id_, mask in (OWNER_ID, question.of("self")), (ASSISTANT, question.of("you")):
         if mask.any():
             links[:0] = [
@@ -46,15 +46,12 @@ def link_entities(question: Question, inquiry: Inquiry) -> tuple[Question, list[
     return question.with_names(linked), links[:MOST_LINKS]
 
 
-def _may_name(link: Link, question: Question) -> Mask:
+def _naming(link: Link, question: Question) -> Mask:
     """From someone who writes capitals, "lab" is a noun, though there is a "Quantum Lab"."""
-    common = question.of("noun", "verb", "other")
-    if question.doc.text.islower():
-        return ~(question.of("verb") if link.fit == 1 else common)
-    lower = np.array([token.is_lower for token in question.doc])
-    if link.fit < 1:
-        return ~(common | lower)
-    return ~(common & (link.words.sum() == 1 and link.entity.name.islower()))
+    if link.fit == 1:
+        return link.words
+    lower = np.array([token.is_lower for token in question.doc]) & (not question.doc.text.islower())
+    return link.words & ~question.of("noun", "verb", "other") & ~lower
 
 
 def name_cover(names: Iterable[str], question: Question) -> tuple[Cover, float]:

@@ -149,7 +149,8 @@ class Parts:
                 echoes = [self._is_asked(entity, mask) for entity in candidate.ends[:3]]
                 features["open:asked"] = sum(echoes) / len(echoes)
                 wanted = mask & self.question.asking & self.question.of("noun", "rare")
-                features["unsupported noun"] = features["open:unsupported"] * bool(wanted.any())
+                is_wanted = bool(wanted.any()) and len(candidate.steps) == 1
+                features["unsupported noun"] = features["open:unsupported"] * is_wanted
             if candidate.described is not None:
                 cover = np.maximum(cover, 0.5 * candidate.described)
             update = {"edge": _EDGES.get(phase or "", "whole"), "intended": intended}

@@ -1,6 +1,7 @@
 """The contract of a planner, and the local one."""
 
 from collections.abc import Sequence
+from itertools import permutations
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -87,7 +88,17 @@ def tried_plans(
             proposal.features |= _results(query, outcome, inquiry, question)
             proposal.features |= _by_verdict(proposal.features)
             tried.append(proposal)  # a sum of one amount has missed the others
+    for short, longer in permutations(tried, 2):
+        if _goes_on(longer.query, short.query) and (left := short.features.get("left over")):
+            short.features["stops short"] = longer.features["goes on"] = left
     return tried
+
+
+def _goes_on(longer: Query, short: Query) -> bool:
+    """Whether it is the same walk with one more hop forwards."""
+    own, other = longer.select[0], short.select[0]
+    is_same = (own.start, own.path[:-1]) == (other.start, other.path)
+    return is_same and bool(other.path) and not own.path[-1].startswith("^")
 
 
 def _proposals(question: Question, scope: Scope) -> list[Proposal]:
