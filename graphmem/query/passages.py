@@ -1,8 +1,5 @@
 """An answer from the passages alone, by arithmetic or by reading, with its fitted chance."""
 
-import warnings
-
-from graphmem.errors import GraphmemWarning, ModelError
 from graphmem.model.results import Answer
 from graphmem.query.reading.candidates import listed, ranked
 from graphmem.query.reading.question import read_question
@@ -13,11 +10,7 @@ from graphmem.query.scope import Scope
 def from_sentences(text: str, scope: Scope) -> Answer | None:
     """The likeliest answer, however unlikely."""
     question = read_question(text, scope)
-    try:
-        found = ranked(candidates(question, scope), question) if question else []
-    except ModelError as error:
-        warnings.warn(f"not answering from passages: {error}", GraphmemWarning, stacklevel=2)
-        return None
+    found = ranked(candidates(question, scope), question) if question else []
     if not (question and found):
         return None
     return listed(found) if question.wants_list and found[0].table == "phrase" else found[0].answer

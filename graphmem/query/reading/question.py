@@ -15,9 +15,9 @@ from graphmem.model.time import Period
 from graphmem.query.planning import classifier
 from graphmem.query.planning import question as planning
 from graphmem.query.reading.cues import cue, has_cue
-from graphmem.query.reading.narration import narrate, rename, short_forms
+from graphmem.query.reading.narration import narrate, owners_name, rename, short_forms
 from graphmem.query.scope import Scope
-from graphmem.resources import data, words
+from graphmem.resources import words
 
 Kind = Literal[
     "when", "count", "amount", "duration", "person", "place", "action", "open", "thing", "whether"
@@ -111,9 +111,7 @@ def read_question(asked: str, scope: Scope) -> Question | None:
     recalls = has_cue("recalling", asked) and not re.search(r"\b(?:did|do|have|was|am) I\b", text)
     if personal and has_cue("advice", text) and not recalls:
         return None
-    owner = scope.profile.owner or next(
-        (name for name in data("reading")["stand_ins"] if name not in asked), "Owner"
-    )
+    owner = owners_name(asked, scope)
     subject = named[0] if named else owner if parsed.of("self").any() else None
     everything = np.ones(len(parsed), dtype=bool)
     undated, period = _without_dates(parsed)
