@@ -10,6 +10,7 @@ if __name__ == "__main__":
     weights = Weights(EXTRACTOR)
     head = nn.Linear(weights.config["hidden_size"], 2)
     head.load_state_dict({part: weights[f"qa_outputs.{part}"] for part in ("weight", "bias")})
-    layers = [Layer(weights, index, rank=0) for index in range(weights.config["num_hidden_layers"])]
+    # An update of rank one, which stays zero, has the products run in 8 bits.
+    layers = [Layer(weights, index, rank=1) for index in range(weights.config["num_hidden_layers"])]
     reader = nn.Sequential(Embeddings(weights), *layers, head)
     export(reader, EXTRACTOR, {"ids": torch.ones(1, 9, dtype=torch.long)}, ["odds"], GRAPH, {})
