@@ -47,9 +47,6 @@ class Linear(nn.Module):
         self.up = nn.Parameter(torch.zeros(weight.shape[0], rank))
 
     def forward(self, rows):
-        if not len(self.down):  # with no update it stays exact, in 32 bits
-            product = functional.linear(rows[0], self.weight, self.bias)
-            return product[None]
         if torch.onnx.is_in_onnx_export():
             # Weights keep to 7 bits, since sums of 8 overflow on processors without VNNI.
             scale = torch.tensor(((self.weight + self.up @ self.down).abs().amax(1) / 63).tolist())
