@@ -164,7 +164,7 @@ class Names:
         if sort := sort_of(mention):
             offers.add(("sort", sort))
         if mention.owner and mention.owner.form != "speaker":
-            offers.add(("owned_by", self.key(mention.owner)))
+            offers |= {("owned_by", key) for key in self._keys(mention.owner, None)}
         return tuple(sorted(tag(*pair) for pair in offers))
 
     def wants(self, mention: Mention, alias_of: Mention | None) -> set[str]:
@@ -189,7 +189,7 @@ class Names:
         if mention.form == "role":
             wants.add(("holds", role_of(mention)) if mention.owner else ("sort", mention.noun))
         if mention.owner and mention.owner.form != "speaker":
-            wants.add(("is", self.key(mention.owner)))
+            wants |= {("is", key) for key in self._keys(mention.owner, None)}
         return {tag(*pair) for pair in wants}
 
     def wants_few(self, mention: Mention) -> set[str]:
