@@ -162,7 +162,8 @@ class Span:
             return "future"
         if self.lead == "for" and re.search(r"book|schedul|reserv|\bset\b|plan", self.before):
             return "future"
-        if self.lead == "to" and re.search(r"moved|push|postpon|resched|extend", self.before):
+        is_moving = self.lead == "to" or (self.lead, self.follower) == ("from", "to")
+        if is_moving and re.search(r"moved|push|postpon|resched|extend", self.before):
             return None if " from " in self.before else "future"
         if self.lead in ("by", "due"):  # a deadline is often set in the past tense
             return "future" if self.given_tense == "future" else None

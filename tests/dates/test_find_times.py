@@ -365,3 +365,8 @@ def test_any_text_gives_ordered_spans_and_never_raises():
             assert found.whole.first <= found.whole.last
             position = found.end
         assert all(duration.days >= 0 for duration in find_durations(text))
+
+
+def test_a_date_that_was_moved_from_is_the_nearest_one():
+    found = find_times("I moved the launch from 6 June to 27 June", SAID)
+    assert [str(each.period.first) for each in found] == ["2024-06-06", "2024-06-27"]

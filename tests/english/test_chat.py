@@ -129,3 +129,9 @@ def test_a_clipped_note_of_what_was_done_is_in_the_past(shared):
 def test_the_name_of_a_slot_is_no_part_of_its_subject_or_value(shared, said, holds):
     shared.add(said, at="2025-06-11T10:00Z", user_id=said)
     assert current(shared, said) == {holds}
+
+
+def test_a_role_of_something_told_in_an_earlier_batch_is_resolved_again(shared):
+    shared.add("I met the store's manager yesterday.", at="2024-01-10", user_id="store")
+    shared.add("My manager is Ines.", at="2024-03-10", user_id="store")
+    assert ("me", "reports_to", "Ines") in current(shared, "store")
