@@ -157,7 +157,7 @@ def _path_features(candidate: Candidate, mask: Mask, question: Question) -> Feat
             features[f"{way}:{step.shape}:{_relation(before, token)}"] = 1.0
     if said_by[-1] is not None and not is_valued and last.shape == "noun":
         features["left over"] = _left_over(candidate, said_by[-1], mask, question)
-        # In "which farms does it run?" the farms are asked for, and not what has them as its farm.
+        # A hop backwards is likelier where it ends at the sort of thing that is asked for.
         features["focus walked back"] = float(last.backwards and said_by[-1] == question.focus)
     if len(supports) > 1 and supports[-1] < 0.3:
         features["last unsaid"] = 1.0
