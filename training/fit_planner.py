@@ -93,9 +93,10 @@ PRIOR = {
 }  # fmt: skip
 
 
-# With these alone, plans keep their chances, and so does a reading where there is no plan.
-CHOOSER_PRIOR = {"planned": 1.0, "read alone": 1.0}
-# benchmarks/fit_reading.py learns from these, so they would flatter the reading.
+# With these alone, plans and a reading keep their chances, and share them where they agree.
+CHOOSER_PRIOR = {"planned": 1.0, "read alone": 1.0, "agreed planned": -0.4, "agreed read": 0.5}
+# benchmarks/fit_reading.py learns from these, so they would flatter the reading. It also learns from
+# chat_* and assistant_01 and 02, which stay, since the chooser has little else of their kind.
 READ_BEFORE = ("work-04", "work-05", "work-06", "personal-01", "personal-02")
 KINDS = ("work", "personal", "chat", "assistant", "typed")
 
@@ -204,7 +205,10 @@ def fit_chooser(cases: list[Case]) -> dict[str, float]:
 
 
 def chooser_bounds(name: str) -> tuple[float, float]:
-    return 0 if "agrees" in name else -np.inf, 0 if "differs:" in name else np.inf
+    """The reading's own chance was fitted to more text, so it stands where no plan rivals it."""
+    if name == "read alone":
+        return 1, 1
+    return -np.inf, 0 if name.endswith(":differs") else np.inf
 
 
 def report(cases: list[Case], *, reading: bool) -> None:
