@@ -208,7 +208,9 @@ def chooser_bounds(name: str) -> tuple[float, float]:
     """The reading's own chance was fitted to more text, so it stands where no plan rivals it."""
     if name == "read alone":
         return 1, 1
-    return -np.inf, 0 if name.endswith(":differs") else np.inf
+    return 0 if name.startswith("borne out") else -np.inf, 0 if name.endswith(
+        ":differs"
+    ) else np.inf
 
 
 def report(cases: list[Case], *, reading: bool) -> None:

@@ -12,6 +12,7 @@ from graphmem.query.algebra.outcome import typed_field
 from graphmem.resources import Features, score
 
 WEIGHTS = "chooser_weights"  # made by training/fit_planner.py
+_LEADING = 0.5  # a plan with less than this share of the reading's chance only bears it out
 _LEAST = 0.02  # so that no chance has an endless logarithm
 
 
@@ -69,12 +70,16 @@ def described(
         features = {"planned": float(np.log(max(option.chance, _LEAST) / unplanned))}
         features |= dict.fromkeys((source, form, f"{teller}:{source}", f"{teller}:{form}"), 1.0)
         features |= option.verified or {"unverified": 1.0}
-        if option is ally:
-            features |= dict.fromkeys(("agreed", f"agreed:{form}", f"agreed:{teller}"), 1.0)
-            features |= {"agreed planned": features["planned"], "agreed read": _odds(sureness)}
-        elif read:
+        if read and option is not ally:
             stance = "quotes it" if _shares_evidence(read, option.answer) else "differs"
             features |= {f"{source}:{stance}": sureness, f"{form}:{stance}": sureness}
+        elif read and form in ("value", "list") and option.chance < sureness * _LEADING:
+            features = {"read alone": _odds(sureness), "borne out": 1.0}
+            features["borne out:chance"] = option.chance
+            option = option if _words(read) == _words(option.answer) else Option(read, sureness)
+        elif read:
+            features |= dict.fromkeys(("agreed", f"agreed:{form}", f"agreed:{teller}"), 1.0)
+            features |= {"agreed planned": features["planned"], "agreed read": _odds(sureness)}
         found.append((option, features))
     if read and not ally:
         found.append((Option(read, sureness), {"read alone": _odds(sureness)}))
@@ -134,9 +139,13 @@ def _is_shortened(short: Sequence[str], long: Sequence[str], is_same_place: bool
 
 def _bears_out(read: Answer, planned: Answer) -> bool:
     """Whether a passage gives the graph's answer, or one of its list, or all in one phrase."""
-    said, given = set(terms(" ".join(read.values))), [set(terms(v)) for v in planned.values]
-    is_listed = _form(planned) == "list" and (said in given or said == set().union(*given))
+    said, given = _words(read), [set(terms(value)) for value in planned.values]
+    is_listed = _form(planned) == "list" and (said in given or said == _words(planned))
     return _are_one(read, planned) or (is_listed and _form(read) in ("value", "list"))
+
+
+def _words(answer: Answer) -> set[str]:
+    return set(terms(" ".join(answer.values)))
 
 
 def _shares_evidence(read: Answer, planned: Answer) -> bool:

@@ -321,7 +321,8 @@ class Proposer:
         names = mask & self.question.of("name", "titled")
         valued = part.candidate.valued
         if valued is not None and (valued * mask).any():
-            return self._spelt((valued > 0) & mask)
+            said = (valued > 0) & mask  # with any noun that it qualifies: "Spanish classes"
+            return self._spelt(said | (np.roll(said, 1) & mask & self.question.of("noun")))
         is_all_names = not (mask & self.question.of("noun", "rare") & ~names).any()
         return self._spelt(
             names if names.any() and is_all_names else mask & self.question.of(*CONTENT)
