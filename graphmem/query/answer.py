@@ -17,7 +17,7 @@ from graphmem.query.staleness import later_mention
 from graphmem.query.verifying import verified
 from graphmem.query.wording import quoted
 
-DEFAULT_FLOOR = 0.5
+DEFAULT_FLOOR = 0.6  # an answer just under it is wrong about as often as right
 SURE = 0.9  # the chance of a plan beside which the passages are not worth reading
 _LIKELY = 0.5
 NEGLIGIBLE = 0.02  # the chance of a plan that is not worth running

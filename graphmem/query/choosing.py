@@ -82,7 +82,10 @@ def described(
             features |= {"agreed planned": features["planned"], "agreed read": _odds(sureness)}
         found.append((option, features))
     if read and not ally:
-        found.append((Option(read, sureness), {"read alone": _odds(sureness)}))
+        alone = Option(read, sureness)
+        features = {"read alone": _odds(sureness), f"read {read.plan.kind}": 1.0}
+        features[f"read:{_teller(question, alone)}:{_form(read)}"] = 1.0
+        found.append((alone, features))
     return found
 
 
