@@ -32,6 +32,7 @@ from graphmem.query.planning import fitting
 from graphmem.query.planning.planner import Proposal, tried_plans
 from graphmem.query.scope import Scope
 from graphmem.query.verifying import verified
+from graphmem.resources import Features
 
 ROOT = Path(__file__).parents[1]
 sys.path.append(str(ROOT / "benchmarks"))
@@ -123,13 +124,14 @@ class Case:
             return self.is_right(answer)
         return answer.known and all(any(names(v, w) for w in wanted) for v in answer.values)
 
-    def choice(self, features: list[dict[str, float]], answers: list[Answer]) -> choices.Choice:
+    def choice(
+        self, features: list[Features], answers: list[Answer], luck: float = 0
+    ) -> choices.Choice:
         """Declining is one more option, with no features."""
         right = [*map(self.is_sound, answers)]
         is_hopeless = not any(right)
         wanted = [not a.known for a in answers] if is_hopeless else right
-        declining = max(is_hopeless, BY_LUCK.get(self.expect.get("yes"), 0))
-        return choices.Choice(self.story, [*features, {}], [*wanted, declining])
+        return choices.Choice(self.story, [*features, {}], [*wanted, max(is_hopeless, luck)])
 
     @property
     def is_open(self) -> bool:
@@ -168,10 +170,17 @@ def read(memory: Memory, case: Case) -> None:
 
 
 def fit_plans(cases: list[Case], decay: float) -> dict[str, float]:
-    found = [case.choice([p.features for p in case.tried], case.answers) for case in cases]
-    # Most stories are written to be hard, and most of what people ask is plain.
+    found = [
+        c.choice([p.features for p in c.tried], c.answers, BY_LUCK.get(c.expect.get("yes"), 0))
+        for c in cases
+    ]
+    return choices.fitted(reweighted(found), decay, PRIOR, bounds)
+
+
+def reweighted(found: list[choices.Choice]) -> list[choices.Choice]:
+    """Most stories are written to be hard, and most of what people ask is plain."""
     plain = [choice for choice in found if not choice.story.startswith(KINDS)]
-    return choices.fitted([*found, *plain, *plain], decay, PRIOR, bounds)
+    return [*found, *plain, *plain]
 
 
 def bounds(name: str) -> tuple[float, float]:
@@ -201,7 +210,7 @@ def fit_chooser(cases: list[Case]) -> dict[str, float]:
         if described := choosing.described(case.question, case.options, case.read):
             options, features = zip(*described, strict=True)
             found.append(case.choice([*features], [option.answer for option in options]))
-    return choices.fitted(found, 1.0, CHOOSER_PRIOR, chooser_bounds)
+    return choices.fitted(reweighted(found), 1.0, CHOOSER_PRIOR, chooser_bounds)
 
 
 def chooser_bounds(name: str) -> tuple[float, float]:
