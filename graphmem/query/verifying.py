@@ -37,8 +37,9 @@ def verified(question: str, options: Sequence[Option], scope: Scope) -> list[Opt
 
 def _verification(question: str, answer: Answer, owner: str) -> Features:
     """Whether the model finds an answer in them, and whether that is the plan's."""
+    parties = {"user": (owner, None), ASSISTANT: (ASSISTANT, owner)}  # who speaks, and to whom
     told = (
-        narrate(said.quote, owner if said.speaker == "user" else said.speaker, None)
+        narrate(said.quote, *parties.get(said.speaker, (said.speaker, None)))
         for said in answer.evidence[:_QUOTES]
     )
     text = " ".join(dict.fromkeys(told))[:_LONGEST_TEXT]
