@@ -12,7 +12,7 @@ from graphmem.model.message import Message
 from graphmem.model.results import Answer, Context
 from graphmem.model.time import TimeLike
 from graphmem.query.answer import DEFAULT_FLOOR, answer_question
-from graphmem.query.context import build_context, needs_plan
+from graphmem.query.context import build_context, may_compute, needs_plan
 from graphmem.query.filters import Filters
 from graphmem.query.notes import relevant_notes
 from graphmem.query.scope import Scope
@@ -75,7 +75,7 @@ class Asking(Core):
         query = arguments.question(query)
         scope = self._asked_of(user_id, now, known_at, filters)
         answer = None
-        if needs_plan(query) and not quotes_only:
+        if needs_plan(query) and not quotes_only and may_compute(query, scope):
             try:
                 answer = answer_question(query, scope, self.planner, DEFAULT_FLOOR, read=False)
             except NoEngine as error:

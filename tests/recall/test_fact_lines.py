@@ -1,5 +1,6 @@
 """What stands at the head of a context is sure, dated, relevant and not silently cut short."""
 
+from graphmem import Memory
 from graphmem.agent import WorkingContext
 from graphmem.model.graph import Fact
 
@@ -43,3 +44,20 @@ def test_a_typed_fact_is_not_quoted_as_the_owners_words(memory):
         [{"subject": "Fernhill", "predicate": "plan", "object": "Basic"}], at="2024-01-10"
     )
     assert memory.recall("Fernhill").text.splitlines()[-1].startswith("record: Fernhill")
+
+
+def test_a_question_about_a_speaker_is_planned_only_where_the_graph_has_its_words(location):
+    class Counting:
+        asked = ()
+
+        def plan(self, question, view):
+            self.asked += (question,)
+            return []
+
+    turns = [("Ana", "I adopted a beagle yesterday."), ("Bo", "The fog was so thick, haha")]
+    planner = Counting()
+    with Memory(**location, planner=planner) as memory:
+        memory.add([{"name": name, "content": text} for name, text in turns], at="2024-03-04")
+        memory.recall("When did Bo notice the thick fog?")
+        memory.recall("When did Ana adopt a beagle?")
+    assert planner.asked == ("When did Ana adopt a beagle?",)

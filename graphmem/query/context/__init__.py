@@ -1,5 +1,5 @@
 """Putting what was found into words, under a token budget."""
 
-from graphmem.query.context.builder import build_context, needs_plan
+from graphmem.query.context.builder import build_context, may_compute, needs_plan
 
-__all__ = ["build_context", "needs_plan"]
+__all__ = ["build_context", "may_compute", "needs_plan"]

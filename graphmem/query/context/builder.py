@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from graphmem.language.cues import shows
+from graphmem.language.terms import terms
 from graphmem.language.tokens import TokenCounter
-from graphmem.model.graph import Evidence, Fact
+from graphmem.model.graph import Event, Evidence, Fact
 from graphmem.model.message import Passage
 from graphmem.model.record import from_message
 from graphmem.model.results import Answer, Context, ContextItem
@@ -14,6 +15,7 @@ from graphmem.query.context.offering import Doubts, offer
 from graphmem.query.context.packing import fitting, pack
 from graphmem.query.scope import Scope
 from graphmem.query.search.graph import Neighbourhood, neighbourhood
+from graphmem.query.search.keyword import Keywords
 from graphmem.query.search.query import read_query, vital_terms
 from graphmem.query.search.ranking import Found, gather, rank
 from graphmem.query.staleness import later_mention
@@ -22,6 +24,8 @@ MOST_EVIDENCE = 12
 TOKENS_PER_PASSAGE = 33  # about what is quoted from each passage that is used
 FEWEST_WANTED = 30  # a small budget too is better spent when there is a choice
 SMALL_BUDGET = 120  # below this, computed lines may take all of it
+PROBED = 12  # passages whose facts and events show whether a plan is worth making
+LEAST_SHARED = 0.4  # of the question's words, by one of those
 BEST_CHECKED = 3  # passages whose facts are checked for a later mention
 
 
@@ -61,8 +65,22 @@ def build_context(
 
 
 def needs_plan(question: str) -> bool:
-    """Whether a plan is worth running for a context. It costs twice what all the rest does."""
+    """Whether a plan is worth running for a context. It costs several times what the rest does."""
     return shows("asks_to_compute", question.strip()) or shows("survey", question)
+
+
+def may_compute(question: str, scope: Scope) -> bool:
+    """The graph of a chat between people is thin, so it is first asked for the question's words."""
+    query = read_query(question, scope)
+    if not query.speakers - {"user"} or neighbourhood(query, scope).histories:
+        return True
+    hits = scope.reader.match([t for t, weight in query.terms.items() if weight == 1], PROBED)
+    passages = scope.reader.get(Passage, [hit.passage_id for hit in hits]).values()
+    tags = [from_message(passage.message_id) for passage in passages]
+    texts = [f"{f.subject} {f.predicate} {f.object}" for f in scope.reader.find(Fact, tags)]
+    texts += [f"{event.subject} {event.text}" for event in scope.reader.find(Event, tags)]
+    keywords = Keywords(query.terms, scope.reader)
+    return bool((keywords.coverage(keywords.counts([*map(terms, texts)])) > LEAST_SHARED).any())
 
 
 def _computed(

@@ -48,6 +48,7 @@ class Similarity:
             if token.is_alpha and 1 < len(token) < 5 and not question.linked[token.i]
             if question.classes[token.i] == "rare" or token.is_upper
         }
+        self._nothing = self.none()  # shared by most words, so that they are cheap to pass over
         self._by_word: dict[tuple[str, bool], Cover] = {}
         self._by_text: dict[tuple[str, bool], Cover] = {}
         self._by_entity: dict[str, Cover] = {}
@@ -59,7 +60,8 @@ class Similarity:
         if (text, by_meaning) not in self._by_text:
             telling = set(name_words(text)) - words("terms", "stop")
             found = (self._of_word(word, by_meaning) for word in telling)
-            cover = highest(found, self._by_initials(text))
+            bearing = (each for each in found if each is not self._nothing)
+            cover = highest(bearing, self._by_initials(text))
             for index in self._compounds:  # "K-19" has a part of "K-91"
                 cover[index] *= {*self.question.spellings[index]} <= {*name_words(text)}
             self._by_text[text, by_meaning] = cover
@@ -92,7 +94,7 @@ class Similarity:
     def _of_word(self, word: str, by_meaning: bool) -> Cover:
         if (word, by_meaning) not in self._by_word:
             cover = self._by_meaning(word) if by_meaning else self._by_form(word)
-            self._by_word[word, by_meaning] = cover
+            self._by_word[word, by_meaning] = cover if any(cover.tolist()) else self._nothing
         return self._by_word[word, by_meaning]
 
     def _by_form(self, word: str) -> Cover:

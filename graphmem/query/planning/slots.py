@@ -53,6 +53,7 @@ class Slots:
         self._denial = {"not" for token in self.question.doc if token.dep_ == "neg"}
         self._label = cache(self._label_of)
         self._spelt = cache(self._spelling_of)
+        self._slots_at = cache(self._read_slots)
 
     def paths_from(self, link: Link, *, hops: int = MOST_HOPS) -> Iterator[Candidate]:
         entity, content = link.entity, self.question.of(*CONTENT)
@@ -165,9 +166,13 @@ class Slots:
         return (cover, share) if entity.named and share else (highest([alike], cover), share or 0.5)
 
     def _slots(self, entities: list[Entity]) -> dict[str, _Slot]:
+        followed = tuple(entity.id for entity in entities if not is_literal(entity))[:FANNED]
+        return self._slots_at(followed, frozenset(entity.id for entity in entities))
+
+    def _read_slots(self, followed: tuple[str, ...], own: frozenset[str]) -> dict[str, _Slot]:
         grouped: dict[str, list[Fact]] = defaultdict(list)
-        for entity in [each for each in entities if not is_literal(each)][:FANNED]:
-            for name, fact in self._facts_at(entity.id):
+        for entity_id in followed:
+            for name, fact in self._facts_at(entity_id):
                 grouped[name].append(fact)
         self.inquiry.get(
             Entity, {e for facts in grouped.values() for f in facts for e in _ends_of(f)}
@@ -180,10 +185,9 @@ class Slots:
             ]
             if len(alike) > 1:
                 grouped["|".join(alike)] = [fact for name in alike for fact in grouped[name]]
-        own = {entity.id for entity in entities}
         return {name: self._slot(name, facts, own) for name, facts in grouped.items()}
 
-    def _slot(self, name: str, facts: list[Fact], own: set[str]) -> _Slot:
+    def _slot(self, name: str, facts: list[Fact], own: frozenset[str]) -> _Slot:
         backwards = name.startswith("^")
         ids = dict.fromkeys(
             f.subject_id if backwards or f.subject_id not in own else f.object_id for f in facts
@@ -201,14 +205,16 @@ class Slots:
         counted = Counter(sense for fact in facts[:SAMPLE] for sense in fact.senses)
         senses = [" ".join(predicate_words(sense)) for sense, _ in counted.most_common(SENSES)]
         meant = _SENSE * self.similarity.of_text(" ".join(senses), by_meaning=True)
-        own = {*terms(" ".join([steps[0].phrase, *(fact.object for fact in facts[:SAMPLE])]))}
+        worded = {*terms(" ".join([steps[0].phrase, *(fact.object for fact in facts[:SAMPLE])]))}
         step = replace(
             steps[0],
             label=highest([meant, *kinds], label),
             quoted=highest((NEARBY * each for each in nearby), quoted),
             backwards=backwards,
             senses=tuple(sense.removeprefix("has ") for sense in senses),
-            unread=sum(p.message_id not in cited and bool(own & said) for p, said in self.passages),
+            unread=sum(
+                p.message_id not in cited and bool(worded & said) for p, said in self.passages
+            ),
         )
         return _Slot(facts, ends, step)
 
