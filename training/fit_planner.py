@@ -57,7 +57,7 @@ FOR = (
 )
 AGAINST = (
     r"missed|worst|elsewhere|another|doubt|stranger$|unsupported|silent|linked$|asked|echo|rival|"
-    r"unread|borrowed|unlabelled|unlike|left over|stops short"
+    r"unread|borrowed|unlabelled|left over|stops short"
 )
 # The stories seldom ask about the wrong person or thing, so they cannot show what that costs.
 SELDOM_SHOWN = (
@@ -96,8 +96,8 @@ PRIOR = {
 
 # With these alone, plans and a reading keep their chances, and share them where they agree.
 CHOOSER_PRIOR = {"planned": 1.0, "read alone": 1.0, "agreed planned": -0.4, "agreed read": 0.5}
-# benchmarks/fit_reading.py learns from these, so they would flatter the reading. It also learns from
-# chat_* and assistant_01 and 02, which stay, since the chooser has little else of their kind.
+# benchmarks/fit_reading.py learns from these, so they would flatter the reading. It also learns
+# from chat_* and assistant_01 and 02, which stay, since the chooser has little else of their kind.
 READ_BEFORE = ("work-04", "work-05", "work-06", "personal-01", "personal-02")
 KINDS = ("work", "personal", "chat", "assistant", "typed")
 

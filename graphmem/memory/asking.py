@@ -11,7 +11,7 @@ from graphmem.model.graph import Evidence
 from graphmem.model.message import Message
 from graphmem.model.results import Answer, Context
 from graphmem.model.time import TimeLike
-from graphmem.query.answer import DEFAULT_FLOOR, answer_question
+from graphmem.query.answer import DEFAULT_FLOOR, HEADING_FLOOR, answer_question
 from graphmem.query.context import build_context, may_compute, needs_plan
 from graphmem.query.filters import Filters
 from graphmem.query.notes import relevant_notes
@@ -77,7 +77,7 @@ class Asking(Core):
         answer = None
         if needs_plan(query) and not quotes_only and may_compute(query, scope):
             try:
-                answer = answer_question(query, scope, self.planner, DEFAULT_FLOOR, read=False)
+                answer = answer_question(query, scope, self.planner, HEADING_FLOOR, read=False)
             except NoEngine as error:
                 warnings.warn(f"nothing was computed. {error}", GraphmemWarning, stacklevel=2)
         return _context(query, scope, answer, budget, count_tokens, quotes_only=quotes_only)

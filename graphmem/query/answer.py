@@ -17,7 +17,8 @@ from graphmem.query.staleness import later_mention
 from graphmem.query.verifying import verified
 from graphmem.query.wording import quoted
 
-DEFAULT_FLOOR = 0.6  # an answer just under it is wrong about as often as right
+DEFAULT_FLOOR = 0.5
+HEADING_FLOOR = 0.7  # for a line that heads a prompt, whose reader is not told its confidence
 SURE = 0.9  # the chance of a plan beside which the passages are not worth reading
 _LIKELY = 0.5
 NEGLIGIBLE = 0.02  # the chance of a plan that is not worth running
@@ -35,12 +36,7 @@ def answer_question(
         if chance >= NEGLIGIBLE
     )
     if read and not (options and _is_settled(options[0], scope)):
-        try:
-            options = beside_reading(
-                question, verified(question, options, scope), from_sentences(question, scope)
-            )
-        except ModelError as error:
-            warnings.warn(f"not answering from passages: {error}", GraphmemWarning, stacklevel=2)
+        options = _with_reading(question, options, scope)
     if not options or options[0].chance < floor:
         return Answer(known=False, text=_UNKNOWN)
     best = options[0]
@@ -50,6 +46,16 @@ def answer_question(
     if answer.plan.kind in ("value", "who") and question.lower().startswith("whose"):
         answer.plan.kind = "whose"
     return _qualified(answer, best.query, scope) if best.query and answer.known else answer
+
+
+def _with_reading(question: str, options: list[Option], scope: Scope) -> list[Option]:
+    try:
+        checked, read = verified(question, options, scope), from_sentences(question, scope)
+    except ModelError as error:
+        warnings.warn(f"not answering from passages: {error}", GraphmemWarning, stacklevel=2)
+        return options
+    # The graph has all that a typed fact says, and under its exact names.
+    return beside_reading(question, checked, None if read and is_typed(read, scope) else read)
 
 
 def _is_settled(option: Option, scope: Scope) -> bool:

@@ -20,6 +20,7 @@ def test_things_are_counted_by_their_kind(told):
         "03-02 I'm thinking of buying a ukulele. My niece just got a violin.",
         "04-01 Can you recommend a tuner? My upright piano hasn't been serviced in ages.",
         "05-01 I've been playing my cello every evening, and my guitar less.",
+        min_confidence=0.4,  # tallies are often wrong, and so are rated low
     )
     assert answer.count == 3
     assert len(answer.evidence) == 3

@@ -206,10 +206,11 @@ def test_nonsense_is_declined(read, question, user_id):
     assert read(question, user_id) is None
 
 
-def test_a_missing_model_warns_and_declines(read, monkeypatch):
+def test_a_missing_model_warns_and_declines(memory, monkeypatch):
     def unavailable():
         raise ModelError("cannot fetch the model")
 
     monkeypatch.setattr(comprehension, "_model", unavailable)
+    memory.add("Greyhounds are calm, since they sleep for most of the day.")
     with pytest.warns(GraphmemWarning, match="cannot fetch"):
-        assert read("What is the name of Tomas's greyhound?", "friends") is None
+        assert not memory.ask("Why are greyhounds calm?").known

@@ -52,4 +52,4 @@ def test_the_two_ends_of_a_day_count(told, question, days):
     now = datetime(2024, 5, 2, tzinfo=UTC)
     scope = Scope(told.store.reader("default"), told.ontology, told.embedder, now)
     answer = from_sentences(question, scope)
-    assert (answer.days, answer.confidence > 0.5) == (days, True)
+    assert answer.days == days

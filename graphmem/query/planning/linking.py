@@ -51,7 +51,8 @@ def _naming(link: Link, question: Question) -> Mask:
     if link.fit == 1:
         return link.words
     lower = np.array([token.is_lower for token in question.doc]) & (not question.doc.text.islower())
-    return link.words & ~question.of("noun", "verb", "other") & ~lower
+    naming: Mask = link.words & ~question.of("noun", "verb", "other") & ~lower
+    return naming
 
 
 def name_cover(names: Iterable[str], question: Question) -> tuple[Cover, float]:

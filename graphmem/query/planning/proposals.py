@@ -28,6 +28,7 @@ _USED_TO = r"\b(?:did (?:\w+ ){1,3}use to|(?:i|we) used to|formerly)\b"
 _SMALLER = r"\b(?:short|brief|less|least|few|low|small|cheap)"
 _NEWEST_FIRST = r"\b(?:reverse|backwards|(?:newest|latest|recent)(?: one)? (?:first|to))\b"
 _SPEAKING = r"mention|bring|brought|talk|rais|discuss|say|said|ask|view|opinion|feel|attitud|chang"
+_RIVAL = 0.35  # the support or likeness from which a noun may be another value of a slot
 _ORDINALS = ("second", "third", "fourth", "fifth")
 
 
@@ -239,13 +240,13 @@ class Proposer:
         elif indices[-1] - indices[0] == len(indices) - 1 and not self.parts.are_values(unread):
             value = self.question.doc[int(indices[0]) : int(indices[-1]) + 1].text
             kinds = [f"stranger:{self.question.classes[index]}" for index in indices]
-            likeness = max(
-                float(vector(value) @ vector(end.name)) for end in part.candidate.ends[:3]
-            )
             # "A teacher" rivals "a nurse", and says nothing against "Leeds".
-            features = {"stranger:unlike": 0.5 - likeness}
-            features["stranger:unsupported"] = 1 - part.features["open:support"]
-            named = part.but(dict.fromkeys(kinds, 1.0) | features, value=value)
+            likeness = (float(vector(value) @ vector(end.name)) for end in part.candidate.ends[:3])
+            is_named = self.question.of("name", "titled", "number")[indices].any()
+            is_of_the_slot = is_status or is_named or part.features["open:support"] >= _RIVAL
+            if not is_of_the_slot and max(likeness) < _RIVAL:
+                return
+            named = part.but(dict.fromkeys(kinds, 1.0), value=value)
             yield replace(named, cover=np.maximum(part.cover, unread))
 
     def _entities(self, label: str) -> Iterator[Proposal]:

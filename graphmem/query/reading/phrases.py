@@ -76,7 +76,8 @@ def read(support: Support) -> Iterator[Pick]:
     question = support.question
     covered = [e for e in support.excerpts if question.personal or support.own_coverage(e)]
     covered.sort(key=lambda each: -math.log(each.prior + 0.01) - 2 * support.own_coverage(each))
-    text, places = "", []
+    places: list[tuple[Excerpt, Line, int]] = []
+    text = ""
     left = LONGEST_TEXT * (1 + question.personal)  # turns with an assistant are long
     for excerpt in covered:
         prompt = [line for line in excerpt.prompt if line.asks or support.coverage(line.told)]
