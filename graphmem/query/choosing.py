@@ -129,13 +129,12 @@ def _are_one(one: Answer, other: Answer) -> bool:
         return False
     is_same_place = _shares_evidence(one, other)
     pairs = zip(map(terms, one.values), map(terms, other.values), strict=True)
-    return bool(one.values) and all(
-        _is_shortened(*sorted(pair, key=len), is_same_place) for pair in pairs
-    )
+    return bool(one.values) and all(_is_shortened(a, b, is_same_place) for a, b in pairs)
 
 
-def _is_shortened(short: Sequence[str], long: Sequence[str], is_same_place: bool) -> bool:
+def _is_shortened(one: list[str], other: list[str], is_same_place: bool) -> bool:
     """ "Tom" stands for "Tom Reyes", but "York" for "New York" only in the same message."""
+    short, long = sorted((one, other), key=len)
     is_within = {*short} <= {*long} if is_same_place else long[: len(short)] == short
     return bool(short) and is_within
 
