@@ -89,7 +89,7 @@ PRIOR = {
     "namesakes:entities:1": 2.0, "conflicts:entities:0": 2.0, "events:entities:1": 2.0,
     "remarks": 2.0, "another subject": -4.0, "another object": -7.0, "another kind": -10.0,
     "unsupported noun": -1.5, "missed:clause": -1.0, "another polarity": -4.0,
-    "missed:for another": -1.5, "certain unsupported noun": -4.0,
+    "missed:for another": -1.5, "certain unsupported noun": -5.0,
     "certain another predicate": -3.0, "certain anchor:elsewhere": -2.0,
 }  # fmt: skip
 
